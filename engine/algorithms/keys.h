@@ -1,0 +1,22 @@
+#pragma once
+
+#include "table/batch.h"
+
+/* One encoding of keys for grouping, joining and sorting: two rows' keys have the same bytes exactly when
+ * the rows are equal, and rf_text_compare() puts them in order. No key is a prefix of another one of the same
+ * parts, so keys can be laid end to end. Empty cells are equal and last; mismatched ones come before them. */
+typedef enum {
+    RF_KEY_DESCENDING = 1 << 0,
+    RF_KEY_DICTIONARY = 1 << 1,  /* text: case and accents are ignored */
+    RF_KEY_IGNORE_CASE = 1 << 2, /* text */
+    RF_KEY_WRITTEN = 1 << 3,     /* by written form, to meet a column of another type */
+} RfKeyFlags;
+
+typedef struct {
+    guint column;
+    RfKeyFlags flags;
+} RfKeyPart;
+
+/* A text column with each row's key (the bytes are not UTF-8). A row is RF_MISSING there if any of its parts
+ * is empty, and has its key all the same. With no parts, every key is zero-length. */
+RfColumn *rf_keys_encode(RfBatch *batch, const RfKeyPart *parts, guint n_parts);

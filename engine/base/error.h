@@ -1,0 +1,29 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Errors that users cause. Cancellation is G_IO_ERROR_CANCELLED. A message is a plain sentence; the step's
+ * name is added by whoever shows it. */
+#define RF_ERROR (rf_error_quark())
+
+typedef enum {
+    RF_ERROR_FLOW,    /* the flow file, a link or a setting */
+    RF_ERROR_FORMULA, /* a formula that does not parse or fit its columns */
+    RF_ERROR_DATA,    /* a row error, or a file that is not what it should be */
+    RF_ERROR_FILE,    /* the system refused a read or a write */
+    RF_ERROR_LIMIT,   /* past a documented limit */
+} RfError;
+
+GQuark rf_error_quark(void);
+
+/* Sets `error` and returns FALSE. */
+gboolean rf_fail(GError **error, RfError code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Sets `error` to "Could not VERB PATH: " and the text of errno, and returns FALSE. */
+gboolean rf_fail_errno(GError **error, const char *verb, const char *path);
+
+#define RF_MAX_ROW_BYTES (64u << 20)
+#define RF_MAX_COLUMNS 100000u
+#define RF_MAX_STEPS 10000u
+#define RF_MAX_FLOW_BYTES (32u << 20)
+#define RF_MAX_NESTING 200u

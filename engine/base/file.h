@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+/* Whole reads and writes at an offset. Reading gives fewer bytes only at the end; both set errno. */
+gssize rf_read_at(int fd, char *bytes, gsize length, guint64 offset);
+gboolean rf_write_at(int fd, const char *bytes, gsize length, guint64 offset);
+
+/* A file with no name in `folder` (NULL for the system's), so that not even a kill leaves it behind. */
+int rf_temporary_file(const char *folder, GError **error);
+
+/* Text that two paths share exactly when they lead to one file, by any spelling or link, existing or not. */
+char *rf_file_identity(const char *path);
+
+/* Text that changes whenever the file does, even with its size and modification time kept. */
+char *rf_file_version(const char *path);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <glib.h>
+
+/* The next contents of a file, which replace it whole or not at all. It keeps the file's permissions, follows
+ * links and creates missing folders. "-", a pipe or a device is written in place. One thread at a time. */
+typedef struct RfReplacement RfReplacement;
+
+RfReplacement *rf_replacement_new(const char *path, GError **error);
+gboolean rf_replacement_write(RfReplacement *replacement, const char *bytes, gsize length, GError **error);
+/* Puts all that was written on the disk; after it, committing is only a rename. */
+gboolean rf_replacement_sync(RfReplacement *replacement, GError **error);
+gboolean rf_replacement_commit(RfReplacement *replacement, GError **error);
+/* Without a commit, leaves no trace. */
+void rf_replacement_free(RfReplacement *replacement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfReplacement, rf_replacement_free)
+
+/* All of the above in one call. */
+gboolean rf_replace_file(const char *path, const char *bytes, gsize length, GError **error);

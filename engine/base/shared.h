@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+/* The first member of every reference-counted plain struct. Counting is atomic. */
+typedef struct {
+    gint references;
+    GDestroyNotify clear; /* releases the members; may be NULL */
+} RfShared;
+
+/* A zeroed struct of `size` bytes with one reference. */
+gpointer rf_shared_new(gsize size, GDestroyNotify clear) __attribute__((returns_nonnull));
+
+/* Both accept NULL. */
+gpointer rf_ref(gpointer shared);
+void rf_unref(gpointer shared);

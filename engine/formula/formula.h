@@ -1,0 +1,84 @@
+#pragma once
+
+#include "table/batch.h"
+#include "table/row-errors.h"
+#include "table/schema.h"
+
+/* A parsed and type-checked formula. Immutable: any number of threads may evaluate it. Shared: rf_ref(). */
+typedef struct RfFormula RfFormula;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfFormula, rf_unref)
+
+/* Functions over many rows. The formula only finds and checks their calls; steps compute them. */
+typedef enum {
+    RF_CALL_COUNT_ROWS,
+    RF_CALL_COUNT,
+    RF_CALL_COUNT_DISTINCT,
+    RF_CALL_SUM,
+    RF_CALL_AVG,
+    RF_CALL_MIN,
+    RF_CALL_MAX,
+    RF_CALL_MEDIAN,
+    RF_CALL_STDDEV,
+    RF_CALL_FIRST,
+    RF_CALL_LAST,
+    RF_CALL_STRING_AGG,
+    /* From here on, only in a window. */
+    RF_CALL_ROW_NUMBER,
+    RF_CALL_RANK,
+    RF_CALL_DENSE_RANK,
+    RF_CALL_LAG,
+    RF_CALL_LEAD,
+    RF_CALL_RUNNING_SUM,
+} RfCallKind;
+
+typedef struct {
+    RfCallKind kind;
+    RfType type; /* of the result */
+    /* Over `row_schema`; NULL if there is none. It includes what the function demands of its argument: for
+     * sum, avg, median, stddev and running_sum it gives numbers, for string_agg text, and for those and min
+     * and max a mismatched cell is a row error and comes out empty. */
+    RfFormula *argument;
+    char *separator; /* string_agg */
+    guint64 offset;  /* lag, lead */
+} RfCall;
+
+void rf_call_free(RfCall *call);
+
+/* What the names in a formula mean. The formula keeps no pointer into it. */
+typedef struct {
+    RfSchema *schema;
+    GHashTable *parameters; /* name to RfValue; may be NULL */
+    gint64 now;             /* the run's one instant, in microseconds */
+
+    /* Where aggregates are allowed: the calls found are added to `calls` (of RfCall; one for equal calls),
+     * and their arguments are columns of `row_schema`. */
+    GPtrArray *calls;
+    RfSchema *row_schema;
+    gboolean window; /* window functions are allowed too */
+} RfScope;
+
+/* An error says what is wrong and at which character, and suggests the nearest name. */
+RfFormula *rf_formula_new(const char *text, const RfScope *scope, GError **error);
+/* The same for a formula that must give true or false. */
+RfFormula *rf_formula_new_condition(const char *text, const RfScope *scope, GError **error);
+
+/* The type of the result; the name is NULL. */
+RfField rf_formula_field(const RfFormula *formula);
+/* The column that the formula is nothing more than, or -1. */
+int rf_formula_as_column(const RfFormula *formula);
+/* Sets the flag of each column of `schema` that it reads, outside calls. */
+void rf_formula_need(const RfFormula *formula, guint8 *needed);
+/* Whether it calls now() or today(). */
+gboolean rf_formula_uses_clock(const RfFormula *formula);
+/* The conditions that `and` joins at its top, or else itself: an array of RfFormula. */
+GPtrArray *rf_formula_conjuncts(RfFormula *formula);
+
+/* A sealed column with a cell for each row. `results` has a column for each of the scope's calls, and is NULL
+ * without them. A row with an error is added to `errors` and comes out empty. */
+RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results,
+                              RfRowErrors *errors);
+
+/* A column's name as a formula must spell it. */
+char *rf_formula_quote_column(const char *name);
+/* Text as a literal. */
+char *rf_formula_quote_text(const char *text);

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "flow/flow.h"
+
+/* One run of a flow, on a frozen copy of it.
+ *
+ * Signal "progress" comes on the main context of whoever called rf_run_start(), a few times a second, with at
+ * most one pending. */
+#define RF_TYPE_RUN (rf_run_get_type())
+G_DECLARE_FINAL_TYPE(RfRun, rf_run, RF, RUN, GObject)
+
+/* Zero means the flow's own setting. */
+typedef struct {
+    const char *const *assignments; /* NAME=VALUE */
+    const char *const *only;        /* ids of the outputs to build */
+    guint workers;
+    guint64 memory;     /* not held to the 100 MB that users are, so that tests can force spilling */
+    gboolean unplanned; /* moves no filter and drops no column: for testing the planner */
+} RfRunOptions;
+
+typedef enum {
+    RF_STATUS_SKIPPED,
+    RF_STATUS_RAN,
+    RF_STATUS_FAILED,
+} RfStatus;
+
+typedef struct {
+    char *id;
+    char *title;
+    RfStatus status;
+    char *error;   /* if it failed: the whole message, which names the step */
+    char *remarks; /* such as "2 blank rows skipped"; or NULL */
+    guint64 rows_in, rows_out, rejected, emptied, spilled_bytes;
+    guint files_read;
+    double seconds;
+
+    gboolean is_output; /* then it has these too, and RF_STATUS_RAN means written */
+    char *path;
+    double output_seconds;
+} RfStepRecord;
+
+typedef struct {
+    gboolean ok;
+    gboolean cancelled;
+    char *error; /* what stopped the run as a whole, as opposed to a step; or NULL */
+    double seconds;
+    guint n_steps;
+    RfStepRecord *steps; /* in the flow's order */
+} RfRunRecord;
+
+/* `options` may be NULL. */
+RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options);
+
+/* Runs on the calling thread and its workers. Once only; `cancellable` may be NULL. */
+const RfRunRecord *rf_run_execute(RfRun *run, GCancellable *cancellable);
+/* The same on another thread. The record is there, after cancellation too, when `callback` is called. */
+void rf_run_start(RfRun *run, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
+const RfRunRecord *rf_run_finish(RfRun *run, GAsyncResult *result);
+
+/* From any thread: the share of the sources that is read, from 0 to 1, and the rows written so far. */
+double rf_run_progress(RfRun *run, guint64 *rows_written);
+
+/* As `riffle run --json` prints it. */
+char *rf_run_record_to_json(const RfRunRecord *record);
