@@ -1,0 +1,7 @@
+engine_dependencies += dependency('gmp')
+
+engine_sources += files(
+  'decimal.c',
+  'sum.c',
+  'wide.c',
+)

@@ -1,0 +1,195 @@
+#include "formula/decimal.h"
+
+#include "formula/wide.h"
+
+typedef unsigned __int128 Magnitude;
+
+/* The most digits that a signed 128-bit number always holds. */
+#define ROOM 38
+#define LARGEST_EXPONENT 308
+
+static inline Magnitude power_of_ten(int exponent)
+{
+    if (exponent <= RF_NUMBER_DIGITS)
+        return (Magnitude)rf_powers_of_ten[exponent];
+    int rest = exponent - RF_NUMBER_DIGITS;
+    int second = MIN(rest, RF_NUMBER_DIGITS);
+    return (Magnitude)RF_COEFFICIENT_LIMIT * (guint64)rf_powers_of_ten[second] *
+           (guint64)rf_powers_of_ten[rest - second];
+}
+
+static inline int count_digits(Magnitude magnitude)
+{
+    if (magnitude <= RF_COEFFICIENT_LIMIT)
+        return rf_count_digits((guint64)magnitude);
+    guint64 high = (guint64)(magnitude >> 64);
+    int bits = high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((guint64)magnitude);
+    int estimate = (bits * 1233) >> 12;
+    return estimate + (magnitude >= power_of_ten(estimate));
+}
+
+static inline guint64 magnitude_of(RfNumber number)
+{
+    return (guint64)ABS(number.coefficient);
+}
+
+static guint64 drop_digits(Magnitude magnitude, gint64 count, gboolean inexact)
+{
+    if (count > ROOM)
+        return 0;
+    Magnitude unit = power_of_ten((int)count);
+    guint64 kept = (guint64)(magnitude / unit);
+    Magnitude twice = (magnitude - kept * unit) * 2;
+    return kept + (twice > unit || (twice == unit && (inexact || kept % 2)));
+}
+
+gboolean rf_decimal_make(__int128 coefficient, gint64 scale, gboolean inexact, int digits, RfNumber *result)
+{
+    Magnitude magnitude = coefficient < 0 ? -(Magnitude)coefficient : (Magnitude)coefficient;
+    gint64 excess = MAX(count_digits(magnitude) - digits, scale - RF_NUMBER_MAX_SCALE);
+    guint64 kept = (guint64)magnitude;
+    if (excess > 0) {
+        kept = drop_digits(magnitude, excess, inexact);
+        scale -= excess;
+        if (kept == (guint64)rf_powers_of_ten[digits]) {
+            kept /= 10;
+            scale--;
+        }
+    }
+    if (G_UNLIKELY(scale < 0)) {
+        gint64 zeros = MIN(-scale, RF_NUMBER_DIGITS - rf_count_digits(kept));
+        kept *= (guint64)rf_powers_of_ten[zeros];
+        scale = kept ? scale + zeros : 0;
+        gint64 exponent = RF_NUMBER_DIGITS - 1 - scale;
+        if (exponent > LARGEST_EXPONENT || (exponent == LARGEST_EXPONENT && kept > RF_COEFFICIENT_LIMIT / 10))
+            return FALSE;
+    }
+    *result = (RfNumber){coefficient < 0 ? -(gint64)kept : (gint64)kept, (gint32)scale};
+    return TRUE;
+}
+
+static inline gboolean make_exact(__int128 coefficient, gint64 scale, RfNumber *result)
+{
+    if (G_LIKELY(coefficient > -RF_COEFFICIENT_LIMIT && coefficient < RF_COEFFICIENT_LIMIT && scale >= 0 &&
+                 scale <= RF_NUMBER_MAX_SCALE)) {
+        *result = (RfNumber){(gint64)coefficient, (gint32)scale};
+        return TRUE;
+    }
+    return rf_decimal_make(coefficient, scale, FALSE, RF_NUMBER_DIGITS, result);
+}
+
+gboolean rf_decimal_add(RfNumber a, RfNumber b, RfNumber *result)
+{
+    RfNumber coarse = a.scale < b.scale ? a : b;
+    RfNumber fine = a.scale < b.scale ? b : a;
+    if (coarse.coefficient == 0) {
+        *result = fine;
+        return TRUE;
+    }
+    int gap = fine.scale - coarse.scale;
+    int shift = MIN(gap, ROOM - rf_count_digits(magnitude_of(coarse)));
+    __int128 sum = coarse.coefficient * (__int128)power_of_ten(shift);
+    /* Where the two cannot be aligned, the fine one is too small to change the 18th digit. */
+    if (shift == gap)
+        sum += fine.coefficient;
+    return make_exact(sum, coarse.scale + shift, result);
+}
+
+gboolean rf_decimal_subtract(RfNumber a, RfNumber b, RfNumber *result)
+{
+    return rf_decimal_add(a, rf_decimal_negate(b), result);
+}
+
+gboolean rf_decimal_multiply(RfNumber a, RfNumber b, RfNumber *result)
+{
+    return make_exact((__int128)a.coefficient * b.coefficient, a.scale + b.scale, result);
+}
+
+gboolean rf_decimal_divide(RfNumber a, RfNumber b, RfNumber *result)
+{
+    guint64 divisor = magnitude_of(b);
+    int shift = RF_NUMBER_DIGITS + 1 + rf_count_digits(divisor) - rf_count_digits(magnitude_of(a));
+    Magnitude dividend = magnitude_of(a) * power_of_ten(shift);
+    Magnitude quotient = dividend / divisor;
+    gboolean negative = (a.coefficient < 0) != (b.coefficient < 0);
+    if (!rf_decimal_make(negative ? -(__int128)quotient : (__int128)quotient, a.scale - b.scale + shift,
+                         quotient * divisor != dividend, RF_NUMBER_DIGITS, result))
+        return FALSE;
+    *result = rf_decimal_reduce(*result);
+    return TRUE;
+}
+
+gboolean rf_decimal_remainder(RfNumber a, RfNumber b, RfNumber *result)
+{
+    guint64 rest = magnitude_of(a);
+    guint64 divisor = magnitude_of(b);
+    if (a.scale >= b.scale) {
+        int gap = a.scale - b.scale;
+        if (gap + rf_count_digits(divisor) <= RF_NUMBER_DIGITS)
+            rest %= divisor * (guint64)rf_powers_of_ten[gap];
+    } else {
+        for (int gap = b.scale - a.scale; gap > 0; gap -= RF_NUMBER_DIGITS)
+            rest = (guint64)(rest * power_of_ten(MIN(gap, RF_NUMBER_DIGITS)) % divisor);
+    }
+    return make_exact(a.coefficient < 0 ? -(gint64)rest : (gint64)rest, MAX(a.scale, b.scale), result);
+}
+
+gboolean rf_decimal_round(RfNumber number, int places, RfRounding rounding, RfNumber *result)
+{
+    gint64 excess = (gint64)number.scale - places;
+    if (excess <= 0) {
+        /* Zero has no digits to run out of. */
+        gint64 zeros = number.coefficient ? MIN(-excess, RF_NUMBER_DIGITS) : 0;
+        gint64 scale = number.coefficient ? number.scale + zeros : places;
+        return make_exact(number.coefficient * (__int128)power_of_ten((int)zeros), scale, result);
+    }
+    guint64 unit = excess > RF_NUMBER_DIGITS ? G_MAXUINT64 : (guint64)rf_powers_of_ten[excess];
+    guint64 kept = magnitude_of(number) / unit;
+    guint64 rest = magnitude_of(number) % unit;
+    if (rounding == RF_ROUND_NEAREST)
+        kept += rest * 2 >= unit;
+    else
+        kept += rest && (number.coefficient < 0) == (rounding == RF_ROUND_FLOOR);
+    return make_exact(number.coefficient < 0 ? -(gint64)kept : (gint64)kept, places, result);
+}
+
+static inline void drop_zeros(RfNumber *number, int count, gint64 unit)
+{
+    if (number->scale >= count && number->coefficient % unit == 0) {
+        number->coefficient /= unit;
+        number->scale -= count;
+    }
+}
+
+RfNumber rf_decimal_reduce(RfNumber number)
+{
+    if (number.coefficient == 0)
+        return (RfNumber){0, 0};
+    if (number.coefficient % 10)
+        return number;
+    drop_zeros(&number, 16, G_GINT64_CONSTANT(10000000000000000));
+    drop_zeros(&number, 8, 100000000);
+    drop_zeros(&number, 4, 10000);
+    drop_zeros(&number, 2, 100);
+    drop_zeros(&number, 1, 10);
+    return number;
+}
+
+gboolean rf_decimal_to_integer(RfNumber number, gint64 *integer)
+{
+    if (number.scale > 0)
+        number = rf_decimal_reduce(number);
+    *integer = number.coefficient;
+    return number.scale == 0;
+}
+
+RfNumber rf_decimal_sqrt(RfNumber number)
+{
+    g_auto(RfWide) square;
+    g_auto(RfWide) one;
+    rf_wide_init(&square, number.coefficient, number.scale);
+    rf_wide_init(&one, 1, 0);
+    RfNumber root = {0};
+    rf_wide_root_of_quotient(&square, &one, &root);
+    return root;
+}
