@@ -1,0 +1,1 @@
+executable('generate', 'generate.c', dependencies: dependency('glib-2.0'))
