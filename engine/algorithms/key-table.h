@@ -12,7 +12,8 @@ RfKeyTable *rf_key_table_new(void);
 void rf_key_table_free(RfKeyTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfKeyTable, rf_key_table_free)
 
-/* A hash for each key, to free with g_free(). It needs no table, so it can be done before taking a turn. */
+/* A hash for each key, to free with g_free(). It needs no table, so it can be done before taking a turn.
+ * Tables use the top half; share keys out among several tables by the bottom half. */
 guint64 *rf_keys_hash(const RfColumn *keys);
 
 /* Both set `ids` for each key; finding gives RF_NO_KEY for one that was never added. */

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/budget.h"
-#include "base/text.h"
+#include "table/column.h"
 
 #include <gio/gio.h>
 
@@ -21,6 +21,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSorter, rf_sorter_free)
 
 /* Copies the record. Different workers may add at the same time. */
 gboolean rf_sorter_add(RfSorter *sorter, guint worker, const RfRecord *record, GError **error);
+/* Adds a record for each of `rows` (NULL: the first `count`) of two text columns, either of which may be NULL
+ * for zero-length. A row's sequence number is `first` plus its index in the columns. */
+gboolean rf_sorter_add_rows(RfSorter *sorter, guint worker, const RfColumn *keys, guint64 first,
+                            const RfColumn *payloads, const guint32 *rows, guint count, GError **error);
 /* After the last record. */
 gboolean rf_sorter_close(RfSorter *sorter, GError **error);
 
@@ -40,10 +44,18 @@ typedef struct {
     guint count; /* 0 at the end */
     RfRecord *records;
     const char **payloads; /* the start of each payload, for rf_unpack() */
-    gpointer memory;       /* private */
+    RfArena memory;        /* private */
 } RfRecords;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfRecords, rf_unref)
 
 /* Up to `most` next records, fewer if they are large. NULL on error. */
 RfRecords *rf_cursor_take(RfCursor *cursor, guint most, GError **error);
+
+/* Ends a loop that reads until there is no more: passes on `failure`, if there was one, and returns FALSE. */
+static inline gboolean rf_succeeded(GError *failure, GError **error)
+{
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
