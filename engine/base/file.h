@@ -14,3 +14,6 @@ char *rf_file_identity(const char *path);
 
 /* Text that changes whenever the file does, even with its size and modification time kept. */
 char *rf_file_version(const char *path);
+
+/* Where the links in `path` lead, as an absolute path; its end need not exist. */
+char *rf_file_resolve(const char *path);

@@ -1,0 +1,12 @@
+engine_sources += files(
+  'allocate.c',
+  'arena.c',
+  'budget.c',
+  'buffer.c',
+  'error.c',
+  'file.c',
+  'replacement.c',
+  'shared.c',
+  'size.c',
+  'text.c',
+)

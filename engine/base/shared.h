@@ -11,6 +11,10 @@ typedef struct {
 /* A zeroed struct of `size` bytes with one reference. */
 gpointer rf_shared_new(gsize size, GDestroyNotify clear) __attribute__((returns_nonnull));
 
+/* The same, followed by `tail` bytes that are not zeroed. */
+gpointer rf_shared_new_with_tail(gsize size, gsize tail, GDestroyNotify clear)
+    __attribute__((returns_nonnull));
+
 /* Both accept NULL. */
 gpointer rf_ref(gpointer shared);
 void rf_unref(gpointer shared);

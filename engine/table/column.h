@@ -59,3 +59,6 @@ RfColumn *rf_column_to_text(RfColumn *column);
 /* The cells as another type, by way of their written form and RF_READ_DECLARED; those that do not read as
  * it are mismatched. A date becomes its midnight, and a datetime the date on its clock. */
 RfColumn *rf_column_convert(RfColumn *column, RfType type);
+
+/* Roughly the memory that it holds, borrowed text aside. */
+gsize rf_column_footprint(const RfColumn *column);

@@ -1,0 +1,13 @@
+engine_sources += files(
+  'batch.c',
+  'calendar.c',
+  'column.c',
+  'number.c',
+  'packed.c',
+  'row-errors.c',
+  'schema.c',
+  'spelling.c',
+  'spool.c',
+  'table.c',
+  'value.c',
+)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/text.h"
+#include "base/arena.h"
 
 #define RF_NUMBER_DIGITS 18
 #define RF_NUMBER_MAX_SCALE 350
@@ -35,3 +35,6 @@ typedef enum {
 
 /* Reads [sign] digits [. digits] [e [sign] digits], rounding half to even. */
 RfNumberSpelling rf_number_read(RfText text, RfNumber *number);
+
+/* The written form, with all its digits, of text that rf_number_read() reads. */
+RfText rf_number_respell(RfText text, RfArena *arena);

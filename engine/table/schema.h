@@ -34,3 +34,6 @@ int rf_schema_find(const RfSchema *schema, const char *name, GError **error);
 /* Makes `field` fit the cells of `other` too, as in a union: types that disagree become text. Bring the
  * cells along with rf_column_convert(). */
 void rf_field_combine(RfField *field, const RfField *other);
+
+/* What names that match but for case, surrounding spaces and normal form have in common. */
+char *rf_loose_name(const char *name);

@@ -70,7 +70,7 @@ gboolean rf_text_is_marker(RfText text);
 
 typedef enum {
     RF_READ_STRICTLY, /* codes (007, +49, 12E3, over 18 digits) are not numbers */
-    RF_READ_DECLARED, /* the user asked for this type: 007 is 7, and a date is a datetime at midnight */
+    RF_READ_DECLARED, /* the user asked for this type: 007 is 7, and a datetime at midnight is a date */
 } RfReading;
 
 /* Reads `text` as `type`: valid, missing (blanks and markers, outside text) or mismatched. The result may be

@@ -1,0 +1,100 @@
+#include "base/file.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINKS = 40
+};
+
+gssize rf_read_at(int fd, char *bytes, gsize length, guint64 offset)
+{
+    gsize done = 0;
+    while (done < length) {
+        gssize count = pread(fd, bytes + done, length - done, (off_t)(offset + done));
+        if (count == 0)
+            break;
+        if (count < 0 && errno != EINTR)
+            return -1;
+        done += MAX(count, 0);
+    }
+    return (gssize)done;
+}
+
+gboolean rf_write_at(int fd, const char *bytes, gsize length, guint64 offset)
+{
+    for (gsize done = 0; done < length;) {
+        gssize count = pwrite(fd, bytes + done, length - done, (off_t)(offset + done));
+        if (count < 0 && errno != EINTR)
+            return FALSE;
+        done += MAX(count, 0);
+    }
+    return TRUE;
+}
+
+int rf_temporary_file(const char *folder, GError **error)
+{
+    /* Not /tmp, which is memory on many systems: spilling there would free none. */
+    if (!folder)
+        folder = g_getenv("TMPDIR") || access("/var/tmp", W_OK) != 0 ? g_get_tmp_dir() : "/var/tmp";
+    g_autofree char *path = g_build_filename(folder, "riffle-XXXXXX", NULL);
+    int fd = -1;
+    if (g_mkdir_with_parents(folder, 0700) == 0) {
+        fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+        if (fd < 0 && (fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+            unlink(path);
+    }
+    if (fd < 0)
+        rf_fail_errno(error, "make a temporary file in", folder);
+    return fd;
+}
+
+char *rf_file_resolve(const char *path)
+{
+    g_autofree char *current = g_get_current_dir();
+    g_autofree char *rest = g_strdup(path);
+    char *resolved = g_strdup(g_path_is_absolute(path) ? "/" : current);
+    int links = 0;
+    for (char *at = rest; *(at += strspn(at, "/"));) {
+        gsize length = strcspn(at, "/");
+        g_autofree char *name = g_strndup(at, length);
+        g_autofree char *next = g_canonicalize_filename(name, resolved);
+        g_autofree char *target = links < MOST_LINKS ? g_file_read_link(next, NULL) : NULL;
+        at += length;
+        if (target) {
+            links++;
+            at = g_strconcat(target, at, NULL);
+            g_free(rest);
+            rest = at;
+        }
+        if (!target || g_path_is_absolute(target)) {
+            g_free(resolved);
+            resolved = target ? g_strdup("/") : g_steal_pointer(&next);
+        }
+    }
+    return resolved;
+}
+
+char *rf_file_identity(const char *path)
+{
+    g_autofree char *resolved = rf_file_resolve(path);
+    struct stat status;
+    if (stat(resolved, &status) != 0)
+        return g_steal_pointer(&resolved);
+    return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
+char *rf_file_version(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return g_strdup("missing");
+    return g_strdup_printf("%ju:%ju:%jd:%jd.%ld:%jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                           (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                           (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}

@@ -1,0 +1,173 @@
+#include "base/replacement.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+/* Write-back starts this often, so that the disk works while the run does and the final sync is short. */
+#define WRITE_BACK_BYTES ((guint64)4 << 20)
+#define ACCESS_LIST "system.posix_acl_access"
+
+struct RfReplacement {
+    char *path;      /* as given, for messages */
+    char *target;    /* NULL when writing in place */
+    char *temporary; /* the new file's name, while it has one of its own */
+    int fd;
+    guint64 length;
+    guint64 written_back;
+    gboolean synced;
+};
+
+static char *temporary_name(const char *folder)
+{
+    g_autofree char *unique = g_uuid_string_random();
+    return g_strdup_printf("%s/.riffle-%s", folder, unique);
+}
+
+/* Missing folders are made only on commit, so the new file starts in the nearest one that exists. */
+static int open_beside(RfReplacement *self, mode_t mode)
+{
+    g_autofree char *folder = g_path_get_dirname(self->target);
+    while (access(folder, F_OK) != 0 && errno == ENOENT) {
+        g_autofree char *missing = folder;
+        folder = g_path_get_dirname(missing);
+    }
+    int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+    if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
+        return fd;
+    self->temporary = temporary_name(folder);
+    return open(self->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+}
+
+static void keep_permissions(RfReplacement *self, const struct stat *old)
+{
+    mode_t mode = old->st_mode & 0777;
+    /* What the old group was allowed is not for another one. */
+    if (fchown(self->fd, old->st_uid, old->st_gid) != 0 && fchown(self->fd, (uid_t)-1, old->st_gid) != 0)
+        mode &= ~(mode_t)070 | (mode << 3);
+    char list[4096];
+    gssize length = getxattr(self->target, ACCESS_LIST, list, sizeof list);
+    if (length > 0)
+        fsetxattr(self->fd, ACCESS_LIST, list, (gsize)length, 0);
+    else
+        fremovexattr(self->fd, ACCESS_LIST);
+    fchmod(self->fd, mode);
+}
+
+static void open_new(RfReplacement *self)
+{
+    struct stat old;
+    gboolean exists = stat(self->path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        self->fd = open(self->path, O_WRONLY | O_CLOEXEC);
+    } else if (exists ? access(self->path, W_OK) == 0 : errno == ENOENT) {
+        self->target = rf_file_resolve(self->path);
+        self->fd = open_beside(self, exists ? 0600 : 0666);
+        if (exists && self->fd >= 0)
+            keep_permissions(self, &old);
+    }
+}
+
+RfReplacement *rf_replacement_new(const char *path, GError **error)
+{
+    g_autoptr(RfReplacement) self = g_new0(RfReplacement, 1);
+    gboolean standard = g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
+    self->path = g_strdup(standard ? "to standard output" : path);
+    self->fd = -1;
+    if (standard)
+        self->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    else
+        open_new(self);
+    if (self->fd < 0) {
+        rf_fail_errno(error, "write", self->path);
+        return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize length, GError **error)
+{
+    for (gsize done = 0; done < length;) {
+        gssize count = write(self->fd, bytes + done, length - done);
+        if (count < 0 && errno != EINTR)
+            return rf_fail_errno(error, "write", self->path);
+        done += MAX(count, 0);
+    }
+    self->length += length;
+    self->synced = FALSE;
+    guint64 whole = self->length / WRITE_BACK_BYTES * WRITE_BACK_BYTES;
+    if (self->target && whole > self->written_back) {
+        sync_file_range(self->fd, (off_t)self->written_back, (off_t)(whole - self->written_back),
+                        SYNC_FILE_RANGE_WRITE);
+        self->written_back = whole;
+    }
+    return TRUE;
+}
+
+gboolean rf_replacement_sync(RfReplacement *self, GError **error)
+{
+    if (self->target && !self->synced && fsync(self->fd) != 0)
+        return rf_fail_errno(error, "write", self->path);
+    self->synced = TRUE;
+    return TRUE;
+}
+
+static gboolean put_in_place(RfReplacement *self, const char *folder)
+{
+    if (!self->temporary) {
+        g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", self->fd);
+        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->target, AT_SYMLINK_FOLLOW) == 0)
+            return TRUE;
+        self->temporary = temporary_name(folder);
+        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) != 0)
+            return FALSE;
+    }
+    if (rename(self->temporary, self->target) != 0)
+        return FALSE;
+    g_clear_pointer(&self->temporary, g_free);
+    return TRUE;
+}
+
+gboolean rf_replacement_commit(RfReplacement *self, GError **error)
+{
+    if (!rf_replacement_sync(self, error))
+        return FALSE;
+    if (!self->target)
+        return TRUE;
+    g_autofree char *folder = g_path_get_dirname(self->target);
+    if (g_mkdir_with_parents(folder, 0777) != 0 || !put_in_place(self, folder))
+        return rf_fail_errno(error, "write", self->path);
+    int folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder_fd >= 0) {
+        fsync(folder_fd);
+        close(folder_fd);
+    }
+    return TRUE;
+}
+
+void rf_replacement_free(RfReplacement *self)
+{
+    if (!self)
+        return;
+    if (self->fd >= 0)
+        close(self->fd);
+    if (self->temporary)
+        unlink(self->temporary);
+    g_free(self->temporary);
+    g_free(self->target);
+    g_free(self->path);
+    g_free(self);
+}
+
+gboolean rf_replace_file(const char *path, const char *bytes, gsize length, GError **error)
+{
+    g_autoptr(RfReplacement) replacement = rf_replacement_new(path, error);
+    return replacement && rf_replacement_write(replacement, bytes, length, error) &&
+           rf_replacement_commit(replacement, error);
+}

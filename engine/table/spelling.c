@@ -1,0 +1,229 @@
+#include "table/spelling.h"
+
+#include "table/calendar.h"
+#include "table/number.h"
+
+enum {
+    PLAIN_DATETIME_LENGTH = 19
+};
+
+static inline guint64 load_word(const char *bytes)
+{
+    guint64 word;
+    memcpy(&word, bytes, sizeof word);
+    return GUINT64_FROM_LE(word);
+}
+
+/* The value of a word's first `count` digits, 0 to 8 of them. */
+static inline guint64 word_value(guint64 word, guint count)
+{
+    guint half = 32 - 4 * count;
+    word = (word << half << half) & 0x0f0f0f0f0f0f0f0f;
+    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    return word * (G_GUINT64_CONSTANT(10000) << 32 | 1) >> 32;
+}
+
+static inline guint64 digits_value(const char *digits, guint count)
+{
+    if (G_LIKELY(count <= 8))
+        return word_value(load_word(digits), count);
+    return word_value(load_word(digits), count - 8) * 100000000 +
+           word_value(load_word(digits + count - 8), 8);
+}
+
+static inline RfNumber plain_number(RfText text, guint point)
+{
+    guint minus = text.bytes[0] == '-';
+    guint scale = (guint)text.length - point - (point < text.length);
+    guint whole = point - minus;
+    const char *digits = text.bytes + minus;
+    guint64 magnitude = 0;
+    if (G_LIKELY(whole + scale <= 8)) {
+        guint64 before = G_MAXUINT64 >> (64 - 8 * whole);
+        magnitude =
+            word_value((load_word(digits) & before) | (load_word(digits + 1) & ~before), whole + scale);
+    } else {
+        magnitude = digits_value(digits, whole) * (guint64)rf_powers_of_ten[scale] +
+                    digits_value(digits + whole + 1, scale);
+    }
+    return (RfNumber){minus ? -(gint64)magnitude : (gint64)magnitude, (gint32)scale};
+}
+
+static void read_cell(RfColumn *column, const RfColumn *texts, guint row, RfReading reading)
+{
+    RfValue value = {column->type, texts->states[row], 0, 0, texts->texts[row]};
+    if (value.state == RF_VALID)
+        value = rf_value_read(value.text, column->type, reading, &column->arena);
+    else if (value.state == RF_BLANK)
+        value.state = RF_MISSING;
+    rf_column_set_view(column, row, &value);
+}
+
+static void read_numbers(RfColumn *column, const RfColumn *texts, RfReading reading)
+{
+    gint64 *values = column->values;
+    gint32 *scales = column->details;
+    const RfText *cells = texts->texts;
+    for (guint row = 0, count = column->length; row < count; row++) {
+        guint point = 0;
+        if (G_LIKELY(rf_is_plain_number(cells[row], &point))) {
+            RfNumber number = plain_number(cells[row], point);
+            values[row] = number.coefficient;
+            scales[row] = number.scale;
+        } else if (!cells[row].length) {
+            values[row] = 0;
+            column->states[row] = RF_MISSING;
+        } else {
+            read_cell(column, texts, row, reading);
+        }
+    }
+}
+
+RfColumn *rf_column_read(RfColumn *texts, RfType type, RfReading reading)
+{
+    if (type == RF_TYPE_TEXT)
+        return rf_ref(texts);
+    RfColumn *column = rf_column_new(type, texts->length);
+    if (type == RF_TYPE_NUMBER) {
+        read_numbers(column, texts, reading);
+    } else {
+        for (guint row = 0; row < column->length; row++) {
+            RfText text = texts->texts[row];
+            if (!(type == RF_TYPE_DATE && rf_date_read(text, &column->values[row])) &&
+                !(type == RF_TYPE_DATETIME &&
+                  rf_datetime_read(text, &column->values[row], &column->details[row])))
+                read_cell(column, texts, row, reading);
+        }
+    }
+    if (column->texts)
+        rf_column_borrow(column, texts);
+    return rf_column_seal(column);
+}
+
+/* Whether the first 16 bytes of padded `text` lie between those of `low` and `high`, wherever `bits` says. */
+static inline gboolean is_between(const char *text, const char low[16], const char high[16], guint bits)
+{
+    RfVector vector = rf_vector_load(text);
+    RfVector inside = (RfVector)((vector >= rf_vector_load(low)) & (vector <= rf_vector_load(high)));
+    return (rf_vector_bits(inside) & bits) == bits;
+}
+
+static inline guint two_digits(const char *at)
+{
+    return (guint)(at[0] * 10 + at[1] - '0' * 11);
+}
+
+/* For text that has a date's shape. The 29th of February is left to the full reading. */
+static inline gboolean is_plain_day(const char *at)
+{
+    static const guint8 days[20] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return two_digits(at + 8) - 1 < days[two_digits(at + 5)];
+}
+
+static inline gboolean is_written(RfText text, RfType type)
+{
+    static const char low[] = "1000-00-00 00:00:00";
+    static const char high[] = "9999-19-39 29:59:59";
+    guint point = 0;
+    switch (type) {
+    case RF_TYPE_NUMBER:
+        return rf_is_plain_number(text, &point);
+    case RF_TYPE_DATE:
+        return text.length == 10 && is_between(text.bytes, low, high, 0x3ff) && is_plain_day(text.bytes);
+    case RF_TYPE_DATETIME:
+        return text.length == PLAIN_DATETIME_LENGTH && is_between(text.bytes, low, high, 0xffff) &&
+               is_between(text.bytes + 3, low + 3, high + 3, 0xffff) && is_plain_day(text.bytes) &&
+               two_digits(text.bytes + 11) < 24;
+    default:
+        return rf_text_equal(text, rf_text("true")) || rf_text_equal(text, rf_text("false"));
+    }
+}
+
+static inline void set_written(RfColumn *written, guint row, const RfValue *value)
+{
+    char *scratch = rf_arena_reserve(&written->arena, RF_WRITTEN_MAX);
+    RfText text = rf_value_written(value, scratch);
+    written->texts[row] = text.bytes == scratch ? rf_arena_keep(&written->arena, text.length) : text;
+    written->states[row] = value->state;
+}
+
+static inline __attribute__((always_inline)) void respell(RfColumn *texts, RfType type, RfReading reading)
+{
+    const RfText *cells = texts->texts;
+    for (guint row = 0, count = texts->length; row < count; row++) {
+        if (G_UNLIKELY(!is_written(cells[row], type) && cells[row].length)) {
+            RfValue value = rf_value_read(cells[row], type, reading, &texts->arena);
+            set_written(texts, row, &value);
+        }
+    }
+}
+
+void rf_column_respell(RfColumn *texts, RfType type, RfReading reading)
+{
+    /* The common types each get a loop of their own. */
+    if (type == RF_TYPE_NUMBER)
+        respell(texts, RF_TYPE_NUMBER, reading);
+    else if (type == RF_TYPE_DATETIME)
+        respell(texts, RF_TYPE_DATETIME, reading);
+    else if (type != RF_TYPE_TEXT)
+        respell(texts, type, reading);
+}
+
+RfColumn *rf_column_write(RfColumn *column)
+{
+    if (column->type == RF_TYPE_TEXT)
+        return rf_ref(column);
+    RfColumn *written = rf_column_new(RF_TYPE_TEXT, column->length);
+    rf_arena_reserve(&written->arena, (gsize)column->length * 10 + RF_WRITTEN_MAX);
+    gboolean numbers = column->type == RF_TYPE_NUMBER && !column->texts;
+    for (guint row = 0; row < column->length; row++) {
+        if (numbers && column->states[row] == RF_VALID) {
+            char *to = rf_arena_reserve(&written->arena, RF_WRITTEN_MAX);
+            gsize length = rf_number_write((RfNumber){column->values[row], column->details[row]}, to);
+            written->texts[row] = rf_arena_keep(&written->arena, length);
+        } else {
+            RfValue value = rf_column_get(column, row);
+            set_written(written, row, &value);
+        }
+    }
+    if (column->texts)
+        rf_column_borrow(written, column);
+    return rf_column_seal(written);
+}
+
+RfColumn *rf_column_to_text(RfColumn *column)
+{
+    RfColumn *written = rf_column_write(column);
+    if (written->all_valid || !memchr(written->states, RF_MISMATCHED, written->length))
+        return written;
+    RfColumn *texts = rf_column_new(RF_TYPE_TEXT, written->length);
+    memcpy(texts->texts, written->texts, sizeof(RfText) * written->length);
+    for (guint row = 0; row < texts->length; row++)
+        texts->states[row] = written->states[row] == RF_MISMATCHED ? RF_VALID : written->states[row];
+    rf_column_borrow(texts, written);
+    rf_unref(written);
+    return rf_column_seal(texts);
+}
+
+static RfColumn *datetimes_to_dates(RfColumn *column)
+{
+    RfColumn *dates = rf_column_new(RF_TYPE_DATE, column->length);
+    for (guint row = 0; row < column->length; row++) {
+        RfValue value = rf_column_get(column, row);
+        if (value.state == RF_VALID)
+            value = rf_value_of(RF_TYPE_DATE, rf_clock_days(rf_datetime_clock(value.value, value.detail)), 0);
+        rf_column_set(dates, row, &value);
+    }
+    return rf_column_seal(dates);
+}
+
+RfColumn *rf_column_convert(RfColumn *column, RfType type)
+{
+    if (column->type == type && type != RF_TYPE_TEXT)
+        return rf_ref(column);
+    if (column->type == RF_TYPE_DATETIME && type == RF_TYPE_DATE)
+        return datetimes_to_dates(column);
+    g_autoptr(RfColumn) texts = rf_column_to_text(column);
+    return rf_column_read(texts, type, RF_READ_DECLARED);
+}
