@@ -1,0 +1,10 @@
+engine_sources += files(
+  'csv-block.c',
+  'csv-chunk.c',
+  'csv-index.c',
+  'csv-layout.c',
+  'csv-parser.c',
+  'csv-write.c',
+  'input.c',
+  'type-votes.c',
+)

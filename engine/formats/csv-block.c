@@ -1,0 +1,130 @@
+#include "base/vector.h"
+#include "formats/csv-private.h"
+#include "table/spelling.h"
+
+static void clear_block(gpointer data)
+{
+    RfCsvBlock *block = data;
+    rf_unref(block->layout);
+    rf_buffer_clear(&block->buffer);
+    g_free(block->ends);
+    g_array_unref(block->breaks);
+    for (guint i = 0; block->problems && i < block->problems->len; i++)
+        g_free(g_array_index(block->problems, RfCsvProblem, i).message);
+    g_clear_pointer(&block->problems, g_array_unref);
+    g_free(block->failure);
+}
+
+static RfText undouble_quotes(RfText text, char quote, RfArena *arena)
+{
+    const char *found = memchr(text.bytes, quote, text.length);
+    if (!found)
+        return text;
+    char *to = rf_arena_reserve(arena, text.length);
+    gsize length = 0;
+    for (gsize i = 0; i < text.length; i += 1 + (text.bytes[i] == quote))
+        to[length++] = text.bytes[i];
+    return rf_arena_keep(arena, length);
+}
+
+/* Rids a field of what surrounds its value in the file. */
+static inline RfText unwrap(const RfCsvBlock *block, RfText text, gboolean last, RfArena *arena)
+{
+    RfCsvDialect dialect = block->layout->dialect;
+    if (last && text.length)
+        text.length -= text.bytes[text.length - 1] == '\r';
+    if (text.bytes[0] != dialect.quote)
+        return dialect.trim ? rf_text_trim(text) : text;
+    text = (RfText){text.bytes + 1, text.length - 2};
+    return block->has_doubled_quotes ? undouble_quotes(text, dialect.quote, arena) : text;
+}
+
+static void drop_empty_values(RfColumn *texts, GStrv empty_values)
+{
+    for (; *empty_values; empty_values++) {
+        RfText empty = rf_text(*empty_values);
+        for (guint row = 0; row < texts->length; row++)
+            if (rf_text_equal(texts->texts[row], empty))
+                rf_column_set_empty(texts, row);
+    }
+}
+
+RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *rows, guint count)
+{
+    RfColumn *result = rf_column_new(RF_TYPE_TEXT, count);
+    rf_column_borrow(result, block);
+    RfText *texts = result->texts;
+    guint8 *states = result->states;
+    const char *bytes = block->bytes;
+    const gint32 *ends = block->ends + column;
+    const gsize stride = block->stride;
+    const gboolean indexed = block->indexed;
+    const gboolean last = block->has_returns && column == stride - 1;
+    const char quote = block->layout->dialect.quote;
+    for (guint i = 0; i < count; i++) {
+        const gint32 *field = ends + (rows ? rows[i] : i) * stride;
+        RfText text = {bytes + field[0] + 1, (gsize)(field[1] - field[0] - 1)};
+        gboolean wrapped = (text.bytes[0] == quote) | (((guint8)text.bytes[0] <= ' ') & (text.length > 0)) |
+                           (((guint8)text.bytes[text.length - (text.length > 0)] <= ' ') & (text.length > 0));
+        if (indexed && wrapped)
+            text = unwrap(block, text, last, &result->arena);
+        texts[i] = text;
+        states[i] = text.length ? RF_VALID : RF_MISSING;
+    }
+    if (block->layout->empty_values)
+        drop_empty_values(result, block->layout->empty_values);
+    return result;
+}
+
+static RfColumn *read_origins(const RfCsvBlock *block, const guint32 *rows, guint count)
+{
+    RfColumn *origins = rf_column_new(RF_TYPE_NUMBER, count);
+    const guint32 *breaks = (const guint32 *)block->breaks->data;
+    guint before = 0;
+    for (guint i = 0; i < count; i++) {
+        guint32 row = rows ? rows[i] : i;
+        while (before && breaks[before - 1] > row)
+            before--;
+        while (before < block->breaks->len && breaks[before] <= row)
+            before++;
+        origins->values[i] = block->origin + row + before;
+    }
+    return rf_column_seal(origins);
+}
+
+static RfColumn *read_field(RfCells *cells, guint field, const guint32 *rows, guint count, gboolean written)
+{
+    RfCsvBlock *block = (RfCsvBlock *)cells;
+    if (field == RF_ORIGIN)
+        return read_origins(block, rows, count);
+    RfCsvRule rule = block->layout->rules[field];
+    g_autoptr(RfColumn) texts = rf_csv_block_texts(block, field, rows, count);
+    if (!written && rule.type != RF_TYPE_TEXT)
+        return rf_column_read(texts, rule.type, rule.reading);
+    rf_column_respell(texts, rule.type, rule.reading);
+    return rf_column_seal(g_steal_pointer(&texts));
+}
+
+RfCsvBlock *rf_csv_block_new(RfCsvLayout *layout)
+{
+    RfCsvBlock *block = rf_shared_new(sizeof *block, clear_block);
+    block->cells.read = read_field;
+    block->layout = rf_ref(layout);
+    block->breaks = g_array_new(FALSE, FALSE, sizeof(guint32));
+    return block;
+}
+
+RfBatch *rf_csv_block_batch(RfCsvBlock *block, const guint8 *needed)
+{
+    RfBatch *batch = rf_batch_new(block->n_rows, block->layout->n_columns);
+    for (guint column = 0; column < batch->n_columns; column++)
+        if (!needed || needed[column])
+            rf_batch_defer(batch, column, &block->cells, column);
+    rf_batch_defer(batch, RF_ORIGIN, &block->cells, RF_ORIGIN);
+    return batch;
+}
+
+gboolean rf_csv_block_fail(const RfCsvBlock *block, RfInput *input, guint64 first_line, GError **error)
+{
+    return rf_csv_fail(input, first_line + block->failure_line, block->failure, error);
+}

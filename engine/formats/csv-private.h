@@ -1,0 +1,68 @@
+#pragma once
+
+#include "formats/csv.h"
+
+#include <csv.h>
+
+/* Some bytes of a file, from the start of a row. */
+typedef struct {
+    const char *bytes; /* padded */
+    gsize length;
+    gboolean last;      /* the file ends here, and so does a line */
+    gboolean added_end; /* that last line end is not in the file */
+} RfCsvWindow;
+
+/* Reads up to `length` bytes at `offset` into `buffer`. */
+gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, guint64 offset,
+                            gsize length, GError **error);
+
+RfCsvBlock *rf_csv_block_new(RfCsvLayout *layout);
+
+/* Fills `block` with the rows that start before `boundary` and returns how many bytes they take; or returns 0
+ * and leaves it alone if anything in them is irregular, or the window ends first. */
+gsize rf_csv_index(RfCsvBlock *block, const RfCsvWindow *window, gsize boundary, gboolean portable);
+
+/* libcsv, a row at a time. */
+typedef enum {
+    RF_CSV_ROW,
+    RF_CSV_BLANK,  /* a line with no values, separators aside */
+    RF_CSV_END,    /* of the file */
+    RF_CSV_MORE,   /* the window ends inside a row */
+    RF_CSV_FAILED, /* see `failure` */
+} RfCsvStep;
+
+typedef struct {
+    struct csv_parser libcsv;
+    RfCsvWindow window;
+    const char *encoding;
+    gsize position; /* after the last row */
+    guint line;     /* how many have ended */
+
+    RfBuffer values; /* each followed by a NUL */
+    GArray *ends;    /* of gint32, as a block's; the caller may take values off the end between rows */
+    guint n_values;  /* of the last row */
+    guint row_line;
+    char *failure;
+    guint failure_line;
+
+    guint field_line;
+    gboolean row_has_value;
+    gboolean row_ended;
+} RfCsvParser;
+
+void rf_csv_parser_init(RfCsvParser *parser, const RfCsvDialect *dialect, const RfCsvWindow *window,
+                        const char *encoding);
+void rf_csv_parser_clear(RfCsvParser *parser);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RfCsvParser, rf_csv_parser_clear)
+
+/* Adds the next row's values. A blank row's are taken off again. */
+RfCsvStep rf_csv_parser_next(RfCsvParser *parser);
+/* After RF_CSV_MORE in a window that holds the longest row allowed: sets `failure`. */
+void rf_csv_parser_give_up(RfCsvParser *parser);
+
+/* One of the last row's values. */
+RfText rf_csv_parser_value(const RfCsvParser *parser, guint index);
+/* Cuts or pads the last row to `count` values. */
+void rf_csv_parser_resize_row(RfCsvParser *parser, guint count);
+
+gboolean rf_csv_fail(RfInput *input, guint64 line, const char *failure, GError **error);

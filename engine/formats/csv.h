@@ -1,0 +1,115 @@
+#pragma once
+
+#include "base/buffer.h"
+#include "formats/input.h"
+#include "table/batch.h"
+#include "table/schema.h"
+
+/* Reading CSV. A file is cut into chunks of bytes; the rows that start in a chunk make a block, whose cells
+ * are views of those bytes until a step asks for them. libcsv defines the reading. A vector index stands in
+ * for it wherever a block is regular. */
+
+#define RF_CSV_NO_QUOTE ((char)0xff) /* never in UTF-8 */
+
+typedef struct {
+    char delimiter;
+    char quote;
+    gboolean trim;
+} RfCsvDialect;
+
+typedef struct {
+    RfType type;
+    RfReading reading;
+} RfCsvRule;
+
+/* How one file is read. Immutable once rf_csv_layout_new() returns. Shared: rf_ref(), rf_unref(). */
+typedef struct {
+    RfShared shared;
+    RfCsvDialect dialect;
+    guint64 skip_rows;
+    gboolean header;
+    guint64 start;      /* the offset of the first row of data */
+    guint64 start_line; /* and its line, from 1 */
+    guint n_columns;
+    RfCsvRule *rules; /* by column */
+    GStrv empty_values;
+    RfSchema *schema;
+} RfCsvLayout;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfCsvLayout, rf_unref)
+
+/* What the user has said of a file; the rest is detected. */
+typedef struct {
+    RfCsvDialect dialect; /* a delimiter of 0 is detected */
+    guint64 skip_rows;
+    gboolean header;
+    const char *const *empty_values; /* may be NULL */
+    GHashTable *types;               /* column name to RfType; may be NULL */
+} RfCsvOptions;
+
+RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCancellable *cancellable,
+                               GError **error);
+
+typedef struct {
+    guint row;
+    char *message;
+} RfCsvProblem;
+
+/* Lines are counted from the block's first, since where that is in the file is known only later. */
+typedef struct {
+    RfCells cells; /* its fields are the columns */
+    RfCsvLayout *layout;
+    guint64 start, end; /* offsets in the file */
+    gboolean last;      /* the file ends at `end` */
+    guint n_rows;
+    guint n_lines;
+
+    /* Field i is the bytes between bytes[ends[i]] and bytes[ends[i + 1]]; ends[0] is -1. */
+    RfBuffer buffer;
+    const char *bytes;
+    gint32 *ends;
+    guint stride;     /* fields a row; those past the columns are empty */
+    gboolean indexed; /* its fields are as in the file: not trimmed yet, and with these */
+    gboolean has_quotes, has_doubled_quotes, has_returns;
+
+    GArray
+        *breaks; /* of guint32, ascending: for each line that starts no row, how many rows start before it */
+    gint64 origin; /* rf_origin() of the first line; the reader sets it */
+
+    guint blank_rows;
+    guint short_rows;
+    gboolean ends_short; /* the last row is short, with two values or more, and has no line end */
+    GArray *problems;    /* of RfCsvProblem, the row errors; or NULL */
+    char *failure;       /* why nothing after these rows can be read; or NULL */
+    guint failure_line;
+} RfCsvBlock;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfCsvBlock, rf_unref)
+
+/* A good size for the chunks of this file. */
+gsize rf_csv_chunk_size(const RfCsvLayout *layout);
+
+/* The rows that start from `start`, which is the start of one, up to before `boundary`. NULL on error. */
+RfCsvBlock *rf_csv_read(RfInput *input, RfCsvLayout *layout, guint64 start, guint64 boundary, GError **error);
+
+/* The same from where the first row at or after `from` seems to start. The block counts only if its `start`
+ * turns out to be the `end` of the one before. NULL if there is no cheap guess. */
+RfCsvBlock *rf_csv_guess(RfInput *input, RfCsvLayout *layout, guint64 from, guint64 boundary);
+
+/* The block's `failure` as an error, given its first line. Returns FALSE. */
+gboolean rf_csv_block_fail(const RfCsvBlock *block, RfInput *input, guint64 first_line, GError **error);
+
+/* Its rows, with their origins and the columns flagged in `needed` (NULL: all). */
+RfBatch *rf_csv_block_batch(RfCsvBlock *block, const guint8 *needed);
+
+/* One column's cells as text, whatever its type; not sealed. `rows` is as for RfCells. */
+RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *rows, guint count);
+
+/* For tests: which of the readers may be used. */
+typedef enum {
+    RF_CSV_FASTEST,
+    RF_CSV_PORTABLE_INDEX,
+    RF_CSV_LIBCSV,
+} RfCsvReader;
+
+void rf_csv_force_reader(RfCsvReader reader);
