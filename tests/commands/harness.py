@@ -16,9 +16,9 @@ SOURCES = {"read-csv", "table"}
 PROGRAM_FAULT = re.compile(r"Sanitizer|runtime error:|-(CRITICAL|WARNING|ERROR) \*\*|Bail out!")
 
 
-def step(kind, id=None, source=None, **settings):
+def step(type, id=None, source=None, **settings):
     """One step. `source` is its "from"; see link() for what `id` and `source` default to."""
-    named = {"id": id, "type": kind, "from": source}
+    named = {"id": id, "type": type, "from": source}
     return {key: value for key, value in named.items() if value is not None} | settings
 
 
