@@ -1,2 +1,25 @@
+# A sanitizer's first report fails the test.
+add_test_setup('default',
+  is_default: true,
+  env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1', 'G_SLICE': 'always-malloc'},
+)
+
 subdir('engine')
 subdir('bench')
+
+# The system's own Python, since that is the one that its packages are for.
+python = find_program('/usr/bin/python3', 'python3')
+pytest_arguments = ['-B', '-m', 'pytest', '--quiet']
+pytest_environment = {
+  'RIFFLE': meson.project_build_root() / 'app/riffle',
+}
+
+foreach suite : ['commands', 'layout']
+  test(suite, python,
+    args: pytest_arguments + [meson.current_source_dir() / suite],
+    env: pytest_environment,
+    suite: suite,
+    priority: 1,
+    timeout: 900,
+  )
+endforeach
