@@ -13,7 +13,8 @@ typedef struct {
     guint64 source_bytes; /* sources stop after about this much; 0 for all of it */
     char *temp_dir;       /* absolute, or NULL for the system's */
     GCancellable *cancellable;
-    RfArena arena; /* for the parameters' text */
+    RfArena arena;         /* for the parameters' text */
+    GHashTable *spellings; /* private: each parameter as it was typed, for paths */
 } RfEnvironment;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfEnvironment, rf_unref)
@@ -50,3 +51,8 @@ int rf_binding_column(RfBinding *binding, const char *setting, GError **error);
 GArray *rf_binding_columns(RfBinding *binding, const char *setting, GError **error);
 /* Of RfKeyPart, from a list of columns or of sort keys. */
 GArray *rf_binding_keys(RfBinding *binding, const char *setting, GError **error);
+/* Of guint: the column that each entry of a map names. Two entries for one column are an error. */
+GArray *rf_binding_mapped_columns(RfBinding *binding, const char *setting, GError **error);
+
+/* A setting's formula, which must give true or false, over the first input. */
+RfFormula *rf_binding_condition(RfBinding *binding, const char *setting, GError **error);

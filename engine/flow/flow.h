@@ -41,12 +41,22 @@ gboolean rf_flow_is_modified(RfFlow *flow);
 guint rf_flow_n_steps(RfFlow *flow);
 RfStep *rf_flow_step(RfFlow *flow, guint index);
 RfStep *rf_flow_find(RfFlow *flow, const char *id);
+/* Reads "step" or "step.port"; an exact id wins. NULL if there is no such step. `*port` points into `text`,
+ * or is NULL for the main port, and may name one that the step lacks. */
+RfStep *rf_flow_resolve(RfFlow *flow, const char *text, const char **port);
+/* The indexes of all the steps, each after those that it is linked from; free it with g_free(). Only the
+ * first
+ * `*n_acyclic` (may be NULL) can keep to that: the others are in a cycle or follow one. */
+guint *rf_flow_order(RfFlow *flow, guint *n_acyclic);
 
 /* Name to text, number or boolean. Not to be changed. */
 JsonObject *rf_flow_parameters(RfFlow *flow);
 /* The flow's own settings (max_workers, max_memory…), ending with {NULL}, and one's value or default. */
 const RfSetting *rf_flow_settings(void);
 JsonNode *rf_flow_get_setting(RfFlow *flow, const char *name);
+#define RF_MAX_WORKERS 1024
+/* Reads a memory limit as rf_size_parse() does, and refuses one below 100 MB. */
+gboolean rf_memory_limit_parse(const char *text, guint64 *bytes, GError **error);
 
 /* Edits. Each is one step of undo, unless it is inside a begin and end, which nest. One that changes nothing
  * is not recorded. Successive edits begun with the same `merge_key` (not NULL) are undone as one, as for

@@ -34,11 +34,16 @@ const char *rf_step_port_name(RfStep *step, guint port);
 const char *rf_step_port_label(RfStep *step, guint port);
 /* -1 if the step has no such port. */
 int rf_step_find_port(RfStep *step, const char *name);
+/* RF_ON_ERROR_STOP for a step that meets no row errors. */
+RfOnError rf_step_on_error(RfStep *step);
 
 /* The settings that every step has (label, note, on_error…), ending with {NULL}. */
 const RfSetting *rf_step_common_settings(void);
 /* Whether a setting matters now, by its `when` and the type's flags. */
 gboolean rf_step_setting_applies(RfStep *step, const RfSetting *setting);
+
+/* Names a setting at the start of an error's message, and returns FALSE. */
+gboolean rf_step_prefix_error(RfStep *step, const char *name, GError **error);
 
 /* A setting's value or else its default; NULL if it is absent. It has the shape that its kind promises. */
 JsonNode *rf_step_get(RfStep *step, const char *name);
@@ -46,7 +51,7 @@ JsonNode *rf_step_get(RfStep *step, const char *name);
 const char *rf_step_get_text(RfStep *step, const char *name);
 gboolean rf_step_get_boolean(RfStep *step, const char *name);
 gint64 rf_step_get_integer(RfStep *step, const char *name);
-/* A text, number or boolean in its written form: a fraction as the shortest decimal that gives it. */
+/* A text, number or boolean in its written form: a number as the flow spells it. */
 char *rf_step_dup_written(RfStep *step, const char *name);
 
 /* One entry of a list or a map, whichever way the JSON spells it:
@@ -62,5 +67,7 @@ typedef struct {
 
 /* An array of RfEntry, empty if the setting is absent. The strings last until the step is next changed. */
 GArray *rf_step_get_entries(RfStep *step, const char *name);
+/* For summaries: the first few of those entries' names, or NULL if there are none. */
+char *rf_step_list_names(RfStep *step, const char *name);
 /* The JSON for those entries, in its shortest spelling. */
 JsonNode *rf_setting_from_entries(const RfSetting *setting, const RfEntry *entries, guint count);

@@ -1,0 +1,72 @@
+#include "flow/fingerprint.h"
+
+#include "flow/json.h"
+#include "flow/setting.h"
+
+#include <xxhash.h>
+
+/* With its length first, so that no two lists of parts read alike. */
+static void add(GString *parts, const char *part)
+{
+    if (part)
+        g_string_append_printf(parts, "%" G_GSIZE_FORMAT ":%s", strlen(part), part);
+    else
+        g_string_append_c(parts, '-');
+}
+
+/* It may count a name inside quotes, or the start of a longer one, which only costs a recomputation. */
+static void add_parameters(GString *parts, const char *formulas, RfEnvironment *environment)
+{
+    if (!strchr(formulas, '$'))
+        return;
+    g_autofree char *folded = g_utf8_casefold(formulas, -1);
+    g_autoptr(GList) names =
+        g_list_sort(g_hash_table_get_keys(environment->parameters), (GCompareFunc)g_strcmp0);
+    for (GList *each = names; each; each = each->next) {
+        g_autofree char *mention = g_strconcat("$", each->data, NULL);
+        g_autofree char *folded_mention = g_utf8_casefold(mention, -1);
+        if (!strstr(folded, folded_mention))
+            continue;
+        const RfValue *value = g_hash_table_lookup(environment->parameters, each->data);
+        add(parts, mention);
+        add(parts, rf_type_name(value->type));
+        add(parts, g_hash_table_lookup(environment->spellings, each->data));
+    }
+}
+
+static void add_settings(GString *parts, RfStep *step, const RfSetting *settings, RfEnvironment *environment)
+{
+    for (const RfSetting *setting = settings; setting && setting->name; setting++) {
+        JsonNode *value = setting->flags & RF_SETTING_COSMETIC ? NULL : rf_step_get(step, setting->name);
+        if (!value)
+            continue;
+        g_autofree char *text =
+            rf_setting_is_path(setting) ? rf_environment_path(environment, step, setting->name, NULL) : NULL;
+        if (!text)
+            text = rf_json_to_line(value);
+        add(parts, setting->name);
+        add(parts, text);
+        if (setting->kind == RF_SETTING_FORMULA || setting->kind == RF_SETTING_FORMULAS ||
+            setting->kind == RF_SETTING_ROUTES)
+            add_parameters(parts, text, environment);
+    }
+}
+
+char *rf_step_fingerprint(RfStep *step, RfEnvironment *environment, const char *const *inputs)
+{
+    const RfStepType *type = rf_step_type(step);
+    RfLink first = rf_step_input(step, 0);
+    if ((type->flags & RF_STEP_TRANSPARENT) && first.step && !first.port && inputs[0])
+        return g_strdup(inputs[0]);
+
+    g_autoptr(GString) parts = g_string_new(NULL);
+    add(parts, type->name);
+    add_settings(parts, step, type->settings, environment);
+    add_settings(parts, step, rf_step_common_settings(), environment);
+    for (guint input = 0; input < rf_step_n_inputs(step); input++) {
+        add(parts, rf_step_input(step, input).port);
+        add(parts, inputs[input]);
+    }
+    XXH128_hash_t hash = XXH3_128bits(parts->str, parts->len);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
+}

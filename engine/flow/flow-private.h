@@ -1,0 +1,59 @@
+#pragma once
+
+#include "flow/flow.h"
+#include "flow/step-private.h"
+
+#define RF_FLOW_VERSION 1
+
+typedef struct RfHistory RfHistory;
+
+struct _RfFlow {
+    GObject parent_instance;
+    const RfStepType *const *types;
+    GPtrArray *steps;
+    GHashTable *by_id;
+    JsonNode *header; /* a sealed object: "id", "name", "parameters" and "settings", where it has them */
+    char *path;
+    char *folder;
+    char *file_name; /* without folder and extension */
+    RfHistory *history;
+};
+
+void rf_flow_set_path(RfFlow *flow, const char *path);
+void rf_flow_emit_changed(RfFlow *flow, RfChange change);
+
+/* These two are not recorded for undo. */
+void rf_flow_insert_step(RfFlow *flow, guint index, RfStep *step);
+void rf_flow_drop_step(RfFlow *flow, guint index);
+
+/* Each step's id to its index plus one. */
+GHashTable *rf_flow_index_steps(RfFlow *flow);
+/* The index of the step that feeds an input, or -1. */
+int rf_flow_input_index(GHashTable *indexes, RfStep *step, guint input);
+
+/* Where rf_flow_arrange() puts each step; free it with g_free(). */
+typedef struct {
+    int x, y;
+} RfPoint;
+RfPoint *rf_flow_lay_out(RfFlow *flow);
+
+/* Both check a sealed `value` (NULL removes it) and give the header that the flow would have with it. */
+JsonNode *rf_flow_header_with_parameter(RfFlow *flow, const char *name, JsonNode *value, GError **error);
+JsonNode *rf_flow_header_with_setting(RfFlow *flow, const char *name, JsonNode *value, GError **error);
+gboolean rf_parameter_check(const char *name, JsonNode *value, GError **error);
+/* A new table from each parameter's name to its value as it is spelled. */
+GHashTable *rf_flow_spell_parameters(RfFlow *flow);
+
+RfHistory *rf_history_new(void);
+void rf_history_free(RfHistory *history);
+
+/* These make one change and record it, taking over the new state or header. */
+void rf_history_add_step(RfFlow *flow, RfStep *step);
+void rf_history_remove_step(RfFlow *flow, RfStep *step);
+void rf_history_change_step(RfFlow *flow, RfStep *step, RfStepState *state, RfChange change);
+void rf_history_change_header(RfFlow *flow, JsonNode *header, RfChange change);
+void rf_history_mark_saved(RfFlow *flow);
+
+/* Lets `visit_state` and `visit_header` replace each of those that undo or redo could bring back. */
+void rf_history_visit(RfFlow *flow, void (*visit_state)(RfStepState **, gpointer),
+                      void (*visit_header)(JsonNode **, gpointer), gpointer data);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <glib.h>
+
+/* The absolute path of the folder that `path` is in, with links followed as far as it exists. */
+char *rf_path_folder(const char *path);
+
+/* The file that `path` leads to from `folder`, which has no links in it. */
+char *rf_path_resolve(const char *folder, const char *path);
+
+/* The way from `folder` to `path`, both absolute; `path` itself if they share nothing but the root. */
+char *rf_path_relative(const char *folder, const char *path);
+
+/* In a setting, ${name} is a parameter and $${ is a plain ${. Escaping spells a real path so; expanding puts
+ * in `parameters` (name to text), whose own text is not looked into. */
+char *rf_path_escape(const char *path);
+char *rf_path_expand(const char *setting, GHashTable *parameters, GError **error);
