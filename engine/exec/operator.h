@@ -82,6 +82,11 @@ struct RfOperator {
     struct RfFormula *condition; /* its main port has the rows where this is true */
     gboolean condition_removes;  /* or, with this, all the others */
 
+    /* A source says how much it has to read, and afterwards whether it stopped short of its end. */
+    guint files_read;
+    guint64 source_bytes;
+    gboolean partial;
+
     /* Set before `need`. */
     guint8 **needed; /* by port: a flag for each column, or NULL if nothing is linked to the port */
     RfOnError on_error;
@@ -130,8 +135,10 @@ gboolean rf_task_check(RfTask *task, GError **error);
 gboolean rf_task_settle(RfTask *task, RfBatch *input, const RfRowErrors *errors, RfBatch **result,
                         GError **error);
 
-/* For sources: the number of a file for rf_origin(), how far the reading has come, and a remark for the run's
- * summary such as "blank rows skipped" (a static string) with its count. */
-guint rf_task_origin_file(RfTask *task, const char *name);
-void rf_task_progress(RfTask *task, guint64 done, guint64 total);
-void rf_task_remark(RfTask *task, const char *remark, guint64 count);
+/* For sources: so many more of `source_bytes` are read. */
+void rf_task_progress(RfTask *task, guint64 bytes);
+/* Adds to a count for the run's summary. `one` and `many` are static: "blank row skipped" and its plural. */
+void rf_task_remark(RfTask *task, const char *one, const char *many, guint64 count);
+
+/* For the planner: says what is needed of a port. `flags` NULL is every column. */
+void rf_operator_link(RfOperator *self, guint port, const guint8 *flags);

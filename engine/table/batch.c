@@ -6,7 +6,8 @@ enum {
     CELLS_IN_A_BATCH = 32768,
     MOST_ROWS = 4096,
     FEWEST_ROWS = 16,
-    REMEMBERED = 8
+    REMEMBERED = 8,
+    LINE_BITS = 40
 };
 
 typedef struct {
@@ -42,6 +43,17 @@ void rf_batch_force_rows(guint rows)
 guint rf_batch_forced_rows(void)
 {
     return forced_rows;
+}
+
+gint64 rf_origin(const char *file, guint64 line)
+{
+    return (gint64)((guint64)g_quark_from_string(file) << LINE_BITS | line);
+}
+
+char *rf_origin_describe(gint64 origin)
+{
+    return g_strdup_printf("%s, line %" G_GINT64_FORMAT, g_quark_to_string((GQuark)(origin >> LINE_BITS)),
+                           origin & ((G_GINT64_CONSTANT(1) << LINE_BITS) - 1));
 }
 
 static void clear_slot(gpointer data)

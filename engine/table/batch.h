@@ -11,10 +11,10 @@ guint rf_batch_forced_rows(void);
 /* The hidden column that says where each row came from: a number, see rf_origin(). */
 #define RF_ORIGIN G_MAXUINT
 
-static inline gint64 rf_origin(guint file, guint64 line)
-{
-    return (gint64)(((guint64)file << 40) | line);
-}
+/* A line of the file with this name. The origin of the line after it is one more. */
+gint64 rf_origin(const char *file, guint64 line);
+/* "orders.csv, line 21" */
+char *rf_origin_describe(gint64 origin);
 
 /* Some rows of a table. Its maker sets the columns; from then on it is immutable and any thread may read it.
  * A column is decoded when it is first asked for, so passing one on, or dropping rows, costs nothing per
