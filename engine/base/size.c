@@ -25,7 +25,7 @@ gboolean rf_size_parse(const char *text, guint64 *bytes, GError **error)
     unit += strspn(unit, " ");
     double size = amount * unit_bytes(unit);
     if (!plain || !(size >= 1 && size < 0x1p62) || (*unit == '%' && amount > 100))
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" is not a size, such as 512M, 2G or 25%%", text);
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” is not a size, such as 512M, 2G or 25%%", text);
     *bytes = (guint64)size;
     return TRUE;
 }

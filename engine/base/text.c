@@ -27,7 +27,7 @@ char *rf_text_quote(RfText text)
 {
     gsize looked_at = MIN(text.length, (gsize)QUOTED_CHARACTERS * 4 + 4);
     g_autofree char *valid = g_utf8_make_valid(text.bytes, (gssize)looked_at);
-    GString *quoted = g_string_new("\"");
+    GString *quoted = g_string_new("“");
     const char *at = valid;
     for (int count = 0; *at && count < QUOTED_CHARACTERS; count++, at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
@@ -38,7 +38,7 @@ char *rf_text_quote(RfText text)
         else
             g_string_append_unichar(quoted, character);
     }
-    g_string_append(quoted, *at ? "…\"" : "\"");
+    g_string_append(quoted, *at ? "…”" : "”");
     return g_string_free(quoted, FALSE);
 }
 

@@ -68,7 +68,7 @@ static gboolean convert_stream(RfInput *self, GError **error)
     g_autoptr(GCharsetConverter) converter = g_charset_converter_new("UTF-8", self->encoding, NULL);
     if (!converter)
         return rf_fail(error, RF_ERROR_FLOW,
-                       "The encoding \"%s\" is not known; try UTF-8, windows-1252 or UTF-16", self->encoding);
+                       "The encoding “%s” is not known; try UTF-8, windows-1252 or UTF-16", self->encoding);
     g_autoptr(GInputStream) encoded = self->stream;
     self->stream = g_converter_input_stream_new(encoded, G_CONVERTER(converter));
     return TRUE;

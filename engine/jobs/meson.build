@@ -1,0 +1,6 @@
+engine_sources += files(
+  'preview.c',
+  'run.c',
+  'show.c',
+  'step-results.c',
+)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/flow.h"
+#include "plan/record.h"
 
 /* One run of a flow, on a frozen copy of it.
  *
@@ -18,36 +19,6 @@ typedef struct {
     gboolean unplanned; /* moves no filter and drops no column: for testing the planner */
 } RfRunOptions;
 
-typedef enum {
-    RF_STATUS_SKIPPED,
-    RF_STATUS_RAN,
-    RF_STATUS_FAILED,
-} RfStatus;
-
-typedef struct {
-    char *id;
-    char *title;
-    RfStatus status;
-    char *error;   /* if it failed: the whole message, which names the step */
-    char *remarks; /* such as "2 blank rows skipped"; or NULL */
-    guint64 rows_in, rows_out, rejected, emptied, spilled_bytes;
-    guint files_read;
-    double seconds;
-
-    gboolean is_output; /* then it has these too, and RF_STATUS_RAN means written */
-    char *path;
-    double output_seconds;
-} RfStepRecord;
-
-typedef struct {
-    gboolean ok;
-    gboolean cancelled;
-    char *error; /* what stopped the run as a whole, as opposed to a step; or NULL */
-    double seconds;
-    guint n_steps;
-    RfStepRecord *steps; /* in the flow's order */
-} RfRunRecord;
-
 /* `options` may be NULL. */
 RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options);
 
@@ -59,6 +30,3 @@ const RfRunRecord *rf_run_finish(RfRun *run, GAsyncResult *result);
 
 /* From any thread: the share of the sources that is read, from 0 to 1, and the rows written so far. */
 double rf_run_progress(RfRun *run, guint64 *rows_written);
-
-/* As `riffle run --json` prints it. */
-char *rf_run_record_to_json(const RfRunRecord *record);

@@ -126,9 +126,9 @@ static void fail_missing(const RfSchema *schema, const char *name, GError **erro
         names[i] = rf_schema_field(schema, i)->name;
     const char *nearest = rf_nearest_name(name, names, schema->fields->len);
     if (nearest)
-        rf_fail(error, RF_ERROR_FLOW, "There is no column \"%s\". Did you mean \"%s\"?", name, nearest);
+        rf_fail(error, RF_ERROR_FLOW, "There is no column “%s”. Did you mean “%s”?", name, nearest);
     else
-        rf_fail(error, RF_ERROR_FLOW, "There is no column \"%s\"", name);
+        rf_fail(error, RF_ERROR_FLOW, "There is no column “%s”", name);
 }
 
 int rf_schema_find(const RfSchema *schema, const char *name, GError **error)
@@ -142,8 +142,8 @@ int rf_schema_find(const RfSchema *schema, const char *name, GError **error)
         if (!g_str_equal(loose, wanted))
             continue;
         if (found >= 0) {
-            rf_fail(error, RF_ERROR_FLOW, "\"%s\" could be the column \"%s\" or \"%s\": spell it exactly",
-                    name, rf_schema_field(schema, (guint)found)->name, rf_schema_field(schema, i)->name);
+            rf_fail(error, RF_ERROR_FLOW, "“%s” could be the column “%s” or “%s”: spell it exactly", name,
+                    rf_schema_field(schema, (guint)found)->name, rf_schema_field(schema, i)->name);
             return -1;
         }
         found = (int)i;

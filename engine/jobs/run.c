@@ -1,0 +1,124 @@
+#include "jobs/run.h"
+
+#include "flow/json.h"
+#include "plan/plan.h"
+#include "plan/resources.h"
+
+enum {
+    PROGRESS_MILLISECONDS = 100
+};
+
+struct _RfRun {
+    GObject parent;
+    RfFlow *flow;
+    RfRunOptions options;
+    GStrv assignments;
+    GStrv only;
+    RfProgress progress;
+    _Atomic guint64 source_bytes;
+    RfRunRecord record;
+};
+
+G_DEFINE_FINAL_TYPE(RfRun, rf_run, G_TYPE_OBJECT)
+
+static guint progress_signal;
+
+static void rf_run_finalize(GObject *object)
+{
+    RfRun *self = RF_RUN(object);
+    g_object_unref(self->flow);
+    g_strfreev(self->assignments);
+    g_strfreev(self->only);
+    rf_run_record_clear(&self->record);
+    G_OBJECT_CLASS(rf_run_parent_class)->finalize(object);
+}
+
+static void rf_run_class_init(RfRunClass *class)
+{
+    G_OBJECT_CLASS(class)->finalize = rf_run_finalize;
+    progress_signal =
+        g_signal_new("progress", RF_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void rf_run_init(RfRun *self)
+{
+}
+
+RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options)
+{
+    RfRun *self = g_object_new(RF_TYPE_RUN, NULL);
+    self->flow = rf_flow_freeze(flow);
+    if (options)
+        self->options = *options;
+    self->assignments = g_strdupv((GStrv)self->options.assignments);
+    self->only = g_strdupv((GStrv)self->options.only);
+    return self;
+}
+
+static void execute(RfRun *self, RfEnvironment *environment)
+{
+    RfPlanOptions options = {
+        .executor = rf_resources_for(environment, self->options.workers, self->options.memory),
+        .only = (const char *const *)self->only,
+        .unplanned = self->options.unplanned,
+        .source_bytes = &self->source_bytes,
+    };
+    g_autofree char *outputs = rf_json_written(rf_flow_get_setting(self->flow, "outputs"));
+    options.executor.all_or_nothing = g_strcmp0(outputs, "together") == 0;
+    options.executor.progress = &self->progress;
+    rf_plan_run(environment, &options, &self->record);
+    rf_unref(options.executor.budget);
+}
+
+const RfRunRecord *rf_run_execute(RfRun *self, GCancellable *cancellable)
+{
+    gint64 started = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RfEnvironment) environment =
+        rf_environment_new(self->flow, (const char *const *)self->assignments, cancellable, &error);
+    if (environment)
+        execute(self, environment);
+    else
+        self->record.error = g_strdup(error->message);
+    self->record.seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    return &self->record;
+}
+
+/* A timer on the caller's context reads the counts, so workers never wait for it and nothing queues up. */
+static gboolean report_progress(gpointer data)
+{
+    GTask *task = data;
+    g_signal_emit(g_task_get_source_object(task), progress_signal, 0);
+    return G_SOURCE_CONTINUE;
+}
+
+static void execute_in_thread(GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
+{
+    rf_run_execute(self, cancellable);
+    g_task_return_boolean(task, TRUE);
+}
+
+void rf_run_start(RfRun *self, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
+{
+    g_autoptr(GTask) task = g_task_new(self, cancellable, callback, data);
+    g_autoptr(GSource) timer = g_timeout_source_new(PROGRESS_MILLISECONDS);
+    g_task_attach_source(task, timer, report_progress);
+    g_signal_connect_data(task, "notify::completed", G_CALLBACK(g_source_destroy), g_source_ref(timer),
+                          (GClosureNotify)G_CALLBACK(g_source_unref), G_CONNECT_SWAPPED);
+    g_task_run_in_thread(task, execute_in_thread);
+}
+
+const RfRunRecord *rf_run_finish(RfRun *self, GAsyncResult *result)
+{
+    g_return_val_if_fail(g_task_is_valid(result, self), NULL);
+    return &self->record;
+}
+
+double rf_run_progress(RfRun *self, guint64 *rows_written)
+{
+    guint64 total = self->source_bytes;
+    guint64 done = self->progress.source_bytes;
+    if (rows_written)
+        *rows_written = self->progress.rows_written;
+    return total ? (double)MIN(done, total) / (double)total : 0;
+}
