@@ -1,6 +1,7 @@
 #include "algorithms/keys.h"
 
 #include "algorithms/fold.h"
+#include "base/vector.h"
 #include "table/calendar.h"
 #include "table/number.h"
 
@@ -26,8 +27,6 @@ enum {
 /* The most that a part takes beyond the length of its cell's text. */
 #define MOST_OVERHEAD (1 + 4 + 2 * GROUP_BYTES)
 
-typedef guint8 Bytes __attribute__((vector_size(16)));
-
 typedef struct {
     RfColumn *column;
     RfType type;
@@ -46,9 +45,7 @@ static inline char *put_text(char *to, RfText text, gboolean descending)
     guint8 invert = descending ? 0xff : 0;
     gsize at = 0;
     do {
-        Bytes bytes;
-        memcpy(&bytes, text.bytes + at, sizeof bytes);
-        bytes = (bytes + 1) ^ invert;
+        RfVector bytes = (rf_vector_load(text.bytes + at) + 1) ^ invert;
         memcpy(to + at, &bytes, sizeof bytes);
         at += sizeof bytes;
     } while (at < text.length);
@@ -216,4 +213,18 @@ RfColumn *rf_keys_encode(RfBatch *batch, const RfKeyPart *parts, guint n_parts)
     for (guint i = 0; i < n_parts; i++)
         rf_unref(prepared[i].column);
     return rf_column_seal(keys);
+}
+
+int rf_keys_find(const GArray *parts, guint column)
+{
+    for (guint i = 0; i < parts->len; i++)
+        if (g_array_index(parts, RfKeyPart, i).column == column)
+            return (int)i;
+    return -1;
+}
+
+void rf_keys_need(const GArray *parts, guint8 *needed)
+{
+    for (guint i = 0; i < parts->len; i++)
+        needed[g_array_index(parts, RfKeyPart, i).column] = TRUE;
 }

@@ -20,3 +20,15 @@ typedef struct {
 /* A text column with each row's key (the bytes are not UTF-8). A row is RF_MISSING there if any of its parts
  * is empty, and has its key all the same. With no parts, every key is zero-length. */
 RfColumn *rf_keys_encode(RfBatch *batch, const RfKeyPart *parts, guint n_parts);
+
+/* These are for an array of RfKeyPart, as a binding gives. */
+
+static inline RfColumn *rf_keys_encode_array(RfBatch *batch, const GArray *parts)
+{
+    return rf_keys_encode(batch, (const RfKeyPart *)(gconstpointer)parts->data, parts->len);
+}
+
+/* The first part that is of `column`, or -1. */
+int rf_keys_find(const GArray *parts, guint column);
+/* Flags the parts' columns. */
+void rf_keys_need(const GArray *parts, guint8 *needed);

@@ -1,4 +1,6 @@
 engine_sources += files(
+  'division.c',
+  'draw.c',
   'fold.c',
   'key-table.c',
   'keys.c',

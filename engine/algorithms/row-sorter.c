@@ -1,5 +1,14 @@
 #include "algorithms/row-sorter.h"
 
+RfPacking *rf_packing_for_ports(RfOperator *op, guint port, guint other_port)
+{
+    g_autofree guint8 *needed = g_new0(guint8, rf_schema_length(op->inputs[0]) + 1);
+
+    rf_operator_need_passed(op, port, 0, needed);
+    rf_operator_need_passed(op, other_port, 0, needed);
+    return rf_packing_new(op->inputs[0], needed, TRUE);
+}
+
 RfRowSorter *rf_row_sorter_new(RfOperator *owner, RfPacking *packing)
 {
     RfRowSorter *rows = g_new0(RfRowSorter, 1);

@@ -12,6 +12,9 @@ typedef struct {
     RfCursor *cursor; /* private */
 } RfRowSorter;
 
+/* Packs the origin and what is needed of two ports (or one, twice) that have the first input's columns. */
+RfPacking *rf_packing_for_ports(RfOperator *op, guint port, guint other_port);
+
 /* Takes over the reference to `packing`. For `start` or later. */
 RfRowSorter *rf_row_sorter_new(RfOperator *owner, RfPacking *packing);
 void rf_row_sorter_free(RfRowSorter *rows);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/budget.h"
+#include "base/buffer.h"
 #include "table/column.h"
 
 #include <gio/gio.h>
@@ -58,4 +59,14 @@ static inline gboolean rf_succeeded(GError *failure, GError **error)
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
+}
+
+/* Whether `key` is the first of its kind in sorted order. `current` starts zeroed, and keeps the key. */
+static inline gboolean rf_key_begins(RfBuffer *current, RfText key)
+{
+    if (current->bytes && rf_text_equal((RfText){current->bytes, current->length}, key))
+        return FALSE;
+    current->length = 0;
+    rf_buffer_append(current, key.bytes, key.length);
+    return TRUE;
 }

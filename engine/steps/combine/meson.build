@@ -1,0 +1,12 @@
+step_types += ['join', 'lookup', 'union']
+engine_sources += files(
+  'join.c',
+  'lookup.c',
+  'pairing-binding.c',
+  'pairing-index.c',
+  'pairing-merge.c',
+  'pairing-output.c',
+  'pairing-product.c',
+  'pairing.c',
+  'union.c',
+)

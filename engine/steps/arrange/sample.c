@@ -1,0 +1,309 @@
+#include "algorithms/division.h"
+#include "algorithms/draw.h"
+#include "algorithms/row-sorter.h"
+#include "flow/binding.h"
+#include "steps/choice.h"
+
+/* All but the streamable algorithm need the number of rows, so the rows wait in order until it is known. */
+
+enum {
+    PORT_REST = RF_PORT_EXTRA
+};
+
+typedef enum {
+    STREAMABLE,
+    STRICT,
+    LINEAR,
+    STRATIFIED,
+    WEIGHTED,
+} Algorithm;
+
+static const RfChoice algorithms[] = {
+    [STREAMABLE] = {"streamable", "Random, about this share"},
+    [STRICT] = {"strict", "Random, exactly this share"},
+    [LINEAR] = {"linear", "The first rows"},
+    [STRATIFIED] = {"stratified", "Equal per group"},
+    [WEIGHTED] = {"weighted", "Keep proportions"},
+    {NULL},
+};
+
+typedef struct {
+    RfOperator op;
+    Algorithm algorithm;
+    RfDraw draw;
+    int column; /* of the classes, or -1 */
+    guint64 n_rows;
+    RfRowSorter *waiting;
+    RfSorter *classes;
+
+    /* The sample is the positions in `chosen` if there are classes, else by `share` or by `bound`. */
+    guint64 share;
+    RfBound bound;
+    RfSorter *chosen;
+    RfCursor *choices;
+    guint64 next_choice;
+    guint64 n_kept;
+} Sample;
+
+static void need(RfOperator *op, guint8 **inputs)
+{
+    Sample *self = (Sample *)op;
+
+    rf_operator_need_passed(op, RF_PORT_MAIN, 0, inputs[0]);
+    rf_operator_need_passed(op, PORT_REST, 0, inputs[0]);
+    if (self->column >= 0)
+        inputs[0][self->column] = TRUE;
+}
+
+static gboolean start(RfOperator *op, GError **error)
+{
+    Sample *self = (Sample *)op;
+
+    if (self->algorithm != STREAMABLE)
+        self->waiting = rf_row_sorter_new(op, rf_packing_for_ports(op, RF_PORT_MAIN, PORT_REST));
+    if (self->column >= 0)
+        self->classes = rf_sorter_new(op->account, op->n_workers, op->cancellable);
+    return TRUE;
+}
+
+static RfDivision divide(const Sample *self, guint64 first, guint n_rows, RfBound bound)
+{
+    RfDivision division = rf_division_new(n_rows);
+    for (guint row = 0; row < n_rows; row++)
+        rf_division_add(&division, row, rf_draw_priority(&self->draw, first + row) < bound);
+    return division;
+}
+
+/* Where no one wants the rest, only rows with a hope of being in the sample are read and kept. */
+static gboolean keep_candidates(Sample *self, RfTask *task, RfBatch *batch, guint64 first, GError **error)
+{
+    g_auto(RfDivision) hopeful = divide(self, first, batch->n_rows, rf_draw_safe_bound(&self->draw, first));
+    if (!hopeful.n_kept)
+        return TRUE;
+
+    g_autoptr(RfBatch) candidates = rf_batch_take(batch, hopeful.kept, hopeful.n_kept);
+    g_autoptr(RfColumn) packed = rf_pack(self->waiting->packing, candidates);
+    for (guint i = 0; i < hopeful.n_kept; i++) {
+        RfRecord record = {RF_NO_TEXT, first + hopeful.kept[i], packed->texts[i]};
+        if (!rf_sorter_add(self->waiting->sorter, rf_task_worker(task), &record, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    Sample *self = (Sample *)op;
+    guint64 first = rf_number_rows(task, batch, &self->n_rows);
+
+    if (self->algorithm == STREAMABLE) {
+        g_auto(RfDivision) division = divide(self, first, batch->n_rows, rf_draw_chance_bound(&self->draw));
+        rf_division_emit(&division, op, task, batch, PORT_REST);
+        return TRUE;
+    }
+    if (self->algorithm == STRICT && !op->needed[PORT_REST])
+        return keep_candidates(self, task, batch, first, error);
+    if (self->classes) {
+        g_autoptr(RfColumn) keys = rf_keys_encode(batch, &(RfKeyPart){self->column}, 1);
+        if (!rf_draw_add_classes(&self->draw, self->classes, rf_task_worker(task), keys, first, error))
+            return FALSE;
+    }
+    return rf_row_sorter_add(self->waiting, task, batch, NULL, first, error);
+}
+
+static gboolean read_choice(Sample *self, GError **error)
+{
+    GError *failure = NULL;
+    const RfRecord *record = rf_cursor_next(self->choices, &failure);
+
+    self->next_choice = record ? record->sequence : G_MAXUINT64;
+    return rf_succeeded(failure, error);
+}
+
+static gboolean choose_by_class(Sample *self, GError **error)
+{
+    RfOperator *op = &self->op;
+    g_autoptr(RfSorter) classes = g_steal_pointer(&self->classes);
+    RfShares shares = self->algorithm == STRATIFIED ? RF_SHARES_EQUAL : RF_SHARES_PROPORTIONAL;
+
+    self->chosen = rf_sorter_new(op->account, 1, op->cancellable);
+    if (!rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, error) ||
+        !rf_sorter_close(self->chosen, error))
+        return FALSE;
+    self->choices = rf_cursor_new(self->chosen);
+    return read_choice(self, error);
+}
+
+static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
+{
+    Sample *self = (Sample *)op;
+
+    self->share = rf_draw_share(&self->draw, self->n_rows);
+    if (self->algorithm == STRICT)
+        self->bound = rf_draw_exact_bound(&self->draw, self->n_rows);
+    return rf_row_sorter_close(self->waiting, error) && (!self->classes || choose_by_class(self, error));
+}
+
+static gboolean is_chosen(const Sample *self, guint64 position)
+{
+    if (self->algorithm == LINEAR)
+        return position < self->share;
+    if (self->algorithm == STRICT)
+        return rf_draw_priority(&self->draw, position) < self->bound;
+    return position == self->next_choice;
+}
+
+static gboolean is_complete(const Sample *self)
+{
+    return self->choices ? self->next_choice == G_MAXUINT64 : self->n_kept == self->share;
+}
+
+static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
+{
+    Sample *self = (Sample *)op;
+    if (!self->waiting)
+        return RF_PRODUCE_DONE;
+
+    rf_task_enter(task);
+    if (is_complete(self) && !op->needed[PORT_REST])
+        return RF_PRODUCE_DONE;
+    g_autoptr(RfRecords) records = rf_row_sorter_take(self->waiting, error);
+    if (!records)
+        return RF_PRODUCE_FAILED;
+    if (!records->count && !is_complete(self))
+        return rf_fail(error, RF_ERROR_LIMIT, "This seed gives too uneven a draw. Set another seed.");
+    if (!records->count)
+        return RF_PRODUCE_DONE;
+
+    g_auto(RfDivision) division = rf_division_new(records->count);
+    for (guint row = 0; row < records->count; row++) {
+        gboolean chosen = is_chosen(self, records->records[row].sequence);
+        rf_division_add(&division, row, chosen);
+        if (chosen && self->choices && !read_choice(self, error))
+            return RF_PRODUCE_FAILED;
+    }
+    self->n_kept += division.n_kept;
+    rf_task_leave(task);
+
+    g_autoptr(RfBatch) batch = rf_row_sorter_unpack(self->waiting, records);
+    rf_division_emit(&division, op, task, batch, PORT_REST);
+    return RF_PRODUCE_MORE;
+}
+
+static void clear(RfOperator *op)
+{
+    Sample *self = (Sample *)op;
+
+    rf_row_sorter_free(self->waiting);
+    rf_sorter_free(self->classes);
+    rf_cursor_free(self->choices);
+    rf_sorter_free(self->chosen);
+}
+
+static const RfOperatorClass sample_class = {
+    .size = sizeof(Sample),
+    .need = need,
+    .start = start,
+    .push = push,
+    .end_input = end_input,
+    .produce = produce,
+    .clear = clear,
+};
+
+static Algorithm algorithm_of(RfStep *step)
+{
+    return rf_choice_index(algorithms, rf_step_get_text(step, "algorithm"));
+}
+
+static gboolean has_classes(Algorithm algorithm)
+{
+    return algorithm == STRATIFIED || algorithm == WEIGHTED;
+}
+
+static RfNumber fraction_of(RfStep *step)
+{
+    g_autofree char *written = rf_step_dup_written(step, "fraction");
+    RfNumber fraction = {0};
+
+    rf_number_read(rf_text(written), &fraction);
+    return fraction;
+}
+
+static guint64 seed_of(RfStep *step)
+{
+    if (JSON_NODE_HOLDS_NULL(rf_step_get(step, "seed")))
+        return (guint64)g_random_int() << 32 | g_random_int();
+    return rf_step_get_integer(step, "seed");
+}
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    Algorithm algorithm = algorithm_of(binding->step);
+    int column = has_classes(algorithm) ? rf_binding_column(binding, "column", error) : -1;
+    if (has_classes(algorithm) && column < 0)
+        return NULL;
+
+    Sample *self = rf_binding_new_operator(binding, &sample_class);
+    self->algorithm = algorithm;
+    self->column = column;
+    self->draw = rf_draw_new(seed_of(binding->step), fraction_of(binding->step));
+    return &self->op;
+}
+
+static char *summarize(RfStep *step)
+{
+    RfNumber fraction = fraction_of(step);
+    const char *column = rf_step_get_text(step, "column");
+    const char *group = column ? column : "group";
+    char percent[RF_WRITTEN_MAX];
+
+    for (; fraction.scale < 2; fraction.scale++)
+        fraction.coefficient *= 10;
+    percent[rf_number_write((RfNumber){fraction.coefficient, fraction.scale - 2}, percent)] = '\0';
+
+    switch (algorithm_of(step)) {
+    case STREAMABLE:
+        return g_strdup_printf("about %s%% at random", percent);
+    case STRICT:
+        return g_strdup_printf("%s%% at random", percent);
+    case LINEAR:
+        return g_strdup_printf("the first %s%%", percent);
+    case STRATIFIED:
+        return g_strdup_printf("%s%%, equal per %s", percent, group);
+    default:
+        return g_strdup_printf("%s%% of each %s", percent, group);
+    }
+}
+
+static const RfSetting settings[] = {
+    {"algorithm", RF_SETTING_CHOICE, "Method",
+     "How rows are chosen. “Equal per group” takes as many rows from each group, or all of a smaller one; "
+     "“Keep proportions” takes the same share of each. Counts are rounded down.",
+     .fallback = "\"streamable\"", .choices = algorithms},
+    {"fraction", RF_SETTING_FRACTION, "Share to keep", "How much of the input to keep.", .fallback = "0.5"},
+    {"column", RF_SETTING_COLUMN, "Group by",
+     "Each value of this column is a group, and so are its empty cells.", RF_SETTING_REQUIRED,
+     .when = "algorithm=stratified|weighted"},
+    {"seed", RF_SETTING_INTEGER, "Seed", "The same seed draws the same sample from the same rows.",
+     RF_SETTING_NULLABLE | RF_SETTING_ADVANCED, .fallback = "12345", .empty_label = "A new draw each run",
+     .when = "algorithm=streamable|strict|stratified|weighted"},
+    {NULL},
+};
+
+static const RfPort ports[] = {
+    {"rest", "Not chosen", "Every row that is not in the sample."},
+    {NULL},
+};
+
+const RfStepType rf_step_sample = {
+    .name = "sample",
+    .label = "Sample",
+    .help = "Keeps a share of the rows, at random or group by group. The rows stay in their order.",
+    .keywords = "random subset percent stratified weighted balance train test holdout",
+    .category = RF_CATEGORY_ARRANGE,
+    .n_inputs = 1,
+    .settings = settings,
+    .ports = ports,
+    .summarize = summarize,
+    .bind = bind,
+};

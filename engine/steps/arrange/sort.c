@@ -1,0 +1,112 @@
+#include "algorithms/row-sorter.h"
+#include "flow/binding.h"
+
+typedef struct {
+    RfOperator op;
+    GArray *keys; /* of RfKeyPart */
+    RfRowSorter *rows;
+    guint64 n_rows;
+} Sort;
+
+static void need(RfOperator *op, guint8 **inputs)
+{
+    Sort *self = (Sort *)op;
+    rf_operator_need_passed(op, RF_PORT_MAIN, 0, inputs[0]);
+    rf_keys_need(self->keys, inputs[0]);
+}
+
+static gboolean start(RfOperator *op, GError **error)
+{
+    Sort *self = (Sort *)op;
+    self->rows = rf_row_sorter_new(op, rf_packing_for_ports(op, RF_PORT_MAIN, RF_PORT_MAIN));
+    return TRUE;
+}
+
+static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    Sort *self = (Sort *)op;
+    guint64 first = rf_number_rows(task, batch, &self->n_rows);
+    g_autoptr(RfColumn) keys = rf_keys_encode_array(batch, self->keys);
+    return rf_row_sorter_add(self->rows, task, batch, keys, first, error);
+}
+
+static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
+{
+    return rf_row_sorter_close(((Sort *)op)->rows, error);
+}
+
+static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
+{
+    return rf_row_sorters_produce(&((Sort *)op)->rows, 1, task, error);
+}
+
+static void clear(RfOperator *op)
+{
+    Sort *self = (Sort *)op;
+    g_array_unref(self->keys);
+    rf_row_sorter_free(self->rows);
+}
+
+static const RfOperatorClass sort_class = {
+    .size = sizeof(Sort),
+    .filters_gain = TRUE,
+    .need = need,
+    .trace = rf_operator_trace_same,
+    .start = start,
+    .push = push,
+    .end_input = end_input,
+    .produce = produce,
+    .clear = clear,
+};
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    GArray *keys = rf_binding_keys(binding, "by", error);
+    if (!keys)
+        return NULL;
+    if (rf_step_get_boolean(binding->step, "dictionary"))
+        for (guint i = 0; i < keys->len; i++)
+            g_array_index(keys, RfKeyPart, i).flags |= RF_KEY_DICTIONARY;
+
+    Sort *self = rf_binding_new_operator(binding, &sort_class);
+    self->keys = keys;
+    return &self->op;
+}
+
+static char *summarize(RfStep *step)
+{
+    g_autoptr(GArray) entries = rf_step_get_entries(step, "by");
+    GString *summary = g_string_new(NULL);
+
+    for (guint i = 0; i < entries->len; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        g_string_append_printf(summary, "%s%s%s", i ? ", " : "by ", entry->name,
+                               entry->descending ? " (descending)" : "");
+    }
+    return g_string_free(summary, entries->len == 0);
+}
+
+static const RfSetting settings[] = {
+    {"by", RF_SETTING_SORT_KEYS, "Sort by",
+     "The columns to sort by, the most important first. Each goes from low to high unless it is descending.",
+     RF_SETTING_REQUIRED},
+    {"dictionary", RF_SETTING_BOOLEAN, "Ignore case and accents",
+     "Sorts text as a dictionary does. Otherwise it goes by Unicode code point, so “Zoo” comes before "
+     "“apple”.",
+     .fallback = "false", .initial = "true"},
+    {NULL},
+};
+
+const RfStepType rf_step_sort = {
+    .name = "sort",
+    .label = "Sort",
+    .help =
+        "Puts the rows in order by one or more columns. Rows that tie keep their order. In both directions, "
+        "mismatched cells come after the valid ones and empty cells come last.",
+    .keywords = "order arrange rank ascending descending alphabetical",
+    .category = RF_CATEGORY_ARRANGE,
+    .n_inputs = 1,
+    .settings = settings,
+    .summarize = summarize,
+    .bind = bind,
+};

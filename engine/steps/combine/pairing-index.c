@@ -1,0 +1,208 @@
+#include "algorithms/key-table.h"
+#include "steps/combine/pairing-private.h"
+
+#include <stdatomic.h>
+
+typedef struct Row Row;
+struct __attribute__((packed)) Row {
+    Row *next;   /* of the same key */
+    guint32 key; /* RF_NO_KEY if it is empty */
+    guint32 length;
+    char bytes[];
+};
+
+/* The rows of one key. An empty key has none. */
+typedef struct {
+    Row *first;
+    Row *last;
+    gboolean disagree;
+    atomic_bool matched;
+} Chain;
+
+/* Apart from the index because emitted batches refer to it. */
+typedef struct {
+    RfShared shared;
+    RfArena arena;
+} Store;
+
+struct RfPairingIndex {
+    RfAccount *account;
+    gsize reserved;
+    Store *store;
+    RfKeyTable *keys;
+    GArray *chains;  /* by key */
+    GPtrArray *rows; /* in the order of the input */
+    guint n_produced;
+};
+
+static void clear_store(gpointer store)
+{
+    rf_arena_clear(&((Store *)store)->arena);
+}
+
+RfPairingIndex *rf_pairing_index_new(RfAccount *account)
+{
+    RfPairingIndex *index = g_new0(RfPairingIndex, 1);
+
+    index->account = rf_ref(account);
+    index->store = rf_shared_new(sizeof(Store), clear_store);
+    index->keys = rf_key_table_new();
+    index->chains = g_array_new(FALSE, TRUE, sizeof(Chain));
+    index->rows = g_ptr_array_new();
+    return index;
+}
+
+void rf_pairing_index_free(RfPairingIndex *index)
+{
+    if (!index)
+        return;
+    rf_unref(index->store);
+    rf_key_table_free(index->keys);
+    g_array_unref(index->chains);
+    g_ptr_array_unref(index->rows);
+    rf_account_reserve(index->account, &index->reserved, 0);
+    rf_unref(index->account);
+    g_free(index);
+}
+
+static inline RfText row_text(const Row *row)
+{
+    return (RfText){row->bytes, row->length};
+}
+
+static inline Chain *chain_of(const RfPairingIndex *index, guint32 key)
+{
+    return &g_array_index(index->chains, Chain, key);
+}
+
+static gboolean make_room(RfPairingIndex *index, const RfColumn *keys, const RfColumn *packed)
+{
+    gsize n_rows = (gsize)index->rows->len + keys->length;
+    gsize n_chains = (gsize)index->chains->len + keys->length;
+    /* An array that grows is in two places for a moment. */
+    gsize bytes = rf_key_table_footprint(index->keys, keys) + index->store->arena.size +
+                  2 * (n_rows * sizeof(Row *) + n_chains * sizeof(Chain));
+
+    for (guint row = 0; row < packed->length; row++)
+        bytes += sizeof(Row) + packed->texts[row].length;
+    return n_rows < G_MAXINT && rf_account_reserve(index->account, &index->reserved, bytes);
+}
+
+gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint64 *hashes,
+                              const RfColumn *packed)
+{
+    RfPairingIndex *index = self->index;
+    RfArena *arena = &index->store->arena;
+    if (!make_room(index, keys, packed))
+        return FALSE;
+
+    g_autofree guint32 *ids = g_new(guint32, keys->length);
+    rf_key_table_add(index->keys, keys, hashes, ids);
+    g_array_set_size(index->chains, rf_key_table_length(index->keys));
+
+    for (guint i = 0; i < keys->length; i++) {
+        RfText text = packed->texts[i];
+        Row *row = (Row *)rf_arena_reserve(arena, sizeof(Row) + text.length);
+
+        *row = (Row){NULL, keys->states[i] == RF_MISSING ? RF_NO_KEY : ids[i], text.length};
+        rf_arena_keep(arena, rf_text_put(row->bytes, text) - (char *)row);
+        g_ptr_array_add(index->rows, row);
+        if (row->key == RF_NO_KEY)
+            continue;
+
+        Chain *chain = chain_of(index, row->key);
+        if (chain->first)
+            chain->last->next = row;
+        else
+            chain->first = row;
+        chain->last = row;
+        if (self->rule.pick == RF_PICK_AGREED && !rf_partners_agree(row_text(chain->first), text))
+            chain->disagree = TRUE;
+    }
+    return TRUE;
+}
+
+gboolean rf_pairing_index_hand_over(RfPairing *self, guint worker, GError **error)
+{
+    const RfPairingIndex *index = self->index;
+
+    for (guint i = 0; i < index->rows->len; i++) {
+        const Row *row = index->rows->pdata[i];
+        RfText text = row_text(row);
+        RfText key = row->key == RF_NO_KEY ? RF_NO_TEXT : rf_key_table_key(index->keys, row->key);
+        if (self->product ? !rf_spool_add(self->product, &text, 1, error)
+                          : !rf_pairing_merge_add_right(self, worker, row->key == RF_NO_KEY ? NULL : &key, i,
+                                                        text, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Each left row's first partner, as in RfPairs. A loop of its own lets the cache misses overlap. */
+static const char **find_partners(const RfPairing *self, RfBatch *left)
+{
+    g_autoptr(RfColumn) keys = rf_keys_encode_array(left, self->keys[RF_LEFT]);
+    g_autofree guint64 *hashes = rf_keys_hash(keys);
+    g_autofree guint32 *ids = g_new(guint32, left->n_rows);
+    const char **partners = g_new0(const char *, left->n_rows);
+
+    rf_key_table_find(self->index->keys, keys, hashes, ids);
+    for (guint i = 0; i < left->n_rows; i++) {
+        if (ids[i] == RF_NO_KEY)
+            continue;
+        Chain *chain = chain_of(self->index, ids[i]);
+        const Row *row = self->rule.pick == RF_PICK_LAST ? chain->last : chain->first;
+        if (!row)
+            continue;
+        __builtin_prefetch(row);
+        __builtin_prefetch((const char *)row + 64);
+        partners[i] = chain->disagree ? rf_disagreement : row->bytes;
+        if (self->wants_right_only && !atomic_load_explicit(&chain->matched, memory_order_relaxed))
+            atomic_store_explicit(&chain->matched, TRUE, memory_order_relaxed);
+    }
+    return partners;
+}
+
+static inline const char *next_partner(const char *partner)
+{
+    const Row *next = ((const Row *)(partner - sizeof(Row)))->next;
+    return next ? next->bytes : NULL;
+}
+
+gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error)
+{
+    const RfPairingIndex *index = self->index;
+    g_autofree const char **partners = find_partners(self, left);
+    g_auto(RfPairs) pairs = rf_pairs_new(MAX(left->n_rows, rf_pairing_batch_rows(self)));
+    gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->chains->len < index->rows->len;
+
+    for (guint row = 0; row < left->n_rows; row++) {
+        const char *partner = partners[row];
+        do {
+            if (pairs.count == pairs.capacity &&
+                !rf_pairing_emit(self, task, left, &pairs, index->store, error))
+                return FALSE;
+            rf_pairs_add(&pairs, row, partner);
+        } while (multiplies && partner && (partner = next_partner(partner)));
+    }
+    return rf_pairing_emit(self, task, left, &pairs, index->store, error);
+}
+
+RfProduce rf_pairing_index_produce(RfPairing *self, RfTask *task)
+{
+    RfPairingIndex *index = self->index;
+    guint most = rf_pairing_batch_rows(self);
+    g_autofree const char **unmatched = g_new(const char *, most);
+    guint count = 0;
+
+    rf_task_enter(task);
+    while (count < most && index->n_produced < index->rows->len) {
+        const Row *row = index->rows->pdata[index->n_produced++];
+        if (row->key == RF_NO_KEY || !chain_of(index, row->key)->matched)
+            unmatched[count++] = row->bytes;
+    }
+    rf_task_leave(task);
+
+    rf_pairing_emit_right_only(self, task, unmatched, count, index->store);
+    return count == most ? RF_PRODUCE_MORE : RF_PRODUCE_DONE;
+}

@@ -1,0 +1,165 @@
+#include "flow/binding.h"
+#include "steps/combine/combining.h"
+
+typedef struct {
+    RfOperator op;
+    /* For each input, of int: its column for each column of the result, or -1. */
+    GPtrArray *sources;
+} Union;
+
+static int source_of(const Union *self, guint input, guint column)
+{
+    const GArray *sources = self->sources->pdata[input];
+    return column < sources->len ? g_array_index(sources, int, column) : -1;
+}
+
+static RfType type_of(const RfSchema *schema, guint column)
+{
+    return rf_schema_field(schema, column)->type;
+}
+
+static void need(RfOperator *op, guint8 **inputs)
+{
+    const guint8 *needed = op->needed[RF_PORT_MAIN];
+
+    for (guint column = 0; needed && column < rf_schema_length(op->schemas[RF_PORT_MAIN]); column++) {
+        for (guint input = 0; needed[column] && input < op->n_inputs; input++) {
+            int source = source_of((Union *)op, input, column);
+            if (source >= 0)
+                inputs[input][source] = TRUE;
+        }
+    }
+}
+
+static int trace(RfOperator *op, guint input, guint column)
+{
+    int source = source_of((Union *)op, input, column);
+    if (source < 0 || type_of(op->inputs[input], source) != type_of(op->schemas[RF_PORT_MAIN], column))
+        return -1;
+    return source;
+}
+
+static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    const RfSchema *schema = op->schemas[RF_PORT_MAIN];
+    const guint8 *needed = op->needed[RF_PORT_MAIN];
+    RfBatch *result = rf_batch_new(batch->n_rows, rf_schema_length(schema));
+    RfColumn *empties[RF_N_TYPES] = {NULL};
+
+    rf_batch_share(result, RF_ORIGIN, batch, RF_ORIGIN);
+    for (guint column = 0; needed && column < result->n_columns; column++) {
+        if (!needed[column])
+            continue;
+        int source = source_of((Union *)op, input, column);
+        RfValue empty = rf_value_empty(type_of(schema, column));
+        if (source >= 0)
+            rf_share_combined(result, column, empty.type, batch, source, type_of(op->inputs[input], source));
+        else if (empties[empty.type])
+            rf_batch_set(result, column, rf_ref(empties[empty.type]));
+        else
+            rf_batch_set(result, column, empties[empty.type] = rf_column_new_repeated(&empty, batch->n_rows));
+    }
+    rf_task_emit(task, RF_PORT_MAIN, result);
+    return TRUE;
+}
+
+static void clear(RfOperator *op)
+{
+    g_ptr_array_unref(((Union *)op)->sources);
+}
+
+static const RfOperatorClass union_class = {
+    .size = sizeof(Union),
+    .need = need,
+    .trace = trace,
+    .push = push,
+    .clear = clear,
+};
+
+/* Each loose name to its column plus one, or to 0 if several columns have it. */
+static GHashTable *index_loosely(const RfSchema *schema)
+{
+    GHashTable *columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint column = 0; column < rf_schema_length(schema); column++) {
+        char *name = rf_loose_name(rf_schema_field(schema, column)->name);
+        g_hash_table_insert(columns, name,
+                            GUINT_TO_POINTER(g_hash_table_contains(columns, name) ? 0 : column + 1));
+    }
+    return columns;
+}
+
+/* Names that differ in case or spaces are one column only if neither table has a second like it. */
+static int find_counterpart(const char *name, GHashTable *own, const RfSchema *input, GHashTable *others)
+{
+    int found = rf_schema_find_exact(input, name);
+    if (found >= 0)
+        return found;
+
+    g_autofree char *loose = rf_loose_name(name);
+    return g_hash_table_lookup(own, loose) ? GPOINTER_TO_INT(g_hash_table_lookup(others, loose)) - 1 : -1;
+}
+
+/* Widens `schema` to hold `input`, and returns that input's `sources`. */
+static GArray *unite(RfSchema *schema, const RfSchema *input)
+{
+    GArray *sources = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GHashTable) own = index_loosely(schema);
+    g_autoptr(GHashTable) others = index_loosely(input);
+    g_autofree guint8 *placed = g_new0(guint8, rf_schema_length(input) + 1);
+
+    for (guint column = 0; column < rf_schema_length(schema); column++) {
+        int source = find_counterpart(rf_schema_field(schema, column)->name, own, input, others);
+        g_array_append_val(sources, source);
+        if (source < 0)
+            continue;
+        RfField field = *rf_schema_field(schema, column);
+        rf_field_combine(&field, rf_schema_field(input, source));
+        rf_schema_set_type(schema, column, field.type, field.untyped);
+        placed[source] = TRUE;
+    }
+    for (int source = 0; source < (int)rf_schema_length(input); source++) {
+        if (!placed[source]) {
+            rf_schema_add(schema, rf_schema_field(input, source));
+            g_array_append_val(sources, source);
+        }
+    }
+    return sources;
+}
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    g_autoptr(RfSchema) schema = rf_schema_new();
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    for (guint input = 0; input < binding->n_inputs; input++) {
+        g_ptr_array_add(sources, unite(schema, binding->inputs[input]));
+        if (!rf_check_combined_columns(rf_schema_length(schema), error))
+            return NULL;
+    }
+
+    Union *self = rf_binding_new_operator(binding, &union_class);
+    self->sources = g_steal_pointer(&sources);
+    rf_operator_set_schema(&self->op, RF_PORT_MAIN, g_steal_pointer(&schema));
+    return &self->op;
+}
+
+static char *summarize(RfStep *step)
+{
+    guint count = rf_step_n_inputs(step);
+    return count > 1 ? g_strdup_printf("%u tables, by column name", count) : NULL;
+}
+
+const RfStepType rf_step_union = {
+    .name = "union",
+    .label = "Union",
+    .help =
+        "Puts the rows of several tables one after another. Columns are matched by name, and are empty for a "
+        "table that lacks them. A column whose types disagree becomes text.",
+    .keywords = "stack append concatenate combine add rows",
+    .category = RF_CATEGORY_COMBINE,
+    .n_inputs = RF_ANY_INPUTS,
+    .settings = (const RfSetting[]){{NULL}},
+    .summarize = summarize,
+    .bind = bind,
+};
