@@ -19,20 +19,24 @@ static gboolean is_accent(gunichar character)
     return character >= 0x300 && character <= 0x36f;
 }
 
+/* Unicode takes apart neither letters with a stroke nor these ligatures. */
+static const struct {
+    gunichar letter;
+    const char *plain;
+} whole_letters[] = {
+    {U'æ', "ae"}, {U'ð', "d"}, {U'ø', "o"},  {U'đ', "d"}, {U'ħ', "h"},
+    {U'ı', "i"},  {U'ł', "l"}, {U'œ', "oe"}, {U'ŧ', "t"},
+};
+
 static void append_bare_letter(RfBuffer *folded, gunichar character)
 {
-    char bytes[8] = {0};
-    gsize length = g_unichar_to_utf8(character, bytes);
-
-    /* Unicode does not take ø, ł or đ apart. */
-    if (character >= 0x80 && g_unichar_get_script(character) == G_UNICODE_SCRIPT_LATIN) {
-        g_autofree char *plain = g_str_to_ascii(bytes, "C");
-        if (g_ascii_isalpha(plain[0])) {
-            rf_buffer_append(folded, plain, strlen(plain));
+    for (guint i = 0; character >= 0x80 && i < G_N_ELEMENTS(whole_letters); i++) {
+        if (whole_letters[i].letter == character) {
+            rf_buffer_append(folded, whole_letters[i].plain, strlen(whole_letters[i].plain));
             return;
         }
     }
-    rf_buffer_append(folded, bytes, length);
+    folded->length += g_unichar_to_utf8(character, rf_buffer_reserve(folded, 6));
 }
 
 static void append_without_accents(RfBuffer *folded, const char *string)
