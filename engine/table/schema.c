@@ -119,6 +119,19 @@ char *rf_loose_name(const char *name)
     return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFD));
 }
 
+/* `loose` is from rf_loose_name(). Most names differ from it in a plain first letter, and need no more work.
+ */
+static gboolean matches_loosely(const char *name, const char *loose)
+{
+    if (g_ascii_isalnum(name[0]) && g_ascii_tolower(name[0]) != loose[0])
+        return FALSE;
+    gsize length = strlen(name);
+    if (length && g_str_is_ascii(name) && !g_ascii_isspace(name[0]) && !g_ascii_isspace(name[length - 1]))
+        return g_ascii_strcasecmp(name, loose) == 0;
+    g_autofree char *own = rf_loose_name(name);
+    return g_str_equal(own, loose);
+}
+
 static void fail_missing(const RfSchema *schema, const char *name, GError **error)
 {
     g_autofree const char **names = g_new(const char *, schema->fields->len + 1);
@@ -138,8 +151,7 @@ int rf_schema_find(const RfSchema *schema, const char *name, GError **error)
         return found;
     g_autofree char *wanted = rf_loose_name(name);
     for (guint i = 0; i < schema->fields->len; i++) {
-        g_autofree char *loose = rf_loose_name(rf_schema_field(schema, i)->name);
-        if (!g_str_equal(loose, wanted))
+        if (!matches_loosely(rf_schema_field(schema, i)->name, wanted))
             continue;
         if (found >= 0) {
             rf_fail(error, RF_ERROR_FLOW, "“%s” could be the column “%s” or “%s”: spell it exactly", name,

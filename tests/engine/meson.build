@@ -3,7 +3,6 @@ engine_tests = []
 subdir('table')
 subdir('formula')
 subdir('formats')
-subdir('exec')
 subdir('algorithms')
 subdir('aggregates')
 subdir('flow')

@@ -1,0 +1,1 @@
+engine_tests += ['table/test-batch', 'table/test-spool', 'table/test-value']

@@ -1,0 +1,62 @@
+import os
+import resource
+import signal
+
+from harness import formulas, reader, step, writer
+
+
+def test_quotes_only_where_reading_back_needs_them(riffle):
+    table = ['a,"b,c"', '" x",plain text', '"5"" pipe","two', 'lines"', '"",']
+    assert riffle.apply(table) == table
+
+
+def test_one_column_keeps_its_separators_and_empty_rows(riffle):
+    table = ["tag", '"a;b"', '""', '"c|d"', "e"]
+    assert riffle.apply(table) == table
+
+
+def test_a_delimiter_that_numbers_hold(riffle):
+    riffle.flow(*riffle.tables(t=["a,b", "1.5,2"]), writer(delimiter="."))
+    riffle.run()
+    assert riffle.lines() == ["a.b", '"1.5".2']
+
+
+def test_keeps_permissions_and_follows_links(riffle):
+    riffle.write("real/out.csv", ["old"]).chmod(0o640)
+    (riffle.folder / "out.csv").symlink_to("real/out.csv")
+    assert riffle.apply(["a", "1"]) == ["a", "1"]
+    assert (riffle.folder / "out.csv").is_symlink()
+    assert (riffle.folder / "real/out.csv").stat().st_mode & 0o777 == 0o640
+
+
+def test_folders_are_made_only_on_success(riffle):
+    def flow(divisor):
+        riffle.flow(*riffle.tables(t=["a", "1"]), step("formula", columns=formulas(b=f"a / {divisor}")),
+                    writer(path="new/deep/out.csv"))
+    flow(0)
+    riffle.run_fails("zero")
+    assert sorted(os.listdir(riffle.folder)) == ["flow.riffle", "t.csv"]
+    flow(2)
+    riffle.run()
+    assert riffle.lines("new/deep/out.csv") == ["a,b", "1,0.5"]
+
+
+def test_a_full_disk_leaves_the_old_file(riffle):
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+    riffle.write("out.csv", ["old"])
+    riffle.chain(["n", *range(100_000)])
+    riffle.run_fails("out.csv", preexec_fn=small_disk)
+    assert riffle.lines() == ["old"]
+
+
+def test_clashes_are_refused_before_anything_runs(riffle):
+    source = riffle.write("in.csv", ["a", "1"])
+    os.link(source, riffle.folder / "hard.csv")
+    (riffle.folder / "here").symlink_to(".")
+    (riffle.folder / "dangling.csv").symlink_to("first.csv")
+    for path in ("hard.csv", "here/in.csv", "new/../in.csv", "here/first.csv", "dangling.csv", "flow.riffle"):
+        riffle.flow(reader(), writer("first"), writer(path=path))
+        assert riffle.run_fails("Choose another file").step("out")["status"] == "failed"
+        assert not (riffle.folder / "first.csv").exists()
