@@ -87,10 +87,7 @@ static gboolean matches(GStrv pieces, const char *name)
 
 static char *spell(const char *name, gboolean loosely)
 {
-    if (!loosely)
-        return g_strdup(name);
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    return g_strstrip(g_utf8_normalize(folded, -1, G_NORMALIZE_NFC));
+    return loosely ? rf_loose_name(name) : g_strdup(name);
 }
 
 static gboolean add_matches(const RfSchema *schema, const char *pattern, gboolean loosely, GArray *columns)
@@ -116,7 +113,7 @@ static gboolean add_columns(const RfSchema *schema, const char *name, gboolean p
     if (column >= 0 || !may_be_pattern)
         return column >= 0;
     return add_matches(schema, name, FALSE, columns) || add_matches(schema, name, TRUE, columns) ||
-           rf_fail(error, RF_ERROR_FLOW, "No column matches “%s”", name);
+           rf_fail(error, RF_ERROR_FLOW, "No column matches \"%s\"", name);
 }
 
 GArray *rf_binding_keys(RfBinding *binding, const char *setting, GError **error)
@@ -163,7 +160,7 @@ GArray *rf_binding_mapped_columns(RfBinding *binding, const char *setting, GErro
         const char *name = g_array_index(entries, RfEntry, i).name;
         if (!add_columns(schema, name, FALSE, columns, error) ||
             (taken[g_array_index(columns, guint, i)]++ &&
-             !rf_fail(error, RF_ERROR_FLOW, "The column “%s” is named twice", name))) {
+             !rf_fail(error, RF_ERROR_FLOW, "The column \"%s\" is named twice", name))) {
             rf_step_prefix_error(binding->step, setting, error);
             return NULL;
         }

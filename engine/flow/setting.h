@@ -29,7 +29,7 @@ gboolean rf_setting_check(const RfSetting *setting, JsonNode *value, GError **er
 /* An array of RfEntry, for a value that passed the check, or NULL. */
 GArray *rf_setting_entries(const RfSetting *setting, JsonNode *value);
 
-/* Fails with "There is no WHAT “name”" and the nearest of `known`, an array of strings. */
+/* Fails with "There is no WHAT NAME" and the nearest of `known`, an array of strings. */
 gboolean rf_fail_unknown(GError **error, const char *what, const char *name, const GPtrArray *known);
 /* What `parameters`, a table by name, has for `name`; or NULL, with that error. */
 gpointer rf_find_parameter(GHashTable *parameters, const char *name, GError **error);

@@ -55,8 +55,8 @@ const char *rf_step_title(RfStep *step)
 char *rf_step_describe(RfStep *step)
 {
     const char *label = rf_step_get_text(step, "label");
-    return label ? g_strdup_printf("“%s” (%s)", rf_step_id(step), label)
-                 : g_strdup_printf("“%s”", rf_step_id(step));
+    return label ? g_strdup_printf("\"%s\" (%s)", rf_step_id(step), label)
+                 : g_strdup_printf("\"%s\"", rf_step_id(step));
 }
 
 void rf_step_position(RfStep *step, int *x, int *y)
@@ -253,16 +253,25 @@ GArray *rf_step_get_entries(RfStep *step, const char *name)
     return rf_setting_entries(rf_step_type_find_setting(rf_step_type(step), name), rf_step_get(step, name));
 }
 
-char *rf_step_list_names(RfStep *step, const char *name)
+char *rf_step_list_pairs(RfStep *step, const char *name, const char *between)
 {
     g_autoptr(GArray) entries = rf_step_get_entries(step, name);
     if (entries->len == 0)
         return NULL;
     GString *list = g_string_new(NULL);
     guint shown = entries->len > 4 ? 3 : entries->len;
-    for (guint i = 0; i < shown; i++)
-        g_string_append_printf(list, i ? ", %s" : "%s", g_array_index(entries, RfEntry, i).name);
+    for (guint i = 0; i < shown; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        g_string_append_printf(list, i ? ", %s" : "%s", entry->name);
+        if (between)
+            g_string_append_printf(list, "%s%s", between, entry->value);
+    }
     if (shown < entries->len)
         g_string_append_printf(list, " and %u more", entries->len - shown);
     return g_string_free(list, FALSE);
+}
+
+char *rf_step_list_names(RfStep *step, const char *name)
+{
+    return rf_step_list_pairs(step, name, NULL);
 }

@@ -69,5 +69,7 @@ typedef struct {
 GArray *rf_step_get_entries(RfStep *step, const char *name);
 /* For summaries: the first few of those entries' names, or NULL if there are none. */
 char *rf_step_list_names(RfStep *step, const char *name);
+/* The same with `between` and the value after each name. */
+char *rf_step_list_pairs(RfStep *step, const char *name, const char *between);
 /* The JSON for those entries, in its shortest spelling. */
 JsonNode *rf_setting_from_entries(const RfSetting *setting, const RfEntry *entries, guint count);

@@ -1,0 +1,209 @@
+#include "formula/letters.h"
+#include "steps/columns/rewriter.h"
+
+#include <xxhash.h>
+
+typedef struct {
+    RfText old;
+    RfText new;
+} Replacement;
+
+typedef struct {
+    RfRewriter parent;
+    gboolean trims;
+    gboolean recases;
+    RfCase wanted_case;
+    RfColumn *words;       /* owns the replacements' text, which emitted cells are views of */
+    GHashTable *by_text;   /* of Replacement */
+    GHashTable *by_number; /* those for a number, under its shortest spelling */
+} Clean;
+
+static guint hash_old(gconstpointer replacement)
+{
+    RfText old = ((const Replacement *)replacement)->old;
+    return (guint)XXH3_64bits(old.bytes, old.length);
+}
+
+static gboolean equal_old(gconstpointer a, gconstpointer b)
+{
+    return rf_text_equal(((const Replacement *)a)->old, ((const Replacement *)b)->old);
+}
+
+/* 1.50 and 1.5 are one value. */
+static RfText shortest_spelling(RfText number)
+{
+    if (memchr(number.bytes, '.', number.length)) {
+        while (number.bytes[number.length - 1] == '0')
+            number.length--;
+        number.length -= number.bytes[number.length - 1] == '.';
+    }
+    return number;
+}
+
+static const Replacement *find_replacement(const Clean *self, RfText text, gboolean is_number)
+{
+    if (!self->words)
+        return NULL;
+    const Replacement *found = g_hash_table_lookup(self->by_text, &(Replacement){text});
+    if (found || !is_number)
+        return found;
+    return g_hash_table_lookup(self->by_number, &(Replacement){shortest_spelling(text)});
+}
+
+static RfColumn *tidy_texts(const Clean *self, RfColumn *cells)
+{
+    g_autoptr(RfColumn) texts = rf_column_to_text(cells);
+    g_autoptr(RfColumn) trimmed = self->trims ? rf_texts_trim(texts) : rf_ref(texts);
+    return self->recases ? rf_texts_recase(trimmed, self->wanted_case) : g_steal_pointer(&trimmed);
+}
+
+/* Outside a text column, only replacing changes a valid cell, and what is changed is read as the column's
+ * type. */
+static RfColumn *rewrite(RfRewriter *rewriter, guint index, RfColumn *cells, RfRowErrors *errors)
+{
+    const Clean *self = (Clean *)rewriter;
+    g_autoptr(RfColumn) texts = tidy_texts(self, cells);
+    gboolean is_text = cells->type == RF_TYPE_TEXT;
+    if (is_text && !self->words)
+        return g_steal_pointer(&texts);
+
+    RfColumn *result = rf_column_new(cells->type, cells->length);
+    rf_column_borrow(result, cells);
+    rf_column_borrow(result, texts);
+    if (self->words)
+        rf_column_borrow(result, self->words);
+    for (guint row = 0; row < cells->length; row++) {
+        RfValue value = rf_column_get(is_text ? texts : cells, row);
+        gboolean is_number = value.type == RF_TYPE_NUMBER && value.state == RF_VALID;
+        const Replacement *found = find_replacement(self, texts->texts[row], is_number);
+        if (found || value.state == RF_MISMATCHED)
+            value = rf_value_read(found ? found->new : texts->texts[row], cells->type, RF_READ_STRICTLY,
+                                  &result->arena);
+        rf_column_set_view(result, row, &value);
+    }
+    return rf_column_seal(result);
+}
+
+static gboolean push(RfOperator *self, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    return rf_rewriter_emit((RfRewriter *)self, task, batch, rewrite, error);
+}
+
+static void clear(RfOperator *op)
+{
+    Clean *self = (Clean *)op;
+    g_array_unref(self->parent.columns);
+    g_clear_pointer(&self->by_text, g_hash_table_unref);
+    g_clear_pointer(&self->by_number, g_hash_table_unref);
+    rf_unref(self->words);
+}
+
+static const RfOperatorClass clean_class = {
+    .size = sizeof(Clean),
+    .filters_gain = TRUE,
+    .need = rf_rewriter_need,
+    .trace = rf_rewriter_trace,
+    .push = push,
+    .clear = clear,
+};
+
+static void add_replacements(Clean *self, const GArray *entries)
+{
+    self->words = rf_column_new(RF_TYPE_TEXT, 0);
+    self->by_text = g_hash_table_new_full(hash_old, equal_old, g_free, NULL);
+    self->by_number = g_hash_table_new_full(hash_old, equal_old, g_free, NULL);
+    RfArena *arena = &self->words->arena;
+    for (guint i = 0; i < entries->len; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        Replacement replacement = {rf_arena_copy(arena, rf_text(entry->name)),
+                                   rf_arena_copy(arena, rf_text(entry->value))};
+        g_hash_table_add(self->by_text, g_memdup2(&replacement, sizeof replacement));
+
+        RfValue number = rf_value_read(replacement.old, RF_TYPE_NUMBER, RF_READ_STRICTLY, arena);
+        if (number.state == RF_VALID) {
+            char scratch[RF_WRITTEN_MAX];
+            replacement.old = rf_arena_copy(arena, shortest_spelling(rf_value_written(&number, scratch)));
+            g_hash_table_add(self->by_number, g_memdup2(&replacement, sizeof replacement));
+        }
+    }
+}
+
+static const RfChoice cases[] = {
+    [RF_CASE_UPPER] = {"upper", "UPPER CASE"},
+    [RF_CASE_LOWER] = {"lower", "lower case"},
+    [RF_CASE_PROPER] = {"proper", "Proper Case"},
+    {NULL},
+};
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    GArray *columns = rf_binding_columns(binding, "columns", error);
+    if (!columns)
+        return NULL;
+    Clean *self = rf_binding_new_operator(binding, &clean_class);
+    RfOperator *op = &self->parent.parent;
+    self->parent.columns = columns;
+    self->trims = rf_step_get_boolean(binding->step, "trim");
+    const char *wanted_case = rf_step_get_text(binding->step, "case");
+    self->recases = wanted_case != NULL;
+    while (wanted_case && !g_str_equal(cases[self->wanted_case].value, wanted_case))
+        self->wanted_case++;
+
+    g_autoptr(GArray) entries = rf_step_get_entries(binding->step, "replace");
+    if (entries->len == 0)
+        return op;
+    add_replacements(self, entries);
+    /* A column that had nothing but blanks and markers may now have real text. */
+    RfSchema *schema = rf_schema_copy(binding->inputs[0]);
+    for (guint i = 0; i < columns->len; i++) {
+        guint column = g_array_index(columns, guint, i);
+        rf_schema_set_type(schema, column, rf_schema_field(schema, column)->type, FALSE);
+    }
+    rf_operator_set_schema(op, RF_PORT_MAIN, schema);
+    return op;
+}
+
+static char *summarize(RfStep *step)
+{
+    return rf_step_list_names(step, "columns");
+}
+
+static const RfSetting settings[] = {
+    {.name = "columns",
+     .kind = RF_SETTING_COLUMNS,
+     .label = "Columns",
+     .help = "The columns to clean.",
+     .flags = RF_SETTING_REQUIRED},
+    {.name = "trim",
+     .kind = RF_SETTING_BOOLEAN,
+     .label = "Trim spaces",
+     .help = "Removes the spaces, tabs and line breaks before and after each value.",
+     .fallback = "false",
+     .initial = "true"},
+    {.name = "case",
+     .kind = RF_SETTING_CHOICE,
+     .label = "Case",
+     .help = "Makes the letters capital or small, or starts each word with a capital.",
+     .empty_label = "As it is",
+     .choices = cases},
+    {.name = "replace",
+     .kind = RF_SETTING_REPLACEMENTS,
+     .label = "Replace",
+     .help = "Each value to look for, with what it becomes. A whole cell must match, as it is after "
+             "trimming and the change of case."},
+    {NULL},
+};
+
+const RfStepType rf_step_clean = {
+    .name = "clean",
+    .label = "Clean Text",
+    .help =
+        "Trims spaces, changes case and replaces values, in that order. Every column keeps its type: among "
+        "numbers or dates, a new value that is not one is kept as a mismatched cell.",
+    .keywords = "trim spaces whitespace upper lower proper case replace recode map tidy typo spelling",
+    .category = RF_CATEGORY_COLUMNS,
+    .n_inputs = 1,
+    .settings = settings,
+    .summarize = summarize,
+    .bind = bind,
+};

@@ -1,0 +1,165 @@
+#include "steps/columns/rewriter.h"
+
+typedef struct {
+    RfFormula *formula;
+    guint column;
+    gboolean skipped;
+} Assignment;
+
+typedef struct {
+    RfOperator parent;
+    GArray *assignments;
+} Formulas;
+
+static void need(RfOperator *op, guint8 **inputs)
+{
+    Formulas *self = (Formulas *)op;
+    guint n_columns = rf_schema_length(op->schemas[RF_PORT_MAIN]);
+    const guint8 *needed = op->needed[RF_PORT_MAIN];
+    g_autofree guint8 *live = needed ? g_memdup2(needed, n_columns) : g_new0(guint8, n_columns);
+    for (guint i = self->assignments->len; i-- > 0;) {
+        Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
+        assignment->skipped = !live[assignment->column] && !rf_operator_shows_errors(op);
+        live[assignment->column] = FALSE;
+        if (!assignment->skipped)
+            rf_formula_need(assignment->formula, live);
+    }
+    for (guint column = 0, count = rf_schema_length(op->inputs[0]); column < count; column++)
+        inputs[0][column] |= live[column];
+}
+
+static int trace(RfOperator *op, guint input, guint column)
+{
+    Formulas *self = (Formulas *)op;
+    for (guint i = 0; i < self->assignments->len; i++) {
+        if (g_array_index(self->assignments, Assignment, i).column == column)
+            return -1;
+    }
+    return (int)column;
+}
+
+static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    Formulas *self = (Formulas *)op;
+    g_autoptr(RfBatch) result = rf_batch_new_from(batch, rf_schema_length(op->schemas[RF_PORT_MAIN]));
+    g_auto(RfRowErrors) errors = {.n_rows = batch->n_rows};
+    for (guint i = 0; i < self->assignments->len; i++) {
+        const Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
+        if (assignment->skipped)
+            continue;
+        int copied = rf_formula_as_column(assignment->formula);
+        if (copied >= 0)
+            rf_batch_share(result, assignment->column, result, copied);
+        else
+            rf_batch_set(result, assignment->column,
+                         rf_formula_evaluate(assignment->formula, result, NULL, &errors));
+    }
+    if (!rf_task_settle(task, batch, &errors, &result, error))
+        return FALSE;
+    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
+    return TRUE;
+}
+
+static void clear_assignment(gpointer data)
+{
+    rf_unref(((Assignment *)data)->formula);
+}
+
+static void clear(RfOperator *op)
+{
+    g_array_unref(((Formulas *)op)->assignments);
+}
+
+static const RfOperatorClass formulas_class = {
+    .size = sizeof(Formulas),
+    .filters_gain = TRUE,
+    .need = need,
+    .trace = trace,
+    .push = push,
+    .clear = clear,
+};
+
+/* The input's schema serves for as long as no column is added or changes its type. */
+static guint place_column(RfOperator *op, const RfField *field)
+{
+    RfSchema *schema = op->schemas[RF_PORT_MAIN];
+    int column = rf_schema_find(schema, field->name, NULL);
+    const RfField *old = column >= 0 ? rf_schema_field(schema, column) : NULL;
+    if (old && old->type == field->type && old->untyped == field->untyped)
+        return column;
+
+    if (schema == op->inputs[0]) {
+        schema = rf_schema_copy(schema);
+        rf_operator_set_schema(op, RF_PORT_MAIN, schema);
+    }
+    if (column < 0)
+        return rf_schema_add(schema, field);
+    rf_schema_set_type(schema, column, field->type, field->untyped);
+    return column;
+}
+
+static gboolean add_assignment(Formulas *self, RfBinding *binding, const RfEntry *entry, GError **error)
+{
+    if (rf_text_trim(rf_text(entry->name)).length == 0)
+        return rf_fail(error, RF_ERROR_FLOW, "Formula %u needs a name for its column",
+                       self->assignments->len + 1);
+    RfScope scope = rf_binding_scope(binding, self->parent.schemas[RF_PORT_MAIN]);
+    Assignment assignment = {rf_formula_new(entry->value, &scope, error)};
+    if (!assignment.formula) {
+        g_prefix_error(error, "Formula \"%s\": ", entry->name);
+        return FALSE;
+    }
+    RfField field = rf_formula_field(assignment.formula);
+    field.name = entry->name;
+    assignment.column = place_column(&self->parent, &field);
+    g_array_append_val(self->assignments, assignment);
+    return TRUE;
+}
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    g_autoptr(RfOperator) op = rf_binding_new_operator(binding, &formulas_class);
+    Formulas *self = (Formulas *)op;
+    self->assignments = g_array_new(FALSE, FALSE, sizeof(Assignment));
+    g_array_set_clear_func(self->assignments, clear_assignment);
+
+    g_autoptr(GArray) entries = rf_step_get_entries(binding->step, "columns");
+    for (guint i = 0; i < entries->len; i++) {
+        if (!add_assignment(self, binding, &g_array_index(entries, RfEntry, i), error))
+            return NULL;
+    }
+    return g_steal_pointer(&op);
+}
+
+static char *summarize(RfStep *step)
+{
+    g_autoptr(GArray) entries = rf_step_get_entries(step, "columns");
+    const RfEntry *only = entries->len == 1 ? &g_array_index(entries, RfEntry, 0) : NULL;
+    if (only && *only->name && *only->value)
+        return g_strdup_printf("%s = %s", only->name, only->value);
+    return rf_step_list_names(step, "columns");
+}
+
+static const RfSetting settings[] = {
+    {.name = "columns",
+     .kind = RF_SETTING_FORMULAS,
+     .label = "Columns",
+     .help = "A name and a formula for each column, such as total and quantity * price.",
+     .flags = RF_SETTING_REQUIRED},
+    {NULL},
+};
+
+const RfStepType rf_step_formula = {
+    .name = "formula",
+    .label = "Formula",
+    .help =
+        "Calculates new columns from the others. Each formula can use the ones above it, and one with the "
+        "name of an existing column replaces that column where it stands.",
+    .keywords = "calculate calculated field compute add new column expression derive",
+    .category = RF_CATEGORY_COLUMNS,
+    .flags = RF_STEP_ROW_ERRORS,
+    .n_inputs = 1,
+    .settings = settings,
+    .summarize = summarize,
+    .bind = bind,
+};
