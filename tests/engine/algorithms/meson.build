@@ -3,4 +3,5 @@ engine_tests += [
   'algorithms/test-key-table',
   'algorithms/test-keys',
   'algorithms/test-sorter',
+  'algorithms/test-spilling',
 ]
