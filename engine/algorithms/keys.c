@@ -31,6 +31,11 @@ typedef struct {
     RfColumn *column;
     RfType type;
     gboolean descending;
+    /* The column's own, which would have to be read again after every byte that is written. */
+    const guint8 *states;
+    const gint64 *values;
+    const gint32 *details;
+    const RfText *texts;
 } Part;
 
 static inline char *put_big_endian(char *to, guint64 number, guint n_bytes)
@@ -125,8 +130,7 @@ static inline char *put_count(char *to, gint64 count, guint n_bytes, gboolean de
 
 G_ALWAYS_INLINE static inline char *put_cell(char *to, const Part *part, guint row, guint8 *key_state)
 {
-    const RfColumn *column = part->column;
-    RfState state = column->states[row];
+    RfState state = part->states[row];
 
     if (G_UNLIKELY(rf_state_is_empty(state))) {
         *key_state = RF_MISSING;
@@ -134,34 +138,35 @@ G_ALWAYS_INLINE static inline char *put_cell(char *to, const Part *part, guint r
         return to + 1;
     }
     if (part->type == RF_TYPE_TEXT)
-        return put_text(to, column->texts[row], part->descending);
+        return put_text(to, part->texts[row], part->descending);
     if (G_UNLIKELY(state == RF_MISMATCHED)) {
         *to = (char)MISMATCHED;
-        return put_text(to + 1, column->texts[row], part->descending);
+        return put_text(to + 1, part->texts[row], part->descending);
     }
     if (part->type == RF_TYPE_NUMBER) {
-        if (G_UNLIKELY(column->texts && column->texts[row].length))
-            return put_long_number(to, column->texts[row], part->descending);
-        return put_number(to, column->values[row], column->details[row], part->descending);
+        if (G_UNLIKELY(part->texts && part->texts[row].length))
+            return put_long_number(to, part->texts[row], part->descending);
+        return put_number(to, part->values[row], part->details[row], part->descending);
     }
     if (part->type == RF_TYPE_DATETIME) {
-        to = put_count(to, column->values[row], 8, part->descending);
-        return put_count(to, column->details[row] & RF_NANOSECONDS_MASK, 2, part->descending);
+        to = put_count(to, part->values[row], 8, part->descending);
+        return put_count(to, part->details[row] & RF_NANOSECONDS_MASK, 2, part->descending);
     }
-    return put_count(to, column->values[row], part->type == RF_TYPE_DATE ? 3 : 1, part->descending);
+    return put_count(to, part->values[row], part->type == RF_TYPE_DATE ? 3 : 1, part->descending);
 }
 
 static Part prepare_part(RfBatch *batch, const RfKeyPart *key)
 {
     gboolean written = (key->flags & RF_KEY_WRITTEN) != 0;
     RfColumn *column = written ? rf_batch_written(batch, key->column) : rf_batch_column(batch, key->column);
-    Part part = {NULL, written ? RF_TYPE_TEXT : column->type, (key->flags & RF_KEY_DESCENDING) != 0};
+    RfType type = written ? RF_TYPE_TEXT : column->type;
+    gboolean descending = (key->flags & RF_KEY_DESCENDING) != 0;
 
-    if (part.type == RF_TYPE_TEXT && (key->flags & (RF_KEY_DICTIONARY | RF_KEY_IGNORE_CASE)))
-        part.column = rf_fold_texts(column, (key->flags & RF_KEY_DICTIONARY) != 0);
+    if (type == RF_TYPE_TEXT && (key->flags & (RF_KEY_DICTIONARY | RF_KEY_IGNORE_CASE)))
+        column = rf_fold_texts(column, (key->flags & RF_KEY_DICTIONARY) != 0);
     else
-        part.column = rf_ref(column);
-    return part;
+        rf_ref(column);
+    return (Part){column, type, descending, column->states, column->values, column->details, column->texts};
 }
 
 static gsize most_bytes(const Part *part)
@@ -181,6 +186,7 @@ G_ALWAYS_INLINE static inline char *put_keys(char *to, const Part *parts, guint 
 
     for (guint row = 0, n_rows = keys->length; row < n_rows; row++) {
         char *start = to;
+#pragma GCC unroll 2
         for (guint i = 0; i < n_parts; i++)
             to = put_cell(to, &parts[i], row, &states[row]);
         texts[row] = (RfText){start, to - start};

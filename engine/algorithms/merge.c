@@ -4,9 +4,15 @@
 #define MOST_TAKEN_BYTES (1U << 20)
 #define RECORDS_BETWEEN_CHECKS 4096
 
-/* A record's first two words, which settle most comparisons. */
+/* A run with the first two words of its next record, which settle most comparisons. */
+typedef struct {
+    guint64 word;
+    guint64 second;
+    guint64 run;
+} Player;
+
 typedef unsigned __int128 Rank;
-#define EXHAUSTED (~(Rank)0)
+#define EXHAUSTED G_MAXUINT64
 
 typedef struct {
     RfSpoolReader reader;
@@ -18,9 +24,9 @@ typedef struct {
 struct RfCursor {
     guint n_runs;
     Head *heads;
-    Rank *ranks;
-    guint *losers;
+    Player *losers;
     guint winner;
+    gboolean ended;
     guint64 n_read;
     RfAccount *account;
     gsize reserved;
@@ -34,8 +40,8 @@ RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, RfAccount *
 
     cursor->n_runs = n_runs;
     cursor->heads = g_new0(Head, n_runs);
-    cursor->ranks = g_new0(Rank, n_runs);
-    cursor->losers = g_new0(guint, n_runs);
+    cursor->losers = g_new0(Player, n_runs);
+    cursor->ended = n_runs == 0;
     for (guint i = 0; i < n_runs; i++)
         cursor->heads[i].reader.spool = rf_ref(runs[i]);
     cursor->account = rf_ref(account);
@@ -56,92 +62,89 @@ void rf_cursor_free(RfCursor *cursor)
     rf_unref(cursor->account);
     g_clear_object(&cursor->cancellable);
     g_free(cursor->heads);
-    g_free(cursor->ranks);
     g_free(cursor->losers);
     g_free(cursor);
 }
 
-static inline gboolean advance(RfCursor *cursor, guint run, GError **error)
+static inline Player advance(RfCursor *cursor, guint run, GError **failure)
 {
     Head *head = &cursor->heads[run];
-    GError *failure = NULL;
 
-    if (G_UNLIKELY(!rf_spool_reader_next(&head->reader, &head->stored, &failure))) {
-        cursor->ranks[run] = EXHAUSTED;
-        return rf_succeeded(failure, error);
-    }
+    if (G_UNLIKELY(!rf_spool_reader_next(&head->reader, &head->stored, failure)))
+        return (Player){EXHAUSTED, 0, run};
     /* The processor follows a few streams by itself, but not one for each run. */
     __builtin_prefetch(head->stored.bytes + head->stored.length + 64);
     __builtin_prefetch(head->stored.bytes + head->stored.length + 128);
     head->record = rf_record_get(head->stored);
 
     guint64 word = rf_key_word(head->record.key, 0);
-    guint64 next =
-        rf_word_ends_key(word) ? head->record.sequence : rf_key_word(head->record.key, RF_WORD_BYTES);
-    cursor->ranks[run] = (Rank)word << 64 | next;
-    return TRUE;
+    return (Player){word, rf_second_word(&head->record, word), run};
 }
 
 static gboolean wins_tie(const RfCursor *cursor, guint a, guint b)
 {
-    if (cursor->ranks[a] == EXHAUSTED)
-        return FALSE;
     const RfRecord *first = &cursor->heads[a].record;
     const RfRecord *second = &cursor->heads[b].record;
     int order = rf_text_compare(first->key, second->key);
     return order ? order < 0 : first->sequence < second->sequence;
 }
 
-/* Leaves the loser at `node` and returns the winner, without a branch that could only guess which. */
-static inline guint play(RfCursor *cursor, guint node, guint run)
+static inline void swap_where(guint64 mask, guint64 *a, guint64 *b)
 {
-    guint other = cursor->losers[node];
-    guint beaten = cursor->ranks[other] < cursor->ranks[run];
-
-    if (G_UNLIKELY(cursor->ranks[other] == cursor->ranks[run]))
-        beaten = wins_tie(cursor, other, run);
-    guint swap = (run ^ other) & -beaten;
-    cursor->losers[node] = other ^ swap;
-    return run ^ swap;
+    guint64 difference = (*a ^ *b) & mask;
+    *a ^= difference;
+    *b ^= difference;
 }
 
-static gboolean start(RfCursor *cursor, GError **error)
+/* Leaves the loser at `node` and returns the winner, without a branch that could only guess which. */
+G_ALWAYS_INLINE static inline Player play(RfCursor *cursor, gsize node, Player player)
 {
-    g_autofree guint *winners = g_new0(guint, (gsize)2 * cursor->n_runs);
+    Player other = cursor->losers[node];
+    guint64 beaten = ((Rank)other.word << 64 | other.second) < ((Rank)player.word << 64 | player.second);
 
-    for (guint run = 0; run < cursor->n_runs; run++) {
-        if (!advance(cursor, run, error))
-            return FALSE;
-        winners[cursor->n_runs + run] = run;
-    }
-    for (gsize node = cursor->n_runs - 1; node > 0; node--) {
+    if (G_UNLIKELY(((other.word ^ player.word) | (other.second ^ player.second)) == 0))
+        beaten = player.word != EXHAUSTED && wins_tie(cursor, other.run, player.run);
+    swap_where(-beaten, &player.word, &other.word);
+    swap_where(-beaten, &player.second, &other.second);
+    swap_where(-beaten, &player.run, &other.run);
+    cursor->losers[node] = other;
+    return player;
+}
+
+static Player play_all(RfCursor *cursor, GError **failure)
+{
+    g_autofree Player *winners = g_new0(Player, (gsize)2 * cursor->n_runs);
+
+    for (guint run = 0; run < cursor->n_runs && !*failure; run++)
+        winners[cursor->n_runs + run] = advance(cursor, run, failure);
+    for (gsize node = cursor->n_runs - 1; node > 0 && !*failure; node--) {
         cursor->losers[node] = winners[2 * node];
         winners[node] = play(cursor, node, winners[2 * node + 1]);
     }
-    cursor->winner = winners[1];
-    return TRUE;
+    return winners[1];
 }
 
 static inline const Head *next_head(RfCursor *cursor, GError **error)
 {
-    if (!cursor->n_runs || cursor->ranks[cursor->winner] == EXHAUSTED)
+    GError *failure = NULL;
+    Player winner;
+
+    if (cursor->ended)
         return NULL;
     if (cursor->n_read % RECORDS_BETWEEN_CHECKS == 0 &&
         g_cancellable_set_error_if_cancelled(cursor->cancellable, error))
         return NULL;
 
     if (G_UNLIKELY(cursor->n_read++ == 0)) {
-        if (!start(cursor, error))
-            return NULL;
+        winner = play_all(cursor, &failure);
     } else {
-        guint run = cursor->winner;
-        if (!advance(cursor, run, error))
-            return NULL;
-        for (guint node = (cursor->n_runs + run) / 2; node > 0; node /= 2)
-            run = play(cursor, node, run);
-        cursor->winner = run;
+        winner = advance(cursor, cursor->winner, &failure);
+        for (gsize node = (cursor->n_runs + winner.run) / 2; node > 0; node /= 2)
+            winner = play(cursor, node, winner);
     }
-    return cursor->ranks[cursor->winner] == EXHAUSTED ? NULL : &cursor->heads[cursor->winner];
+    cursor->winner = winner.run;
+    cursor->ended = !rf_succeeded(failure, error) || winner.word == EXHAUSTED;
+    return cursor->ended ? NULL : &cursor->heads[winner.run];
 }
 
 const RfRecord *rf_cursor_next(RfCursor *cursor, GError **error)

@@ -11,6 +11,7 @@
 
 typedef struct {
     guint64 word;
+    guint64 second; /* saves going back to the record for most ties */
     guint32 offset;
     guint32 length;
 } Item;
@@ -36,6 +37,8 @@ static inline RfText stored_at(const Sorting *sorting, const Item *item)
     return (RfText){sorting->records + item->offset, item->length};
 }
 
+static void sort_by_insertion(Sorting *sorting, Range range);
+
 static void break_tie(Sorting *sorting, Range range)
 {
     Item *items = sorting->items + range.first;
@@ -43,14 +46,22 @@ static void break_tie(Sorting *sorting, Range range)
 
     if (range.depth == BY_SEQUENCE || (keys_equal && sorting->in_sequence))
         return;
+    gboolean first_word = range.depth == 0;
     range.depth = keys_equal ? BY_SEQUENCE : range.depth + RF_WORD_BYTES;
     for (guint i = 0; i < range.count; i++) {
+        if (first_word) {
+            items[i].word = items[i].second;
+            continue;
+        }
         if (i + PREFETCH_DISTANCE < range.count)
             __builtin_prefetch(sorting->records + items[i + PREFETCH_DISTANCE].offset);
         RfRecord record = rf_record_get(stored_at(sorting, &items[i]));
         items[i].word = keys_equal ? record.sequence : rf_key_word(record.key, range.depth);
     }
-    g_array_append_val(sorting->pending, range);
+    if (first_word && range.count <= MOST_FOR_INSERTION)
+        sort_by_insertion(sorting, range);
+    else
+        g_array_append_val(sorting->pending, range);
 }
 
 static void sort_by_insertion(Sorting *sorting, Range range)
@@ -124,7 +135,8 @@ static void list_items(Sorting *sorting, guint count)
         gsize length = rf_varint_get(&at);
         RfRecord record = rf_record_get((RfText){at, length});
         __builtin_prefetch(at + 1024);
-        sorting->items[i] = (Item){rf_key_word(record.key, 0), at - sorting->records, length};
+        guint64 word = rf_key_word(record.key, 0);
+        sorting->items[i] = (Item){word, rf_second_word(&record, word), at - sorting->records, length};
         sorting->in_sequence &= record.sequence >= previous;
         previous = record.sequence;
         at += length;

@@ -52,8 +52,14 @@ static inline gboolean rf_word_ends_key(guint64 word)
     return (word & 0xff) <= RF_WORD_BYTES;
 }
 
+/* What orders records whose first `word` is the same. */
+static inline guint64 rf_second_word(const RfRecord *record, guint64 word)
+{
+    return rf_word_ends_key(word) ? record->sequence : rf_key_word(record->key, RF_WORD_BYTES);
+}
+
 /* Sorting needs this much for each record, in scratch space aligned to 8 bytes. */
-#define RF_RUN_SCRATCH 32
+#define RF_RUN_SCRATCH 48
 
 /* Sorts `count` records, each after its length as a varint, into `run`. All but the last start within 4 GB.
  */

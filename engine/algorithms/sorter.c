@@ -7,7 +7,7 @@
 #define FIRST_STAGE ((gsize)64 << 10)
 /* A stage grows to this even when the budget is taken: shorter runs would cost more in merging. */
 #define ASSURED_STAGE ((gsize)1 << 20)
-#define MOST_STAGE ((gsize)16 << 20)
+#define MOST_STAGE ((gsize)8 << 20)
 #define PAGE_BYTES ((gsize)64 << 10)
 #define LEAST_MERGE 4
 #define MOST_MERGE 1024
