@@ -5,7 +5,7 @@
 
 /* Formats such as "%d/%m/%Y", with English names whatever the locale. docs/formulas.md lists the codes. */
 
-/* Refuses an unknown code; for `reading`, also a format that does not give a year. */
+/* Refuses an unknown code; for `reading`, also a format that lacks a year or seems to be a slip. */
 gboolean rf_date_format_check(RfText format, gboolean reading, GError **error);
 
 /* For both, `format` has passed the check. Reading gives a datetime, or FALSE if `text` does not fit. */

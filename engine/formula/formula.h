@@ -68,6 +68,8 @@ RfField rf_formula_field(const RfFormula *formula);
 int rf_formula_as_column(const RfFormula *formula);
 /* Sets the flag of each column of `schema` that it reads, outside calls. */
 void rf_formula_need(const RfFormula *formula, guint8 *needed);
+/* Sets the flag of each of the scope's calls that it uses; the other columns of `results` may be absent. */
+void rf_formula_need_calls(const RfFormula *formula, guint8 *needed);
 /* Whether it calls now() or today(). */
 gboolean rf_formula_uses_clock(const RfFormula *formula);
 /* The conditions that `and` joins at its top, or else itself: an array of RfFormula. */

@@ -1,0 +1,171 @@
+/* g_utf8_strup() and g_utf8_strdown() follow the locale (in Turkish, i becomes İ) and stop at a NUL, so case
+ * is changed here a character at a time. */
+
+#include "formula/letters.h"
+
+#include "formula/characters.h"
+
+#define CAPITAL_DOTTED_I 0x130
+#define COMBINING_DOT 0x307
+#define CAPITAL_SIGMA 0x3a3
+#define FINAL_SIGMA 0x3c2
+#define RIGHT_QUOTE 0x2019
+
+static inline gunichar character_at(const char *at)
+{
+    return (guint8)*at < 0x80 ? (gunichar)*at : g_utf8_get_char(at);
+}
+
+static inline gboolean is_word_character(gunichar character)
+{
+    if (character < 0x80)
+        return g_ascii_isalnum(character);
+    return g_unichar_isalnum(character) || g_unichar_ismark(character);
+}
+
+static void append_upper(RfBuffer *to, const char *at)
+{
+    gunichar character = character_at(at);
+    gunichar upper = character < 0x80 ? (gunichar)g_ascii_toupper(*at) : g_unichar_toupper(character);
+    /* A few, such as ß, become several letters. None of those depends on the locale. */
+    gboolean several = character >= 0x80 && ((upper == character && g_unichar_islower(character)) ||
+                                             g_unichar_istitle(upper) || g_unichar_istitle(character));
+    if (several) {
+        g_autofree char *letters = g_utf8_strup(at, g_utf8_next_char(at) - at);
+        rf_buffer_append_text(to, rf_text(letters));
+    } else {
+        rf_buffer_append_character(to, upper);
+    }
+}
+
+static gboolean ends_word(RfText text, const char *at)
+{
+    const char *end = text.bytes + text.length;
+    const char *next = g_utf8_next_char(at);
+    while (next < end && g_unichar_ismark(character_at(next)))
+        next = g_utf8_next_char(next);
+    if (at == text.bytes || (next < end && g_unichar_isalpha(character_at(next))))
+        return FALSE;
+    gunichar before = character_at(g_utf8_prev_char(at));
+    return g_unichar_isalpha(before) || g_unichar_ismark(before);
+}
+
+static void append_lower(RfBuffer *to, RfText text, const char *at)
+{
+    gunichar character = character_at(at);
+    if (character < 0x80) {
+        *rf_buffer_reserve(to, 1) = g_ascii_tolower(*at);
+        to->length++;
+    } else if (character == CAPITAL_SIGMA && ends_word(text, at)) {
+        rf_buffer_append_character(to, FINAL_SIGMA);
+    } else {
+        rf_buffer_append_character(to, g_unichar_tolower(character));
+        if (character == CAPITAL_DOTTED_I)
+            rf_buffer_append_character(to, COMBINING_DOT);
+    }
+}
+
+/* Whether three more letters follow, as after the apostrophe of O'Neil but not that of I'll. */
+static gboolean name_follows(const char *at, const char *end)
+{
+    for (int count = 0; count < 3; count++, at = g_utf8_next_char(at))
+        if (at >= end || !is_word_character(character_at(at)))
+            return FALSE;
+    return TRUE;
+}
+
+static void append_proper(RfBuffer *to, RfText text)
+{
+    const char *end = text.bytes + text.length;
+    gsize letters = 0; /* of this word so far */
+    for (const char *at = text.bytes; at < end; at = g_utf8_next_char(at)) {
+        gunichar character = character_at(at);
+        if (letters)
+            append_lower(to, text, at);
+        else
+            rf_buffer_append_character(to, character < 0x80 ? (gunichar)g_ascii_toupper(*at)
+                                                            : g_unichar_totitle(character));
+        gboolean apostrophe = character == '\'' || character == RIGHT_QUOTE;
+        if (is_word_character(character))
+            letters++;
+        else if (!apostrophe || (letters == 1 && name_follows(g_utf8_next_char(at), end)))
+            letters = 0;
+    }
+}
+
+static void append_recased(RfBuffer *to, RfText text, RfCase wanted)
+{
+    if (wanted == RF_CASE_PROPER) {
+        append_proper(to, text);
+        return;
+    }
+    for (const char *at = text.bytes; at < text.bytes + text.length; at = g_utf8_next_char(at))
+        if (wanted == RF_CASE_UPPER)
+            append_upper(to, at);
+        else
+            append_lower(to, text, at);
+}
+
+/* Flips the case of the 26 letters from `first` on, eight bytes at a time, reading and writing into the
+ * padding. FALSE if the text is not ASCII. */
+static inline gboolean flip_ascii(RfText text, char first, char *to)
+{
+    const guint64 ones = G_MAXUINT64 / 0xff;
+    const guint64 high = ones * 0x80;
+    for (gsize i = 0; i < text.length; i += 8) {
+        guint64 word;
+        memcpy(&word, text.bytes + i, 8);
+        word &= GUINT64_TO_LE(G_MAXUINT64 >> 8 * (8 - MIN(text.length - i, 8)));
+        if (word & high)
+            return FALSE;
+        word ^= ((word + ones * (0x80 - first)) & ~(word + ones * (0x80 - first - 26)) & high) >> 2;
+        memcpy(to + i, &word, 8);
+    }
+    return TRUE;
+}
+
+RfColumn *rf_texts_recase(RfColumn *texts, RfCase wanted)
+{
+    RfColumn *result = rf_column_new(RF_TYPE_TEXT, texts->length);
+    memcpy(result->states, texts->states, texts->length);
+    g_auto(RfBuffer) buffer = {0};
+    for (guint row = 0; row < texts->length; row++) {
+        RfText text = texts->texts[row];
+        char *to = rf_arena_reserve(&result->arena, text.length);
+        if (!text.length ||
+            (wanted != RF_CASE_PROPER && flip_ascii(text, wanted == RF_CASE_UPPER ? 'a' : 'A', to))) {
+            result->texts[row] = rf_arena_keep(&result->arena, text.length);
+        } else {
+            buffer.length = 0;
+            append_recased(&buffer, text, wanted);
+            result->texts[row] = rf_arena_copy(&result->arena, (RfText){buffer.bytes, buffer.length});
+        }
+    }
+    return rf_column_seal(result);
+}
+
+static inline gboolean is_space_at(const char *at)
+{
+    return (guint8)*at < 0x80 ? g_ascii_isspace(*at) : g_unichar_isspace(g_utf8_get_char(at));
+}
+
+static RfText trim(RfText text)
+{
+    while (text.length && is_space_at(text.bytes))
+        text = rf_text_skip(text, rf_text_head(text, 1).length);
+    for (RfText last; text.length && (last = rf_text_tail(text, 1), is_space_at(last.bytes));)
+        text.length -= last.length;
+    return text;
+}
+
+RfColumn *rf_texts_trim(RfColumn *texts)
+{
+    RfColumn *result = rf_column_new(RF_TYPE_TEXT, texts->length);
+    rf_column_borrow(result, texts);
+    for (guint row = 0; row < texts->length; row++) {
+        rf_column_set_text(result, row, trim(texts->texts[row]));
+        if (texts->states[row] == RF_MISSING)
+            result->states[row] = RF_MISSING;
+    }
+    return rf_column_seal(result);
+}
