@@ -1,0 +1,10 @@
+engine_sources += files(
+  'accumulators.c',
+  'aggregate.c',
+  'grouping.c',
+  'lists.c',
+  'records.c',
+  'runs.c',
+  'states.c',
+  'windows.c',
+)

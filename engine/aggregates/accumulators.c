@@ -1,0 +1,291 @@
+#include "aggregates/accumulators.h"
+
+#include "aggregates/lists.h"
+#include "algorithms/key-table.h"
+
+/* Rows are numbered from here, which leaves smaller numbers for picked cells that move to the lists. */
+#define FIRST_ROW ((guint64)1 << 32)
+#define RESULT_BYTES (1 << 20)
+
+struct RfAccumulators {
+    RfAggregate *aggregates;
+    guint n_aggregates;
+    RfAccount *account;
+    guint n_workers;
+    GCancellable *cancellable;
+
+    RfStates *states;
+    RfLists *lists; /* NULL until an aggregate needs it */
+    guint64 next_row;
+    guint32 n_groups, n_claimed;
+
+    /* The cells that count_distinct has counted. Once it is full, those not in it go to the lists. */
+    RfKeyTable *counted;
+    gsize counted_held;
+    gboolean counted_full;
+
+    /* Once picked text outgrows its room, the picks go to the lists too. */
+    gsize text_held;
+    gboolean picks_listed;
+};
+
+struct RfAddition {
+    RfAccumulators *accumulators;
+    guint worker;
+    RfBatch *arguments;
+    RfListed *parts; /* by aggregate; `ids` is set in those that go to the lists */
+};
+
+static gboolean needs_all_cells(RfCallKind kind)
+{
+    return kind == RF_CALL_MEDIAN || kind == RF_CALL_COUNT_DISTINCT || kind == RF_CALL_STRING_AGG;
+}
+
+static gboolean is_listed(const RfAccumulators *self, guint index)
+{
+    RfCallKind kind = self->aggregates[index].kind;
+    return needs_all_cells(kind) || (self->picks_listed && rf_aggregate_picks(kind));
+}
+
+static void ensure_lists(RfAccumulators *self)
+{
+    if (!self->lists)
+        self->lists = rf_lists_new(self->aggregates, self->n_aggregates, self->account, self->n_workers,
+                                   self->cancellable);
+}
+
+RfAccumulators *rf_accumulators_new(const RfAggregate *aggregates, guint count, RfAccount *account,
+                                    guint n_workers, GCancellable *cancellable)
+{
+    RfAccumulators *self = g_new0(RfAccumulators, 1);
+    self->aggregates = g_memdup2(aggregates, count * sizeof *aggregates);
+    self->n_aggregates = count;
+    self->account = rf_ref(account);
+    self->n_workers = n_workers;
+    g_set_object(&self->cancellable, cancellable);
+    self->states = rf_states_new(self->aggregates, count);
+    self->next_row = FIRST_ROW;
+    for (guint i = 0; i < count; i++) {
+        if (needs_all_cells(aggregates[i].kind))
+            ensure_lists(self);
+    }
+    return self;
+}
+
+static void drop_counted(RfAccumulators *self)
+{
+    g_clear_pointer(&self->counted, rf_key_table_free);
+    rf_account_reserve(self->account, &self->counted_held, 0);
+}
+
+void rf_accumulators_free(RfAccumulators *self)
+{
+    drop_counted(self);
+    g_clear_pointer(&self->lists, rf_lists_free);
+    rf_states_free(self->states);
+    rf_account_reserve(self->account, &self->text_held, 0);
+    rf_unref(self->account);
+    g_clear_object(&self->cancellable);
+    g_free(self->aggregates);
+    g_free(self);
+}
+
+gsize rf_accumulators_footprint(const RfAccumulators *self, gsize n_groups)
+{
+    return rf_states_footprint(self->states, n_groups);
+}
+
+RfAddition *rf_addition_new(RfAccumulators *self, guint worker, RfBatch *arguments)
+{
+    RfAddition *addition = g_new(RfAddition, 1);
+    *addition = (RfAddition){self, worker, rf_ref(arguments), g_new0(RfListed, self->n_aggregates)};
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        const RfAggregate *aggregate = &self->aggregates[i];
+        RfListed *part = &addition->parts[i];
+        part->index = i;
+        if (aggregate->column != RF_NO_ARGUMENT)
+            part->cells = rf_batch_column(arguments, aggregate->column);
+        if (aggregate->kind == RF_CALL_COUNT_DISTINCT)
+            part->order = rf_lists_order(aggregate, arguments);
+    }
+    return addition;
+}
+
+void rf_addition_free(RfAddition *addition)
+{
+    for (guint i = 0; i < addition->accumulators->n_aggregates; i++) {
+        rf_unref(addition->parts[i].order);
+        g_free((gpointer)addition->parts[i].skip);
+    }
+    g_free(addition->parts);
+    rf_unref(addition->arguments);
+    g_free(addition);
+}
+
+/* Counts the cells that are new to their group, or leaves them in `part` for the lists. */
+static void count_distinct(RfAccumulators *self, RfListed *part)
+{
+    if (!self->counted)
+        self->counted = rf_key_table_new();
+    g_autoptr(RfColumn) keys = rf_lists_keys(self->lists, part);
+    g_autofree guint64 *hashes = rf_keys_hash(keys);
+    g_autofree guint32 *numbers = g_new(guint32, keys->length);
+    guint32 next = rf_key_table_length(self->counted);
+    self->counted_full = self->counted_full || keys->length >= RF_NO_KEY - next ||
+                         !rf_aggregates_reserve(self->account, &self->counted_held,
+                                                rf_key_table_footprint(self->counted, keys));
+    if (self->counted_full) {
+        rf_key_table_find(self->counted, keys, hashes, numbers);
+        part->skip = g_steal_pointer(&numbers);
+        return;
+    }
+    rf_key_table_add(self->counted, keys, hashes, numbers);
+    for (guint row = 0; row < keys->length; row++) {
+        if (numbers[row] != next)
+            continue;
+        next++;
+        *rf_states_count(self->states, part->index, part->ids[row]) +=
+            !rf_state_is_empty(part->cells->states[row]);
+    }
+    part->ids = NULL;
+}
+
+static gboolean list_picked(RfAccumulators *self, guint worker, guint index, guint32 first, guint count,
+                            GError **error)
+{
+    RfAggregate aggregate = {self->aggregates[index].kind};
+    g_autoptr(RfBatch) picked = rf_batch_new(count, 1);
+    rf_batch_set(picked, 0, rf_states_finish(self->states, index, first, count));
+    g_autoptr(RfColumn) order = rf_lists_order(&aggregate, picked);
+    g_autofree guint32 *ids = g_new(guint32, count);
+    for (guint row = 0; row < count; row++)
+        ids[row] = first + row;
+    return rf_lists_add(self->lists, worker, &(RfListed){index, rf_batch_column(picked, 0), order, ids},
+                        error);
+}
+
+/* As many groups as have about RESULT_BYTES of picked text. */
+static guint groups_at_once(const RfAccumulators *self, guint most)
+{
+    gsize group_bytes = rf_states_text_footprint(self->states) / MAX(self->n_groups, 1);
+    return MIN(most, RESULT_BYTES / (group_bytes + 1) + 1);
+}
+
+static gboolean move_picks_to_lists(RfAccumulators *self, guint worker, GError **error)
+{
+    ensure_lists(self);
+    guint step = groups_at_once(self, rf_batch_rows_for(1));
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        for (gsize first = 0; rf_aggregate_picks(self->aggregates[i].kind) && first < self->n_groups;
+             first += step) {
+            if (!list_picked(self, worker, i, first, MIN(step, self->n_groups - first), error))
+                return FALSE;
+        }
+    }
+    self->picks_listed = TRUE;
+    rf_states_drop_text(self->states);
+    rf_account_reserve(self->account, &self->text_held, 0);
+    return TRUE;
+}
+
+gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_groups, GError **error)
+{
+    RfAccumulators *self = addition->accumulators;
+    guint n_rows = addition->arguments->n_rows;
+    self->n_groups = n_groups;
+    rf_states_prepare(self->states, n_groups, ids, n_rows);
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        RfListed *part = &addition->parts[i];
+        RfCallKind kind = self->aggregates[i].kind;
+        part->ids = is_listed(self, i) ? ids : NULL;
+        part->first_row = self->next_row;
+        if (kind == RF_CALL_COUNT_DISTINCT)
+            count_distinct(self, part);
+        else if (!part->ids || kind == RF_CALL_MEDIAN)
+            rf_states_update(self->states, i, part->cells, ids, n_rows);
+    }
+    self->next_row += n_rows;
+    return rf_aggregates_reserve(self->account, &self->text_held, rf_states_text_footprint(self->states)) ||
+           move_picks_to_lists(self, addition->worker, error);
+}
+
+gboolean rf_addition_end(RfAddition *addition, GError **error)
+{
+    RfAccumulators *self = addition->accumulators;
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        RfListed *part = &addition->parts[i];
+        if (!part->ids)
+            continue;
+        if (!part->order)
+            part->order = rf_lists_order(&self->aggregates[i], addition->arguments);
+        if (!rf_lists_add(self->lists, addition->worker, part, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean rf_accumulators_close(RfAccumulators *self, guint32 n_groups, GError **error)
+{
+    self->n_groups = n_groups;
+    rf_states_prepare(self->states, n_groups, NULL, 0);
+    drop_counted(self);
+    return !self->lists || rf_lists_close(self->lists, error);
+}
+
+/* Sets one row of the listed aggregates' `columns`, and adds the length of its text to `bytes`. */
+static gboolean reduce_group(RfAccumulators *self, guint32 id, GPtrArray *columns, guint row, gsize *bytes,
+                             GError **error)
+{
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        if (!is_listed(self, i))
+            continue;
+        gboolean counts = needs_all_cells(self->aggregates[i].kind);
+        RfValue value;
+        if (!rf_lists_reduce(self->lists, id, i, counts ? *rf_states_count(self->states, i, id) : 0, &value,
+                             error))
+            return FALSE;
+        rf_column_set(columns->pdata[i], row, &value);
+        *bytes += value.text.length;
+    }
+    return TRUE;
+}
+
+static RfBatch *reduce_lists(RfAccumulators *self, guint32 first, guint most, GError **error)
+{
+    g_autoptr(GPtrArray) columns = g_ptr_array_new_full(self->n_aggregates, rf_unref);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        g_ptr_array_add(columns, is_listed(self, i) ? rf_column_new(self->aggregates[i].type, most) : NULL);
+    guint count = 0;
+    for (gsize bytes = 0; count < most && bytes < RESULT_BYTES; count++) {
+        if (!reduce_group(self, first + count, columns, count, &bytes, error))
+            return NULL;
+    }
+    RfBatch *results = rf_batch_new(count, self->n_aggregates);
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        RfColumn *column = columns->pdata[i];
+        if (!column)
+            continue;
+        column->length = count;
+        rf_batch_set(results, i, rf_ref(rf_column_seal(column)));
+    }
+    return results;
+}
+
+RfBatch *rf_accumulators_claim(RfAccumulators *self, guint most, guint32 *first, GError **error)
+{
+    guint count = groups_at_once(self, MIN(most, self->n_groups - self->n_claimed));
+    *first = self->n_claimed;
+    RfBatch *results =
+        self->lists ? reduce_lists(self, *first, count, error) : rf_batch_new(count, self->n_aggregates);
+    if (results)
+        self->n_claimed += results->n_rows;
+    return results;
+}
+
+void rf_accumulators_finish(const RfAccumulators *self, guint32 first, RfBatch *results)
+{
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        if (!is_listed(self, i))
+            rf_batch_set(results, i, rf_states_finish(self->states, i, first, results->n_rows));
+    }
+}

@@ -1,0 +1,330 @@
+#include "aggregates/grouping.h"
+
+#include "aggregates/accumulators.h"
+#include "aggregates/records.h"
+#include "aggregates/runs.h"
+#include "algorithms/key-table.h"
+
+struct RfGrouping {
+    RfOperator *owner;
+    guint n_kept, n_parts, n_aggregates;
+    RfKeyPart *parts;
+    RfAggregate *aggregates;
+    RfSchema *schema;
+    RfPacking *kept_packing, *row_packing, *group_packing;
+    guint64 n_rows;
+
+    /* The early groups. */
+    RfKeyTable *table;
+    RfAccumulators *accumulators;
+    RfSpool *kept;
+    RfSpoolReader kept_reader;
+    guint32 n_groups;
+    gsize held;
+
+    /* The late ones: first their rows by key, then their results by first row. */
+    RfSorter *late_rows, *late_groups;
+    RfCursor *late_cursor;
+
+    gboolean failed;
+};
+
+struct RfIntake {
+    RfGrouping *grouping;
+    guint worker;
+    RfBatch *rows;
+    RfColumn *keys;
+    guint64 *hashes;
+    guint32 *ids;
+    RfAddition *addition;
+    guint64 first_row;
+    RfBatch *fresh;
+    guint32 *late; /* if not NULL, `fresh` is these rows, and they are of late groups */
+};
+
+static void make_packings(RfGrouping *self, RfSchema *rows)
+{
+    g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(rows) + 1);
+    memset(packed, TRUE, self->n_kept);
+    self->kept_packing = rf_packing_new(rows, packed, FALSE);
+
+    self->schema = rf_schema_new();
+    for (guint i = 0; i < self->n_kept; i++)
+        rf_schema_add(self->schema, rf_schema_field(rows, i));
+    g_autoptr(RfSchema) results = rf_aggregates_schema(self->aggregates, self->n_aggregates);
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        rf_schema_add(self->schema, rf_schema_field(results, i));
+        if (self->aggregates[i].column != RF_NO_ARGUMENT)
+            packed[self->aggregates[i].column] = TRUE;
+    }
+    self->row_packing = rf_packing_new(rows, packed, FALSE);
+    self->group_packing = rf_packing_new(self->schema, NULL, FALSE);
+}
+
+RfGrouping *rf_grouping_new(const RfGroupingPlan *plan, RfOperator *owner)
+{
+    RfGrouping *self = g_new(RfGrouping, 1);
+    *self = (RfGrouping){owner, plan->n_kept, plan->n_parts, plan->n_aggregates};
+    self->parts = g_memdup2(plan->parts, plan->n_parts * sizeof(RfKeyPart));
+    self->aggregates = g_memdup2(plan->aggregates, plan->n_aggregates * sizeof(RfAggregate));
+    make_packings(self, plan->schema);
+    self->table = rf_key_table_new();
+    self->accumulators = rf_accumulators_new(plan->aggregates, plan->n_aggregates, owner->account,
+                                             owner->n_workers, owner->cancellable);
+    self->kept = rf_spool_new(owner->account);
+    self->kept_reader.spool = self->kept;
+    self->n_groups = plan->n_parts ? 0 : 1;
+    return self;
+}
+
+void rf_grouping_free(RfGrouping *self)
+{
+    g_clear_pointer(&self->late_cursor, rf_cursor_free);
+    g_clear_pointer(&self->late_groups, rf_sorter_free);
+    g_clear_pointer(&self->late_rows, rf_sorter_free);
+    g_clear_pointer(&self->table, rf_key_table_free);
+    rf_spool_reader_rewind(&self->kept_reader);
+    rf_unref(self->kept);
+    rf_accumulators_free(self->accumulators);
+    rf_account_reserve(self->owner->account, &self->held, 0);
+    rf_unref(self->group_packing);
+    rf_unref(self->row_packing);
+    rf_unref(self->kept_packing);
+    rf_unref(self->schema);
+    g_free(self->aggregates);
+    g_free(self->parts);
+    g_free(self);
+}
+
+RfSchema *rf_grouping_schema(const RfGrouping *self)
+{
+    return self->schema;
+}
+
+RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows)
+{
+    RfIntake *intake = g_new(RfIntake, 1);
+    *intake = (RfIntake){self, worker, rf_ref(rows), .ids = g_new0(guint32, rows->n_rows)};
+    if (self->n_parts) {
+        intake->keys = rf_keys_encode(rows, self->parts, self->n_parts);
+        intake->hashes = rf_keys_hash(intake->keys);
+    }
+    intake->addition = rf_addition_new(self->accumulators, worker, rows);
+    return intake;
+}
+
+void rf_intake_free(RfIntake *intake)
+{
+    rf_addition_free(intake->addition);
+    rf_unref(intake->fresh);
+    rf_unref(intake->keys);
+    rf_unref(intake->rows);
+    g_free(intake->late);
+    g_free(intake->ids);
+    g_free(intake->hashes);
+    g_free(intake);
+}
+
+RfBatch *rf_intake_fresh(const RfIntake *intake)
+{
+    return intake->fresh;
+}
+
+static gboolean has_room(RfGrouping *self, const RfColumn *keys)
+{
+    gsize most_groups = (gsize)self->n_groups + keys->length;
+    gsize bytes = rf_key_table_footprint(self->table, keys) +
+                  rf_accumulators_footprint(self->accumulators, most_groups);
+    return most_groups < RF_NO_KEY && rf_aggregates_reserve(self->owner->account, &self->held, bytes);
+}
+
+static gboolean add_groups(RfGrouping *self, RfIntake *intake, GError **error)
+{
+    rf_key_table_add(self->table, intake->keys, intake->hashes, intake->ids);
+    guint count = rf_key_table_length(self->table) - self->n_groups;
+    if (!count)
+        return TRUE;
+    g_autofree guint32 *firsts = g_new(guint32, count);
+    for (guint row = 0, found = 0; found < count; row++) {
+        firsts[found] = row;
+        found += intake->ids[row] == self->n_groups + found;
+    }
+    self->n_groups += count;
+    intake->fresh = rf_batch_take(intake->rows, firsts, count);
+    g_autoptr(RfColumn) kept = rf_pack(self->kept_packing, intake->fresh);
+    return rf_spool_add(self->kept, kept->texts, count, error);
+}
+
+/* Leaves only the rows of early groups in the intake's addition. */
+static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
+{
+    guint n_rows = intake->rows->n_rows, n_early = 0, n_late = 0;
+    rf_key_table_find(self->table, intake->keys, intake->hashes, intake->ids);
+    g_autofree guint32 *early = g_new(guint32, n_rows);
+    g_autofree guint32 *late = g_new(guint32, n_rows);
+    for (guint row = 0; row < n_rows; row++) {
+        if (intake->ids[row] == RF_NO_KEY) {
+            late[n_late++] = row;
+        } else {
+            intake->ids[n_early] = intake->ids[row];
+            early[n_early++] = row;
+        }
+    }
+    if (!n_late)
+        return;
+    intake->fresh = rf_batch_take(intake->rows, late, n_late);
+    intake->late = g_steal_pointer(&late);
+    g_autoptr(RfBatch) rows = rf_batch_take(intake->rows, early, n_early);
+    rf_addition_free(intake->addition);
+    intake->addition = rf_addition_new(self->accumulators, intake->worker, rows);
+}
+
+gboolean rf_intake_apply(RfIntake *intake, GError **error)
+{
+    RfGrouping *self = intake->grouping;
+    intake->first_row = self->n_rows;
+    self->n_rows += intake->rows->n_rows;
+    if (self->n_parts) {
+        if (!self->late_rows && !has_room(self, intake->keys))
+            self->late_rows =
+                rf_sorter_new(self->owner->account, self->owner->n_workers, self->owner->cancellable);
+        if (self->late_rows)
+            set_late_rows_aside(self, intake);
+        else if (!add_groups(self, intake, error))
+            return FALSE;
+    }
+    return rf_addition_apply(intake->addition, intake->ids, self->n_groups, error);
+}
+
+gboolean rf_intake_end(RfIntake *intake, GError **error)
+{
+    if (intake->late) {
+        g_autoptr(RfColumn) packed = rf_pack(intake->grouping->row_packing, intake->fresh);
+        for (guint i = 0; i < packed->length; i++) {
+            guint row = intake->late[i];
+            RfRecord record = {intake->keys->texts[row], intake->first_row + row, packed->texts[i]};
+            if (!rf_sorter_add(intake->grouping->late_rows, intake->worker, &record, error))
+                return FALSE;
+        }
+    }
+    return rf_addition_end(intake->addition, error);
+}
+
+gboolean rf_grouping_push(RfGrouping *self, RfTask *task, RfBatch *rows, GError **error)
+{
+    if (!rows->n_rows)
+        return TRUE;
+    g_autoptr(RfIntake) intake = rf_intake_new(self, task ? rf_task_worker(task) : 0, rows);
+    if (task)
+        rf_task_enter(task);
+    gboolean ok = rf_intake_apply(intake, error);
+    if (task)
+        rf_task_leave(task);
+    return ok && rf_intake_end(intake, error);
+}
+
+static gboolean total_late_rows(RfGrouping *self, GError **error)
+{
+    RfOperator *owner = self->owner;
+    g_autoptr(RfRuns) runs = rf_runs_new(self->aggregates, self->n_aggregates, self->late_groups,
+                                         owner->account, owner->cancellable);
+    g_autoptr(RfCursor) cursor = rf_cursor_new(self->late_rows);
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
+    g_auto(RfBuffer) last_key = {0};
+    while (!g_cancellable_set_error_if_cancelled(owner->cancellable, error)) {
+        g_autoptr(RfRecords) records =
+            rf_cursor_take(cursor, rf_batch_rows_for(self->row_packing->n_cells), error);
+        if (!records || !records->count)
+            return records && rf_runs_close(runs, error);
+        g_array_set_size(starts, 0);
+        for (guint row = 0; row < records->count; row++) {
+            const RfRecord *record = &records->records[row];
+            if (rf_key_begins(&last_key, record->key)) {
+                RfRunStart start = {row, record->sequence,
+                                    rf_packed_prefix(record->payload.bytes, self->n_kept)};
+                g_array_append_val(starts, start);
+            }
+        }
+        g_autoptr(RfBatch) rows = rf_unpack(self->row_packing, records->payloads, records->count, records);
+        if (!rf_runs_add(runs, rows, starts, error))
+            return FALSE;
+    }
+    return FALSE;
+}
+
+gboolean rf_grouping_close(RfGrouping *self, GError **error)
+{
+    RfOperator *owner = self->owner;
+    g_clear_pointer(&self->table, rf_key_table_free);
+    gsize states = rf_accumulators_footprint(self->accumulators, self->n_groups);
+    rf_account_reserve(owner->account, &self->held, MIN(states, self->held));
+    if (!self->n_parts && !rf_spool_add(self->kept, &RF_NO_TEXT, 1, error))
+        return FALSE;
+    if (!rf_spool_close(self->kept, error) ||
+        !rf_accumulators_close(self->accumulators, self->n_groups, error))
+        return FALSE;
+    if (!self->late_rows)
+        return TRUE;
+    self->late_groups = rf_sorter_new(owner->account, 1, owner->cancellable);
+    if (!rf_sorter_close(self->late_rows, error) || !total_late_rows(self, error))
+        return FALSE;
+    g_clear_pointer(&self->late_rows, rf_sorter_free);
+    self->late_cursor = rf_cursor_new(self->late_groups);
+    return TRUE;
+}
+
+/* The groups that one call of rf_grouping_next() has claimed: early ones, late ones or none. */
+typedef struct {
+    RfPageRows kept;
+    RfBatch *results;
+    guint32 first;
+    RfRecords *late;
+} Claim;
+
+static void clear_claim(Claim *claim)
+{
+    rf_page_rows_clear(&claim->kept);
+    rf_unref(claim->results);
+    rf_unref(claim->late);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Claim, clear_claim)
+
+static gboolean claim_groups(RfGrouping *self, guint most, Claim *claim, GError **error)
+{
+    if (!rf_page_rows_begin(&claim->kept, &self->kept_reader, most, error))
+        return FALSE;
+    if (!claim->kept.count)
+        return !self->late_cursor || (claim->late = rf_cursor_take(self->late_cursor, most, error));
+    claim->results = rf_accumulators_claim(self->accumulators, claim->kept.count, &claim->first, error);
+    if (claim->results)
+        rf_page_rows_read(&claim->kept, &self->kept_reader, claim->results->n_rows);
+    return claim->results != NULL;
+}
+
+RfBatch *rf_grouping_next(RfGrouping *self, RfTask *task, guint most, GError **error)
+{
+    g_auto(Claim) claim = {0};
+    if (task)
+        rf_task_enter(task);
+    /* After a failure the claims are out of step, and the chunks that are under way must get none. */
+    gboolean ok = self->failed || claim_groups(self, most, &claim, error);
+    self->failed |= !ok;
+    if (task)
+        rf_task_leave(task);
+    if (!ok)
+        return NULL;
+    if (claim.late && claim.late->count)
+        return rf_unpack(self->group_packing, claim.late->payloads, claim.late->count, claim.late);
+
+    RfBatch *groups = rf_batch_new(claim.kept.count, self->n_kept + self->n_aggregates);
+    if (!groups->n_rows)
+        return groups;
+    g_autoptr(RfBatch) kept = rf_page_rows_unpack(&claim.kept, self->kept_packing);
+    rf_accumulators_finish(self->accumulators, claim.first, claim.results);
+    for (guint i = 0; i < self->n_kept; i++)
+        rf_batch_share(groups, i, kept, i);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        rf_batch_share(groups, self->n_kept + i, claim.results, i);
+    return groups;
+}

@@ -1,0 +1,319 @@
+#include "aggregates/states.h"
+
+#include "base/allocate.h"
+
+/* Every state starts as zeros. */
+typedef struct {
+    guint64 count;
+    RfSum sum;
+} Total;
+
+typedef struct {
+    Total total;
+    RfSum squares;
+} Spread;
+
+typedef struct {
+    gint64 value;
+    gint32 detail;
+    guint32 length, capacity;
+    guint8 taken, state;
+    char *bytes;
+} Pick;
+
+/* Shared, because result columns are views of it. */
+typedef struct {
+    RfShared shared;
+    RfArena arena;
+} PickedText;
+
+struct RfStates {
+    const RfAggregate *aggregates;
+    guint n_aggregates;
+    gsize *offsets;
+    gsize stride;
+    char *rows;
+    gsize n_groups, capacity;
+    gsize n_wide; /* sums that have outgrown their flat form */
+    PickedText *text;
+};
+
+#define WIDE_SUM_BYTES 128
+#define CACHED_BYTES (256 << 10)
+
+static gsize state_size(RfCallKind kind)
+{
+    if (rf_aggregate_picks(kind))
+        return sizeof(Pick);
+    if (kind == RF_CALL_SUM || kind == RF_CALL_AVG)
+        return sizeof(Total);
+    return kind == RF_CALL_STDDEV ? sizeof(Spread) : sizeof(guint64);
+}
+
+static inline gpointer state_of(const RfStates *states, guint index, gsize id)
+{
+    return states->rows + id * states->stride + states->offsets[index];
+}
+
+static void clear_text(gpointer text)
+{
+    rf_arena_clear(&((PickedText *)text)->arena);
+}
+
+RfStates *rf_states_new(const RfAggregate *aggregates, guint count)
+{
+    RfStates *states = g_new0(RfStates, 1);
+    states->aggregates = aggregates;
+    states->n_aggregates = count;
+    states->offsets = g_new(gsize, count);
+    for (guint i = 0; i < count; i++) {
+        states->offsets[i] = states->stride;
+        states->stride += state_size(aggregates[i].kind);
+    }
+    states->text = rf_shared_new(sizeof(PickedText), clear_text);
+    return states;
+}
+
+void rf_states_free(RfStates *states)
+{
+    for (guint i = 0; states->n_wide && i < states->n_aggregates; i++) {
+        RfCallKind kind = states->aggregates[i].kind;
+        if (kind != RF_CALL_SUM && kind != RF_CALL_AVG && kind != RF_CALL_STDDEV)
+            continue;
+        for (gsize id = 0; id < states->n_groups; id++) {
+            rf_sum_clear(&((Total *)state_of(states, i, id))->sum);
+            if (kind == RF_CALL_STDDEV)
+                rf_sum_clear(&((Spread *)state_of(states, i, id))->squares);
+        }
+    }
+    if (states->rows)
+        rf_free_large(states->rows, states->capacity * states->stride);
+    rf_unref(states->text);
+    g_free(states->offsets);
+    g_free(states);
+}
+
+gsize rf_states_footprint(const RfStates *states, gsize n_groups)
+{
+    /* Capacity that is never touched takes no memory. */
+    return n_groups * states->stride + states->n_wide * WIDE_SUM_BYTES;
+}
+
+gsize rf_states_text_footprint(const RfStates *states)
+{
+    return states->text ? states->text->arena.size : 0;
+}
+
+void rf_states_drop_text(RfStates *states)
+{
+    g_clear_pointer(&states->text, rf_unref);
+}
+
+void rf_states_prepare(RfStates *states, guint32 n_groups, const guint32 *ids, guint count)
+{
+    gsize stride = states->stride;
+    if (n_groups > states->capacity && stride) {
+        gsize capacity = 2 * (gsize)n_groups;
+        states->rows = rf_reallocate_large(states->rows, states->capacity * stride, capacity * stride);
+        states->capacity = capacity;
+    }
+    states->n_groups = n_groups;
+    if (n_groups * stride <= CACHED_BYTES)
+        return;
+    for (guint row = 0; row < count; row++) {
+        const char *state = states->rows + ids[row] * stride;
+        __builtin_prefetch(state, 1, 2);
+        __builtin_prefetch(state + stride - 1, 1, 2);
+    }
+}
+
+guint64 *rf_states_count(RfStates *states, guint index, guint32 id)
+{
+    return state_of(states, index, id);
+}
+
+/* One aggregate's states, in a form that the loops keep in registers. */
+typedef struct {
+    char *first;
+    gsize stride;
+    const guint32 *ids;
+    guint count;
+} Targets;
+
+static inline gpointer target(Targets targets, guint row)
+{
+    return targets.first + targets.ids[row] * targets.stride;
+}
+
+static void update_counts(Targets targets, RfCallKind kind, const RfColumn *argument)
+{
+    if (!argument || argument->all_valid) {
+        for (guint row = 0; row < targets.count; row++)
+            ++*(guint64 *)target(targets, row);
+        return;
+    }
+    for (guint row = 0; row < targets.count; row++)
+        *(guint64 *)target(targets, row) += rf_aggregate_sees(kind, argument->states[row]);
+}
+
+static G_GNUC_NO_INLINE void add_any(RfStates *states, RfSum *sum, const RfColumn *argument, guint row)
+{
+    RfValue value = rf_column_get(argument, row);
+    gboolean was_wide = sum->wide != NULL;
+    rf_sum_add_value(sum, &value);
+    states->n_wide += !was_wide && sum->wide;
+}
+
+static inline void add_to_total(RfStates *states, Total *total, const RfColumn *argument, guint row,
+                                gint64 coefficient, gint32 scale)
+{
+    if (G_LIKELY(total->sum.scale == scale))
+        total->sum.coefficient += coefficient;
+    else
+        add_any(states, &total->sum, argument, row);
+    total->count++;
+}
+
+static void update_totals(RfStates *states, Targets targets, const RfColumn *argument)
+{
+    const gint64 *values = argument->values;
+    if (argument->all_valid && argument->one_detail) {
+        gint32 scale = argument->detail;
+        for (guint row = 0; row < targets.count; row++)
+            add_to_total(states, target(targets, row), argument, row, values[row], scale);
+        return;
+    }
+    for (guint row = 0; row < targets.count; row++) {
+        if (argument->states[row] != RF_VALID)
+            continue;
+        /* No sum has this scale, so a number of over 18 digits goes the slow way. */
+        gboolean is_long = argument->texts && argument->texts[row].length;
+        add_to_total(states, target(targets, row), argument, row, values[row],
+                     is_long ? G_MININT32 : argument->details[row]);
+    }
+}
+
+static void update_squares(RfStates *states, Targets targets, const RfColumn *argument)
+{
+    for (guint row = 0; row < targets.count; row++) {
+        if (argument->states[row] != RF_VALID)
+            continue;
+        RfSum *squares = &((Spread *)target(targets, row))->squares;
+        gboolean was_wide = squares->wide != NULL;
+        if (argument->texts && argument->texts[row].length)
+            rf_sum_add_digits_square(squares, argument->texts[row]);
+        else
+            rf_sum_add_square(squares, (RfNumber){argument->values[row], argument->details[row]});
+        states->n_wide += !was_wide && squares->wide;
+    }
+}
+
+static inline RfValue picked_value(const Pick *pick, RfType type)
+{
+    if (!pick->taken)
+        return rf_value_empty(type);
+    RfText text = pick->length ? (RfText){pick->bytes, pick->length} : RF_NO_TEXT;
+    return (RfValue){type, pick->state, pick->value, pick->detail, text};
+}
+
+static inline void take_value(RfStates *states, Pick *pick, const RfValue *value)
+{
+    gsize length = value->text.length;
+    if (length > pick->capacity) {
+        /* Growing by half keeps the room that is left behind in proportion. */
+        pick->capacity = MAX(length, pick->capacity + pick->capacity / 2);
+        pick->bytes = rf_arena_reserve(&states->text->arena, pick->capacity);
+        rf_arena_keep(&states->text->arena, pick->capacity);
+    }
+    if (length)
+        memcpy(pick->bytes, value->text.bytes, length);
+    pick->length = length;
+    pick->value = value->value;
+    pick->detail = value->detail;
+    pick->state = value->state;
+    pick->taken = TRUE;
+}
+
+/* Of equal values, the earliest stays. */
+static inline gboolean replaces(RfCallKind kind, const RfValue *value, const Pick *pick)
+{
+    if (!pick->taken || kind == RF_CALL_LAST)
+        return TRUE;
+    if (kind == RF_CALL_FIRST)
+        return FALSE;
+    if (!value->text.length && !pick->length && value->detail == pick->detail)
+        return kind == RF_CALL_MIN ? value->value < pick->value : value->value > pick->value;
+    RfValue picked = picked_value(pick, value->type);
+    int order = value->type == RF_TYPE_TEXT ? rf_text_compare(value->text, picked.text)
+                                            : rf_value_compare(value, &picked);
+    return kind == RF_CALL_MIN ? order < 0 : order > 0;
+}
+
+static inline void update_picks(RfStates *states, Targets targets, RfCallKind kind, const RfColumn *argument)
+{
+    const RfColumn cells = *argument; /* a copy that no store to a state can change */
+    for (guint row = 0; row < targets.count; row++) {
+        if (!rf_aggregate_sees(kind, cells.states[row]))
+            continue;
+        RfValue value = rf_column_get(&cells, row);
+        Pick *pick = target(targets, row);
+        if (replaces(kind, &value, pick))
+            take_value(states, pick, &value);
+    }
+}
+
+void rf_states_update(RfStates *states, guint index, const RfColumn *argument, const guint32 *ids,
+                      guint count)
+{
+    Targets targets = {state_of(states, index, 0), states->stride, ids, count};
+    RfCallKind kind = states->aggregates[index].kind;
+    if (kind == RF_CALL_COUNT_ROWS || kind == RF_CALL_COUNT || kind == RF_CALL_MEDIAN)
+        update_counts(targets, kind, argument);
+    else if (rf_aggregate_picks(kind))
+        update_picks(states, targets, kind, argument);
+    else if (kind == RF_CALL_SUM || kind == RF_CALL_AVG || kind == RF_CALL_STDDEV)
+        update_totals(states, targets, argument);
+    if (kind == RF_CALL_STDDEV)
+        update_squares(states, targets, argument);
+}
+
+static RfValue finish_state(const RfAggregate *aggregate, gconstpointer state)
+{
+    if (rf_aggregate_picks(aggregate->kind))
+        return picked_value(state, aggregate->type);
+    guint64 count = *(const guint64 *)state;
+    const Total *total = state;
+    RfNumber number;
+    switch (aggregate->kind) {
+    case RF_CALL_SUM:
+        if (count)
+            return rf_aggregate_number(rf_sum_total(&total->sum, &number), &number);
+        break;
+    case RF_CALL_AVG:
+        if (count)
+            return rf_aggregate_number(rf_sum_mean(&total->sum, count, &number), &number);
+        break;
+    case RF_CALL_STDDEV:
+        if (count > 1) {
+            const RfSum *squares = &((const Spread *)state)->squares;
+            return rf_aggregate_number(rf_sum_deviation(&total->sum, squares, count, &number), &number);
+        }
+        break;
+    default:
+        return rf_value_of(RF_TYPE_NUMBER, (gint64)count, 0);
+    }
+    return rf_value_empty(RF_TYPE_NUMBER);
+}
+
+RfColumn *rf_states_finish(const RfStates *states, guint index, guint32 first, guint count)
+{
+    const RfAggregate *aggregate = &states->aggregates[index];
+    RfColumn *column = rf_column_new(aggregate->type, count);
+    if (rf_aggregate_picks(aggregate->kind))
+        rf_column_borrow(column, states->text);
+    for (guint row = 0; row < count; row++) {
+        RfValue value = finish_state(aggregate, state_of(states, index, first + row));
+        rf_column_set_view(column, row, &value);
+    }
+    return rf_column_seal(column);
+}

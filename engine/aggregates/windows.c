@@ -1,0 +1,321 @@
+#include "aggregates/windows.h"
+
+#include "aggregates/records.h"
+#include "aggregates/runs.h"
+
+struct RfWindows {
+    RfWindowPlan plan;
+    RfOperator *owner;
+    RfPacking *argument_packing, *aggregate_packing, *result_packing;
+
+    /* A payload is the length of the key's partition, and the packed arguments. */
+    RfSorter *rows;
+    RfSorter *totals; /* the packed aggregates of each partition */
+    RfSpool *ordered; /* of Place */
+    RfSorter *results;
+    RfCursor *cursor;
+};
+
+/* One row in window order. */
+typedef struct {
+    guint64 row;
+    guint64 partition;     /* from 1 */
+    gboolean new_peer;     /* it does not tie with the row before */
+    const char *arguments; /* those of the window functions, packed */
+} Place;
+
+static RfPacking *pack_arguments(const RfWindowPlan *plan, guint n_calls)
+{
+    g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(plan->schema) + 1);
+    for (guint i = 0; i < n_calls; i++) {
+        if (plan->calls[i].column != RF_NO_ARGUMENT)
+            packed[plan->calls[i].column] = TRUE;
+    }
+    return rf_packing_new(plan->schema, packed, FALSE);
+}
+
+RfWindows *rf_windows_new(const RfWindowPlan *plan, RfOperator *owner)
+{
+    g_autoptr(RfSchema) results = rf_aggregates_schema(plan->calls, plan->n_calls);
+    RfWindows *self = g_new(RfWindows, 1);
+    *self = (RfWindows){
+        *plan,
+        owner,
+        .argument_packing = pack_arguments(plan, plan->n_calls),
+        .aggregate_packing = pack_arguments(plan, plan->n_aggregates),
+        .result_packing = rf_packing_new(results, NULL, FALSE),
+        .rows = rf_sorter_new(owner->account, owner->n_workers, owner->cancellable),
+        .totals = rf_sorter_new(owner->account, 1, owner->cancellable),
+        .ordered = rf_spool_new(owner->account),
+        .results = rf_sorter_new(owner->account, 1, owner->cancellable),
+    };
+    return self;
+}
+
+void rf_windows_free(RfWindows *self)
+{
+    rf_cursor_free(self->cursor);
+    rf_sorter_free(self->results);
+    rf_unref(self->ordered);
+    rf_sorter_free(self->totals);
+    rf_sorter_free(self->rows);
+    rf_unref(self->result_packing);
+    rf_unref(self->aggregate_packing);
+    rf_unref(self->argument_packing);
+    g_free(self);
+}
+
+gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 first, GError **error)
+{
+    const RfKeyPart *parts = (const RfKeyPart *)self->plan.keys->data;
+    guint n_partition = self->plan.n_partition, n_order = self->plan.keys->len - n_partition;
+    g_autoptr(RfColumn) partitions = rf_keys_encode(rows, parts, n_partition);
+    g_autoptr(RfColumn) orders = rf_keys_encode(rows, n_order ? parts + n_partition : NULL, n_order);
+    g_autoptr(RfColumn) arguments = rf_pack(self->argument_packing, rows);
+    g_auto(RfBuffer) key = {0};
+    g_auto(RfBuffer) payload = {0};
+    for (guint row = 0; row < rows->n_rows; row++) {
+        key.length = payload.length = 0;
+        rf_buffer_append_text(&key, partitions->texts[row]);
+        rf_buffer_append_varint(&payload, key.length);
+        rf_buffer_append_text(&key, orders->texts[row]);
+        rf_buffer_append_text(&payload, arguments->texts[row]);
+        RfRecord record = {rf_buffer_text(&key), first + row, rf_buffer_text(&payload)};
+        if (!rf_sorter_add(self->rows, worker, &record, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The first pass. */
+typedef struct {
+    RfRuns *runs; /* NULL without aggregates */
+    GArray *starts;
+    RfBuffer last_partition, last_key, place;
+    guint64 partition;
+} Scan;
+
+static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GError **error)
+{
+    g_array_set_size(scan->starts, 0);
+    for (guint row = 0; row < records->count; row++) {
+        const RfRecord *record = &records->records[row];
+        RfText partition = {record->key.bytes, rf_varint_get(&records->payloads[row])};
+        if (rf_key_begins(&scan->last_partition, partition)) {
+            RfRunStart start = {row, ++scan->partition, RF_NO_TEXT};
+            g_array_append_val(scan->starts, start);
+        }
+        RfText aggregated = rf_packed_prefix(records->payloads[row], self->aggregate_packing->n_cells);
+        const char *rest = aggregated.bytes + aggregated.length;
+        scan->place.length = 0;
+        rf_buffer_append_varint(&scan->place, record->sequence);
+        rf_buffer_append_varint(&scan->place,
+                                scan->partition << 1 | rf_key_begins(&scan->last_key, record->key));
+        rf_buffer_append_text(&scan->place,
+                              (RfText){rest, record->payload.bytes + record->payload.length - rest});
+        RfText place = rf_buffer_text(&scan->place);
+        if (!rf_spool_add(self->ordered, &place, 1, error))
+            return FALSE;
+    }
+    if (!scan->runs)
+        return TRUE;
+    g_autoptr(RfBatch) arguments =
+        rf_unpack(self->aggregate_packing, records->payloads, records->count, records);
+    return rf_runs_add(scan->runs, arguments, scan->starts, error);
+}
+
+static gboolean scan_all(RfWindows *self, Scan *scan, GError **error)
+{
+    g_autoptr(RfCursor) cursor = rf_cursor_new(self->rows);
+    for (;;) {
+        g_autoptr(RfRecords) records = rf_cursor_take(cursor, rf_batch_rows_for(self->plan.n_calls), error);
+        if (!records || !records->count)
+            return records != NULL;
+        if (!scan_records(self, scan, records, error))
+            return FALSE;
+    }
+}
+
+static gboolean total_partitions(RfWindows *self, GError **error)
+{
+    const RfWindowPlan *plan = &self->plan;
+    g_autoptr(RfRuns) runs = plan->n_aggregates ? rf_runs_new(plan->calls, plan->n_aggregates, self->totals,
+                                                              self->owner->account, self->owner->cancellable)
+                                                : NULL;
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
+    Scan scan = {runs, starts};
+    gboolean ok = scan_all(self, &scan, error);
+    rf_buffer_clear(&scan.last_partition);
+    rf_buffer_clear(&scan.last_key);
+    rf_buffer_clear(&scan.place);
+    g_clear_pointer(&self->rows, rf_sorter_free);
+    return ok && rf_spool_close(self->ordered, error) && (!runs || rf_runs_close(runs, error));
+}
+
+/* At the end, and on failure, gives a place in partition 0. */
+static Place next_place(RfSpoolReader *reader, GError **failure)
+{
+    RfText record;
+    if (*failure || !rf_spool_reader_next(reader, &record, failure))
+        return (Place){0};
+    guint64 row = rf_varint_get(&record.bytes);
+    guint64 marks = rf_varint_get(&record.bytes);
+    return (Place){row, marks >> 1, marks & 1, record.bytes};
+}
+
+/* One window function in the second pass. */
+typedef struct {
+    const RfAggregate *call;
+    guint cell;           /* of its argument, in a place */
+    RfSpoolReader reader; /* lag, lead */
+    RfSum sum;            /* running_sum */
+    gboolean has_sum;
+} Function;
+
+typedef struct {
+    guint64 n_rows; /* before this one, in all partitions */
+    Place place;
+    guint64 number, rank, dense_rank;
+    RfBuffer results;
+    GError *failure;
+} Walk;
+
+static RfText argument_of(const Function *function, const Place *place)
+{
+    const char *at = place->arguments + rf_packed_prefix(place->arguments, function->cell).length;
+    return rf_packed_next(&at);
+}
+
+static void append_value(RfBuffer *results, RfValue value)
+{
+    char scratch[RF_WRITTEN_MAX + RF_PADDING];
+    RfText written = rf_value_written(&value, scratch);
+    rf_buffer_append_varint(results, written.length << 2 | value.state);
+    rf_buffer_append_text(results, written);
+}
+
+static void append_neighbour(Walk *walk, Function *function)
+{
+    Place other = {0};
+    if (function->call->kind == RF_CALL_LEAD || walk->n_rows >= function->call->offset)
+        other = next_place(&function->reader, &walk->failure);
+    if (other.partition == walk->place.partition)
+        rf_buffer_append_text(&walk->results, argument_of(function, &other));
+    else
+        rf_buffer_append_varint(&walk->results, RF_MISSING);
+}
+
+static RfValue running_sum(const Walk *walk, Function *function)
+{
+    if (walk->number == 1) {
+        rf_sum_clear(&function->sum);
+        function->sum = (RfSum){0};
+        function->has_sum = FALSE;
+    }
+    const char *cell = argument_of(function, &walk->place).bytes;
+    guint64 head = rf_varint_get(&cell);
+    RfNumber number;
+    if ((head & 3) == RF_VALID) {
+        RfText digits = {cell, head >> 2};
+        if (rf_number_read(digits, &number) & RF_NUMBER_ROUNDED)
+            rf_sum_add_digits(&function->sum, digits);
+        else
+            rf_sum_add(&function->sum, number);
+        function->has_sum = TRUE;
+    }
+    if (!function->has_sum)
+        return rf_value_empty(RF_TYPE_NUMBER);
+    return rf_aggregate_number(rf_sum_total(&function->sum, &number), &number);
+}
+
+static void append_result(Walk *walk, Function *function)
+{
+    RfCallKind kind = function->call->kind;
+    if (kind == RF_CALL_LAG || kind == RF_CALL_LEAD) {
+        append_neighbour(walk, function);
+    } else if (kind == RF_CALL_RUNNING_SUM) {
+        append_value(&walk->results, running_sum(walk, function));
+    } else {
+        guint64 number = kind == RF_CALL_RANK         ? walk->rank
+                         : kind == RF_CALL_DENSE_RANK ? walk->dense_rank
+                                                      : walk->number;
+        append_value(&walk->results, rf_value_of(RF_TYPE_NUMBER, (gint64)number, 0));
+    }
+}
+
+static void clear_function(gpointer data)
+{
+    Function *function = data;
+    rf_spool_reader_rewind(&function->reader);
+    rf_sum_clear(&function->sum);
+}
+
+static GArray *start_functions(const RfWindows *self, GError **failure)
+{
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof(Function));
+    g_array_set_clear_func(functions, clear_function);
+    for (guint i = self->plan.n_aggregates, cell = 0; i < self->plan.n_calls; i++) {
+        Function function = {&self->plan.calls[i], cell, {.spool = self->ordered}};
+        cell += function.call->column != RF_NO_ARGUMENT;
+        guint64 ahead = function.call->kind == RF_CALL_LEAD ? function.call->offset : 0;
+        while (ahead && next_place(&function.reader, failure).partition)
+            ahead--;
+        g_array_append_val(functions, function);
+    }
+    return functions;
+}
+
+static gboolean walk_partitions(RfWindows *self, GError **error)
+{
+    Walk walk = {0};
+    g_autoptr(GArray) functions = start_functions(self, &walk.failure);
+    g_autoptr(RfCursor) totals = self->plan.n_aggregates ? rf_cursor_new(self->totals) : NULL;
+    g_auto(RfSpoolReader) reader = {.spool = self->ordered};
+    gsize totals_length = 0; /* they stay at the start of the results for a whole partition */
+    for (guint64 partition = 0; (walk.place = next_place(&reader, &walk.failure)).partition; walk.n_rows++) {
+        if (walk.place.partition != partition) {
+            partition = walk.place.partition;
+            walk.number = walk.dense_rank = walk.results.length = 0;
+            const RfRecord *record = totals ? rf_cursor_next(totals, &walk.failure) : NULL;
+            rf_buffer_append_text(&walk.results, record ? record->payload : RF_NO_TEXT);
+            totals_length = walk.results.length;
+        }
+        walk.number++;
+        if (walk.place.new_peer) {
+            walk.rank = walk.number;
+            walk.dense_rank++;
+        }
+        walk.results.length = totals_length;
+        for (guint i = 0; i < functions->len; i++)
+            append_result(&walk, &g_array_index(functions, Function, i));
+        RfRecord record = {RF_NO_TEXT, walk.place.row, rf_buffer_text(&walk.results)};
+        if (!walk.failure && rf_sorter_add(self->results, 0, &record, &walk.failure) &&
+            walk.n_rows % 4096 == 0)
+            g_cancellable_set_error_if_cancelled(self->owner->cancellable, &walk.failure);
+    }
+    rf_buffer_clear(&walk.results);
+    return rf_succeeded(walk.failure, error);
+}
+
+gboolean rf_windows_close(RfWindows *self, GError **error)
+{
+    if (!rf_sorter_close(self->rows, error) || !total_partitions(self, error) ||
+        !walk_partitions(self, error))
+        return FALSE;
+    g_clear_pointer(&self->totals, rf_sorter_free);
+    g_clear_pointer(&self->ordered, rf_unref);
+    if (!rf_sorter_close(self->results, error))
+        return FALSE;
+    self->cursor = rf_cursor_new(self->results);
+    return TRUE;
+}
+
+RfRecords *rf_windows_take(RfWindows *self, guint most, GError **error)
+{
+    return rf_cursor_take(self->cursor, most, error);
+}
+
+RfBatch *rf_windows_unpack(const RfWindows *self, RfRecords *records)
+{
+    return rf_unpack(self->result_packing, records->payloads, records->count, records);
+}

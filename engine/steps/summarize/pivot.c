@@ -1,0 +1,288 @@
+#include "aggregates/records.h"
+#include "algorithms/key-table.h"
+#include "steps/summarize/summary.h"
+
+/* Two groupings. The first, by the row's keys and the name, gives the cells. The second, by the row's keys
+ * alone, strings a row's cells together: each is its name's number and then its name and results, packed. */
+typedef struct {
+    RfOperator base;
+    RfSummary *summary;
+    guint n_by; /* and so the column of the names, in rows and cells */
+    RfField value;
+
+    RfGrouping *cells, *rows;
+    RfPacking *cell_packing;
+
+    RfKeyTable *names;
+    RfSchema *schema; /* grows with the names */
+    gsize name_bytes, held;
+} Pivot;
+
+/* A name is kept in the table, in the schema and in the schema's index. */
+#define NAME_COPIES 3
+
+static void need(RfOperator *base, guint8 **inputs)
+{
+    Pivot *self = (Pivot *)base;
+    g_autofree guint8 *wanted = g_new0(guint8, self->n_by + 2);
+    wanted[self->n_by + 1] = TRUE;
+    rf_summary_need(self->summary, base, wanted, inputs[0]);
+}
+
+static gboolean start(RfOperator *base, GError **error)
+{
+    Pivot *self = (Pivot *)base;
+    const RfGroupingPlan *plan = rf_summary_plan(self->summary);
+    self->cells = rf_grouping_new(plan, base);
+    self->names = rf_key_table_new();
+
+    RfSchema *cells = rf_grouping_schema(self->cells);
+    g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(cells));
+    memset(packed + self->n_by, TRUE, 1 + plan->n_aggregates);
+    self->cell_packing = rf_packing_new(cells, packed, FALSE);
+
+    g_autoptr(RfSchema) schema = rf_schema_copy(self->schema);
+    RfAggregate together = {RF_CALL_STRING_AGG, RF_TYPE_TEXT,
+                            rf_schema_add(schema, &(RfField){"cells", RF_TYPE_TEXT}), ""};
+    self->rows =
+        rf_grouping_new(&(RfGroupingPlan){schema, self->n_by, plan->parts, self->n_by, &together, 1}, base);
+    return TRUE;
+}
+
+/* The number of each row's name, which is added if it is new. */
+static guint32 *number_names(Pivot *self, RfBatch *rows)
+{
+    g_autoptr(RfColumn) keys = rf_keys_encode(rows, &(RfKeyPart){self->n_by}, 1);
+    g_autofree guint64 *hashes = rf_keys_hash(keys);
+    guint32 *numbers = g_new(guint32, rows->n_rows);
+    rf_key_table_add(self->names, keys, hashes, numbers);
+    return numbers;
+}
+
+static gboolean fail_too_wide(const Pivot *self, const char *limit, GError **error)
+{
+    g_autofree char *name =
+        rf_text_quote(rf_text(rf_schema_field(rf_summary_schema(self->summary), self->n_by)->name));
+    return rf_fail(error, RF_ERROR_LIMIT,
+                   "Each value of %s would become a column, which goes past the limit of %s. Take the names "
+                   "from a column with fewer different values",
+                   name, limit);
+}
+
+static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
+{
+    guint32 next = rf_key_table_length(self->names);
+    g_autofree guint32 *numbers = number_names(self, rows);
+    for (guint row = 0; row < rows->n_rows; row++) {
+        if (numbers[row] != next)
+            continue;
+        RfText text = rf_batch_written(rows, self->n_by)->texts[row];
+        self->name_bytes += text.length;
+        if (self->n_by + ++next > RF_MAX_COLUMNS)
+            return fail_too_wide(self, "100,000 columns", error);
+        if (self->name_bytes > RF_MAX_ROW_BYTES)
+            return fail_too_wide(self, "64 MB for the row of column names", error);
+        g_autofree char *name =
+            text.length ? g_utf8_make_valid(text.bytes, (gssize)text.length) : g_strdup("(empty)");
+        rf_schema_add(self->schema, &(RfField){name, self->value.type, self->value.untyped});
+    }
+    rf_account_insist(self->base.account, &self->held, NAME_COPIES * self->name_bytes);
+    return TRUE;
+}
+
+static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    Pivot *self = (Pivot *)base;
+    g_autoptr(RfBatch) rows = rf_summary_rows(self->summary, task, batch, error);
+    if (!rows || !rows->n_rows)
+        return rows != NULL;
+    g_autoptr(RfIntake) intake = rf_intake_new(self->cells, rf_task_worker(task), rows);
+    rf_task_enter(task);
+    if (!rf_intake_apply(intake, error))
+        return FALSE;
+    if (rf_intake_fresh(intake) && !add_columns(self, rf_intake_fresh(intake), error))
+        return FALSE;
+    rf_task_leave(task);
+    return rf_intake_end(intake, error);
+}
+
+static gboolean add_to_rows(Pivot *self, RfBatch *cells, GError **error)
+{
+    g_autofree guint32 *numbers = number_names(self, cells);
+    g_autoptr(RfColumn) packed = rf_pack(self->cell_packing, cells);
+    RfColumn *numbered = rf_column_new(RF_TYPE_TEXT, cells->n_rows);
+    for (guint row = 0; row < cells->n_rows; row++) {
+        char *start = rf_arena_reserve(&numbered->arena, packed->texts[row].length + RF_LONGEST_VARINT);
+        char *end = rf_text_put(rf_varint_put(start, numbers[row]), packed->texts[row]);
+        numbered->texts[row] = rf_arena_keep(&numbered->arena, end - start);
+    }
+    g_autoptr(RfBatch) rows = rf_batch_new_from(cells, self->n_by + 1);
+    rf_batch_set(rows, self->n_by, rf_column_seal(numbered));
+    return rf_grouping_push(self->rows, NULL, rows, error);
+}
+
+static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **error)
+{
+    Pivot *self = (Pivot *)base;
+    if (!rf_grouping_close(self->cells, error))
+        return FALSE;
+    for (gboolean more = TRUE; more;) {
+        g_autoptr(RfBatch) cells =
+            rf_grouping_next(self->cells, NULL, rf_batch_rows_for(self->cell_packing->n_columns), error);
+        if (!cells || !rf_task_check(task, error))
+            return FALSE;
+        more = cells->n_rows > 0;
+        if (more && !add_to_rows(self, cells, error))
+            return FALSE;
+    }
+    g_clear_pointer(&self->cells, rf_grouping_free);
+    g_clear_pointer(&self->names, rf_key_table_free);
+    rf_operator_set_schema(base, RF_PORT_MAIN, rf_ref(self->schema));
+    return rf_grouping_close(self->rows, error);
+}
+
+/* The cells of `rows` as the first grouping gave them; `in_row` and `in_column` get their places. */
+static RfBatch *split_cells(const Pivot *self, RfBatch *rows, GArray *in_row, GArray *in_column)
+{
+    RfColumn *strings = rf_batch_column(rows, self->n_by);
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    for (guint32 row = 0; row < rows->n_rows; row++) {
+        const char *at = strings->texts[row].bytes;
+        for (const char *end = at + strings->texts[row].length; at < end;) {
+            guint32 column = rf_varint_get(&at);
+            g_array_append_val(in_row, row);
+            g_array_append_val(in_column, column);
+            g_ptr_array_add(starts, (gpointer)at);
+            at += rf_packed_prefix(at, self->cell_packing->n_cells).length;
+        }
+    }
+    RfBatch *cells = rf_unpack(self->cell_packing, (const char **)starts->pdata, starts->len, strings);
+    g_autoptr(RfBatch) keys = rf_batch_take(rows, (const guint32 *)in_row->data, in_row->len);
+    for (guint i = 0; i < self->n_by; i++)
+        rf_batch_share(cells, i, keys, i);
+    return cells;
+}
+
+static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, const GArray *in_row,
+                        const GArray *in_column)
+{
+    guint n_names = rf_schema_length(self->schema) - self->n_by;
+    g_autofree RfColumn **columns = g_new(RfColumn *, n_names);
+    RfValue empty = rf_value_empty(values->type);
+    for (guint i = 0; i < n_names; i++) {
+        columns[i] = rf_column_new_repeated(&empty, rows->n_rows);
+        rf_column_borrow(columns[i], values);
+    }
+    for (guint cell = 0; cell < values->length; cell++) {
+        RfValue value = rf_column_get(values, cell);
+        rf_column_set_view(columns[g_array_index(in_column, guint32, cell)],
+                           g_array_index(in_row, guint32, cell), &value);
+    }
+    RfBatch *result = rf_batch_new_from(rows, self->n_by + n_names);
+    for (guint i = 0; i < n_names; i++)
+        rf_batch_set(result, self->n_by + i, rf_column_seal(columns[i]));
+    return result;
+}
+
+static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
+{
+    Pivot *self = (Pivot *)base;
+    guint n_columns = rf_schema_length(self->schema);
+    if (n_columns == self->n_by)
+        return RF_PRODUCE_DONE;
+    g_autoptr(RfBatch) rows = rf_grouping_next(self->rows, task, rf_batch_rows_for(n_columns), error);
+    if (!rows || !rows->n_rows)
+        return rows ? RF_PRODUCE_DONE : RF_PRODUCE_FAILED;
+    g_autoptr(GArray) in_row = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) in_column = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(RfBatch) cells = split_cells(self, rows, in_row, in_column);
+
+    g_auto(RfRowErrors) errors = {.n_rows = cells->n_rows};
+    g_autoptr(RfBatch) values = rf_summary_evaluate(self->summary, cells, cells, self->n_by + 1, &errors);
+    /* A rejected cell stays in its row, as an empty one. */
+    g_autoptr(RfBatch) settled = rf_ref(values);
+    if (!rf_summary_settle_groups(self->summary, task, cells, &errors, &settled, error))
+        return RF_PRODUCE_FAILED;
+    rf_task_emit(task, RF_PORT_MAIN,
+                 lay_out(self, rows, rf_batch_column(values, self->n_by + 1), in_row, in_column));
+    return RF_PRODUCE_MORE;
+}
+
+static void clear(RfOperator *base)
+{
+    Pivot *self = (Pivot *)base;
+    g_clear_pointer(&self->rows, rf_grouping_free);
+    g_clear_pointer(&self->cells, rf_grouping_free);
+    g_clear_pointer(&self->names, rf_key_table_free);
+    if (self->held)
+        rf_account_reserve(base->account, &self->held, 0);
+    rf_unref(self->cell_packing);
+    rf_unref(self->schema);
+    rf_summary_free(self->summary);
+}
+
+static const RfOperatorClass operator_class = {
+    .size = sizeof(Pivot),
+    .need = need,
+    .start = start,
+    .push = push,
+    .end_input = end_input,
+    .produce = produce,
+    .clear = clear,
+};
+
+static RfOperator *bind(RfBinding *binding, GError **error)
+{
+    g_autoptr(GArray) by = rf_binding_columns(binding, "by", error);
+    int names = by ? rf_binding_column(binding, "names", error) : -1;
+    if (names < 0)
+        return NULL;
+    g_autoptr(RfOperator) base = rf_binding_new_operator(binding, &operator_class);
+    Pivot *self = (Pivot *)base;
+    self->n_by = by->len;
+    self->schema = rf_schema_new();
+    for (guint i = 0; i < by->len; i++)
+        rf_schema_add(self->schema, rf_schema_field(binding->inputs[0], g_array_index(by, guint, i)));
+    rf_operator_set_schema(base, RF_PORT_MAIN, rf_schema_copy(self->schema));
+
+    g_array_append_val(by, names);
+    self->summary = rf_summary_new(binding, by);
+    const char *formula = rf_step_get_text(binding->step, "expr");
+    if (!rf_summary_add(self->summary, formula, formula, error))
+        return NULL;
+    self->value = *rf_schema_field(rf_summary_schema(self->summary), by->len);
+    return g_steal_pointer(&base);
+}
+
+static char *summarize(RfStep *step)
+{
+    const char *names = rf_step_get_text(step, "names");
+    return names && *names ? g_strdup_printf("A column for each %s", names) : NULL;
+}
+
+static const RfSetting settings[] = {
+    {"by", RF_SETTING_COLUMNS, "One row for each",
+     "Rows with the same values in these columns become one row.", .empty_label = "All rows together"},
+    {"names", RF_SETTING_COLUMN, "One column for each",
+     "Each different value of this column becomes a column. Empty cells make a column called (empty).",
+     RF_SETTING_REQUIRED},
+    {"expr", RF_SETTING_FORMULA, "In each cell",
+     "What to work out from the rows of each cell, such as sum(amount), count(*) or first(status).",
+     RF_SETTING_REQUIRED | RF_SETTING_AGGREGATES, .initial = "\"count(*)\""},
+    {NULL},
+};
+
+const RfStepType rf_step_pivot = {
+    .name = "pivot",
+    .label = "Pivot",
+    .help = "Turns the values of one column into columns, with a total in each cell. Rows and columns come "
+            "in the "
+            "order in which they first appear, and a cell that has no rows is empty.",
+    .keywords = "pivot table crosstab cross tab rows to columns wide spread matrix",
+    .category = RF_CATEGORY_SUMMARIZE,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_LATE_COLUMNS,
+    .n_inputs = 1,
+    .settings = settings,
+    .summarize = summarize,
+    .bind = bind,
+};

@@ -1,0 +1,316 @@
+#include "steps/summarize/summary.h"
+
+#include "steps/columns/rewriter.h"
+
+typedef struct {
+    RfFormula *formula;
+    guint column;
+    gboolean chosen;
+} Result;
+
+typedef struct {
+    guint index; /* among the scope's calls */
+    const Result *user;
+} ChosenCall;
+
+struct RfSummary {
+    RfScope scope; /* it holds references to its schemas and calls */
+    GArray *by;    /* NULL in a window */
+    guint n_base;
+    GArray *results;
+
+    guint8 *needed;
+    GArray *chosen;     /* of ChosenCall */
+    GArray *aggregates; /* one for each of those */
+    RfKeyPart *parts;
+    RfGroupingPlan plan;
+};
+
+static void clear_result(gpointer result)
+{
+    rf_unref(((Result *)result)->formula);
+}
+
+static guint input_column(const RfSummary *self, guint base_column)
+{
+    return self->by ? g_array_index(self->by, guint, base_column) : base_column;
+}
+
+static RfSchema *new_base_schema(const RfSummary *self, RfSchema *input)
+{
+    RfSchema *schema = rf_schema_new();
+    for (guint i = 0; i < self->n_base; i++)
+        rf_schema_add(schema, rf_schema_field(input, input_column(self, i)));
+    return schema;
+}
+
+RfSummary *rf_summary_new(RfBinding *binding, const GArray *by)
+{
+    RfSchema *input = binding->inputs[0];
+    RfSummary *self = g_new0(RfSummary, 1);
+    self->by = by ? g_array_copy((GArray *)by) : NULL;
+    self->n_base = by ? by->len : rf_schema_length(input);
+    self->scope = rf_binding_scope(binding, new_base_schema(self, input));
+    self->scope.row_schema = rf_ref(input);
+    self->scope.calls = g_ptr_array_new_with_free_func((GDestroyNotify)rf_call_free);
+    self->scope.window = !by;
+    self->results = g_array_new(FALSE, FALSE, sizeof(Result));
+    g_array_set_clear_func(self->results, clear_result);
+    self->chosen = g_array_new(FALSE, FALSE, sizeof(ChosenCall));
+    self->aggregates = g_array_new(FALSE, FALSE, sizeof(RfAggregate));
+    return self;
+}
+
+void rf_summary_free(RfSummary *self)
+{
+    rf_unref(self->plan.schema);
+    g_free(self->parts);
+    g_array_unref(self->aggregates);
+    g_array_unref(self->chosen);
+    g_free(self->needed);
+    g_array_unref(self->results);
+    g_clear_pointer(&self->by, g_array_unref);
+    g_ptr_array_unref(self->scope.calls);
+    rf_unref(self->scope.row_schema);
+    rf_unref(self->scope.schema);
+    g_free(self);
+}
+
+RfSchema *rf_summary_schema(const RfSummary *self)
+{
+    return self->scope.schema;
+}
+
+gboolean rf_summary_add(RfSummary *self, const char *name, const char *text, GError **error)
+{
+    RfSchema *schema = self->scope.schema;
+    Result result = {rf_formula_new(text, &self->scope, error)};
+    if (!result.formula)
+        return FALSE;
+    RfField field = rf_formula_field(result.formula);
+    field.name = name;
+    int replaced = self->by ? -1 : rf_schema_find(schema, name, NULL);
+    if (replaced >= 0)
+        rf_schema_set_type(schema, replaced, field.type, field.untyped);
+    result.column = replaced >= 0 ? (guint)replaced : rf_schema_add(schema, &field);
+    g_array_append_val(self->results, result);
+    return TRUE;
+}
+
+gboolean rf_summary_add_all(RfSummary *self, RfStep *step, const char *setting, GError **error)
+{
+    g_autoptr(GArray) entries = rf_step_get_entries(step, setting);
+    for (guint i = 0; i < entries->len; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        g_autofree char *name = rf_text_quote(rf_text(entry->name));
+        if (!rf_text_trim(rf_text(entry->name)).length)
+            return rf_fail(error, RF_ERROR_FLOW, "Formula %u needs a name for its column", i + 1);
+        if (self->by && rf_schema_find_exact(self->scope.schema, entry->name) >= 0)
+            return rf_fail(error, RF_ERROR_FLOW, "The result would have two columns called %s: rename one",
+                           name);
+        if (!rf_summary_add(self, entry->name, entry->value, error)) {
+            g_prefix_error(error, "Formula %s: ", name);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+int rf_summary_trace_key(const RfSummary *self, guint column)
+{
+    RfType type = rf_schema_field(self->scope.schema, column)->type;
+    for (guint i = 0; i < self->results->len; i++) {
+        if (g_array_index(self->results, Result, i).column == column)
+            return -1;
+    }
+    return type == RF_TYPE_NUMBER || type == RF_TYPE_DATETIME ? -1 : (int)input_column(self, column);
+}
+
+/* Goes backwards, so that `needed` ends up as the base columns that are read. Sets a user for each call. */
+static void choose_results(RfSummary *self, gboolean all, const Result **users)
+{
+    guint n_calls = self->scope.calls->len;
+    g_autofree guint8 *used = g_new0(guint8, n_calls + 1);
+    for (guint i = self->results->len; i--;) {
+        Result *result = &g_array_index(self->results, Result, i);
+        result->chosen = all || self->needed[result->column];
+        if (!result->chosen)
+            continue;
+        self->needed[result->column] = FALSE;
+        rf_formula_need(result->formula, self->needed);
+        rf_formula_need_calls(result->formula, used);
+        for (guint call = 0; call < n_calls; call++) {
+            users[call] = used[call] ? result : users[call];
+            used[call] = FALSE;
+        }
+    }
+}
+
+static void choose_calls(RfSummary *self, gboolean window_functions, const Result **users, guint8 *input)
+{
+    for (guint i = 0; i < self->scope.calls->len; i++) {
+        const RfCall *call = self->scope.calls->pdata[i];
+        if (!users[i] || window_functions != (call->kind >= RF_CALL_ROW_NUMBER))
+            continue;
+        RfAggregate aggregate = {call->kind, call->type, RF_NO_ARGUMENT, call->separator, call->offset};
+        if (call->argument) {
+            g_autofree char *name = g_strdup_printf("argument %u", i);
+            aggregate.column =
+                rf_schema_add(self->plan.schema, &(RfField){name, rf_formula_field(call->argument).type});
+            rf_formula_need(call->argument, input);
+        }
+        ChosenCall chosen = {i, users[i]};
+        g_array_append_val(self->chosen, chosen);
+        g_array_append_val(self->aggregates, aggregate);
+    }
+}
+
+void rf_summary_need(RfSummary *self, const RfOperator *step, const guint8 *wanted, guint8 *input)
+{
+    guint n_columns = rf_schema_length(self->scope.schema);
+    self->needed = g_new0(guint8, n_columns + 1);
+    if (wanted)
+        memcpy(self->needed, wanted, n_columns);
+    g_autofree const Result **users = g_new0(const Result *, self->scope.calls->len + 1);
+    choose_results(self, rf_operator_shows_errors(step), users);
+
+    const guint8 *rejected = step->needed[RF_PORT_ERRORS];
+    self->parts = g_new0(RfKeyPart, self->n_base);
+    for (guint i = 0; i < self->n_base; i++) {
+        self->needed[i] |= self->by || (rejected && rejected[i]);
+        input[input_column(self, i)] |= self->needed[i];
+        self->parts[i].column = i;
+    }
+
+    self->plan = (RfGroupingPlan){new_base_schema(self, self->scope.row_schema), self->n_base, self->parts,
+                                  self->n_base};
+    choose_calls(self, FALSE, users, input);
+    self->plan.n_aggregates = self->aggregates->len;
+    choose_calls(self, TRUE, users, input);
+    self->plan.aggregates = (const RfAggregate *)self->aggregates->data;
+}
+
+const RfGroupingPlan *rf_summary_plan(const RfSummary *self)
+{
+    return &self->plan;
+}
+
+const guint8 *rf_summary_base_needed(const RfSummary *self)
+{
+    return self->needed;
+}
+
+guint rf_summary_n_calls(const RfSummary *self)
+{
+    return self->chosen->len;
+}
+
+RfBatch *rf_summary_rows(const RfSummary *self, RfTask *task, RfBatch *input, GError **error)
+{
+    g_autoptr(RfBatch) rows = rf_batch_new(input->n_rows, rf_schema_length(self->plan.schema));
+    for (guint i = 0; i < self->n_base; i++)
+        rf_batch_share(rows, i, input, input_column(self, i));
+    if (!self->by)
+        rf_batch_share(rows, RF_ORIGIN, input, RF_ORIGIN);
+    g_auto(RfRowErrors) errors = {.n_rows = input->n_rows};
+    for (guint i = 0; i < self->chosen->len; i++) {
+        const RfCall *call = self->scope.calls->pdata[g_array_index(self->chosen, ChosenCall, i).index];
+        if (!call->argument)
+            continue;
+        guint column = self->plan.aggregates[i].column;
+        int same = rf_formula_as_column(call->argument);
+        if (same >= 0)
+            rf_batch_share(rows, column, input, same);
+        else
+            rf_batch_set(rows, column, rf_formula_evaluate(call->argument, input, NULL, &errors));
+    }
+    return rf_task_settle(task, input, &errors, &rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+/* Numbers that were too large to compute become row errors; see rf_aggregate_number(). */
+static RfColumn *without_overflow(RfColumn *numbers, const char *name, RfRowErrors *errors)
+{
+    if (!memchr(numbers->states, RF_MISMATCHED, numbers->length))
+        return rf_ref(numbers);
+    g_autofree char *quoted = rf_text_quote(rf_text(name));
+    RfColumn *column = rf_column_new(RF_TYPE_NUMBER, numbers->length);
+    for (guint row = 0; row < numbers->length; row++) {
+        RfValue value = rf_column_get(numbers, row);
+        if (value.state == RF_MISMATCHED) {
+            rf_row_errors_add(errors, row, "The total for %s is beyond 1e308", quoted);
+            value = rf_value_empty(RF_TYPE_NUMBER);
+        }
+        rf_column_set(column, row, &value);
+    }
+    return rf_column_seal(column);
+}
+
+static gboolean can_overflow(RfCallKind kind)
+{
+    return kind == RF_CALL_SUM || kind == RF_CALL_AVG || kind == RF_CALL_MEDIAN || kind == RF_CALL_STDDEV ||
+           kind == RF_CALL_RUNNING_SUM;
+}
+
+RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, guint first_result,
+                             RfRowErrors *errors)
+{
+    g_autoptr(RfBatch) by_call = rf_batch_new(base->n_rows, self->scope.calls->len);
+    for (guint i = 0; i < self->chosen->len; i++) {
+        const ChosenCall *call = &g_array_index(self->chosen, ChosenCall, i);
+        const char *name = rf_schema_field(self->scope.schema, call->user->column)->name;
+        if (can_overflow(self->plan.aggregates[i].kind))
+            rf_batch_set(by_call, call->index,
+                         without_overflow(rf_batch_column(results, first_result + i), name, errors));
+        else
+            rf_batch_share(by_call, call->index, results, first_result + i);
+    }
+    RfBatch *batch = rf_batch_new(base->n_rows, rf_schema_length(self->scope.schema));
+    for (guint i = 0; i < self->n_base; i++)
+        rf_batch_share(batch, i, base, i);
+    rf_batch_share(batch, RF_ORIGIN, base, RF_ORIGIN);
+    for (guint i = 0; i < self->results->len; i++) {
+        const Result *result = &g_array_index(self->results, Result, i);
+        if (result->chosen)
+            rf_batch_set(batch, result->column, rf_formula_evaluate(result->formula, batch, by_call, errors));
+    }
+    return batch;
+}
+
+static void name_group(const RfSummary *self, RfBatch *groups, guint row, GString *message)
+{
+    for (guint i = 0; i < self->n_base; i++) {
+        RfText key = rf_batch_written(groups, i)->texts[row];
+        g_autofree char *name =
+            rf_text_quote(rf_text(rf_schema_field(self->scope.row_schema, input_column(self, i))->name));
+        g_autofree char *value = key.length ? rf_text_quote(key) : g_strdup("empty");
+        g_string_append_printf(message, "%s %s is %s", i ? " and" : ", where", name, value);
+    }
+}
+
+gboolean rf_summary_settle_groups(const RfSummary *self, RfTask *task, RfBatch *groups,
+                                  const RfRowErrors *errors, RfBatch **result, GError **error)
+{
+    if (!errors->count)
+        return TRUE;
+    g_auto(RfRowErrors) named = {.n_rows = groups->n_rows};
+    for (guint row = 0; row < groups->n_rows; row++) {
+        if (!rf_row_errors_has(errors, row))
+            continue;
+        g_autoptr(GString) message = g_string_new(errors->messages[row]);
+        name_group(self, groups, row, message);
+        rf_row_errors_add(&named, row, "%s", message->str);
+    }
+
+    RfSchema *schema = self->scope.row_schema;
+    g_autoptr(RfBatch) blanks = rf_batch_new(groups->n_rows, RF_N_TYPES);
+    for (guint type = 0; type < RF_N_TYPES; type++) {
+        RfValue empty = rf_value_empty(type);
+        rf_batch_set(blanks, type, rf_column_new_repeated(&empty, groups->n_rows));
+    }
+    g_autoptr(RfBatch) input = rf_batch_new(groups->n_rows, rf_schema_length(schema));
+    for (guint i = 0; i < input->n_columns; i++)
+        rf_batch_share(input, i, blanks, rf_schema_field(schema, i)->type);
+    for (guint i = 0; i < self->n_base; i++)
+        rf_batch_share(input, input_column(self, i), groups, i);
+    return rf_task_settle(task, input, &named, result, error);
+}
