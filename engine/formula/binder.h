@@ -15,7 +15,7 @@ struct RfBinder {
 RfNode *rf_bind_fail(RfBinder *binder, const char *at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Fails at a node with the message of `cause`. */
 RfNode *rf_bind_fail_with(RfBinder *binder, const RfNode *node, const GError *cause);
-/* Such as "\"price\" is a number". */
+/* Such as “price” is a number. */
 char *rf_bind_describe(const RfNode *node);
 
 /* Copies the value's text. */

@@ -9,14 +9,6 @@ static inline gboolean rf_byte_continues(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-static inline gboolean rf_text_is_ascii(RfText text)
-{
-    guint8 bits = 0;
-    for (gsize i = 0; i < text.length; i++)
-        bits |= (guint8)text.bytes[i];
-    return bits < 0x80;
-}
-
 static inline gint64 rf_text_characters(RfText text)
 {
     gint64 count = 0;

@@ -1,6 +1,6 @@
 #include "formula/decimal.h"
 
-#include "formula/wide.h"
+#include <math.h>
 
 typedef unsigned __int128 Magnitude;
 
@@ -185,11 +185,17 @@ gboolean rf_decimal_to_integer(RfNumber number, gint64 *integer)
 
 RfNumber rf_decimal_sqrt(RfNumber number)
 {
-    g_auto(RfWide) square;
-    g_auto(RfWide) one;
-    rf_wide_init(&square, number.coefficient, number.scale);
-    rf_wide_init(&one, 1, 0);
-    RfNumber root = {0};
-    rf_wide_root_of_quotient(&square, &one, &root);
-    return root;
+    /* A root with a digit or two to spare, of a square with an even scale. */
+    int shift = 2 * RF_INEXACT_DIGITS + 2 - rf_count_digits(magnitude_of(number));
+    shift += (number.scale + shift) & 1;
+    Magnitude square = magnitude_of(number) * power_of_ten(shift);
+    Magnitude root = (guint64)sqrtl((long double)square);
+    while (root * root > square)
+        root--;
+    while ((root + 1) * (root + 1) <= square)
+        root++;
+    RfNumber result = {0};
+    rf_decimal_make((__int128)root, (number.scale + shift) / 2, root * root != square, RF_INEXACT_DIGITS,
+                    &result);
+    return rf_decimal_reduce(result);
 }

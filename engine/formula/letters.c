@@ -124,6 +124,23 @@ static inline gboolean flip_ascii(RfText text, char first, char *to)
     return TRUE;
 }
 
+/* FALSE for text that needs append_recased(). */
+static inline gboolean recase_ascii(RfText text, RfCase wanted, char *to)
+{
+    if (!flip_ascii(text, wanted == RF_CASE_UPPER ? 'a' : 'A', to))
+        return FALSE;
+    if (wanted != RF_CASE_PROPER)
+        return TRUE;
+    gboolean in_word = FALSE;
+    for (gsize i = 0; i < text.length; i++) {
+        if (to[i] == '\'')
+            return FALSE;
+        to[i] = (char)(to[i] - (!in_word & g_ascii_islower(to[i])) * ('a' - 'A'));
+        in_word = g_ascii_isalnum(to[i]);
+    }
+    return TRUE;
+}
+
 RfColumn *rf_texts_recase(RfColumn *texts, RfCase wanted)
 {
     RfColumn *result = rf_column_new(RF_TYPE_TEXT, texts->length);
@@ -132,8 +149,7 @@ RfColumn *rf_texts_recase(RfColumn *texts, RfCase wanted)
     for (guint row = 0; row < texts->length; row++) {
         RfText text = texts->texts[row];
         char *to = rf_arena_reserve(&result->arena, text.length);
-        if (!text.length ||
-            (wanted != RF_CASE_PROPER && flip_ascii(text, wanted == RF_CASE_UPPER ? 'a' : 'A', to))) {
+        if (recase_ascii(text, wanted, to)) {
             result->texts[row] = rf_arena_keep(&result->arena, text.length);
         } else {
             buffer.length = 0;

@@ -13,10 +13,10 @@ static const struct {
     const char *spelling;
     const char *advice;
 } foreign_symbols[] = {
-    {"&&", "Write \"and\" instead of &&"},
+    {"&&", "Write “and” instead of &&"},
     {"&", "Join text with || instead of &"},
     {"^", "Write power(x, y) instead of x ^ y"},
-    {"!", "Write \"not\" instead of !"},
+    {"!", "Write “not” instead of !"},
     {";", "Separate arguments with commas instead of semicolons"},
     {"‘", "Put text between straight quotes, as in 'paid'"},
     {"“", "Put text between straight single quotes, as in 'paid'"},

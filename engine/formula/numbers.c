@@ -74,10 +74,17 @@ static RfValue square_root(RfWork *work, const RfValue *arguments)
     return rf_work_number(work, TRUE, &root);
 }
 
+static long double power_of_ten(int exponent)
+{
+    if (exponent < 0 || exponent > 2 * RF_NUMBER_DIGITS)
+        return powl(10, exponent);
+    return (long double)rf_powers_of_ten[exponent / 2] * rf_powers_of_ten[exponent - exponent / 2];
+}
+
 /* A long double has 19 digits and a far wider range than a number, which leaves room to round to 15. */
 static long double to_float(RfNumber number)
 {
-    return (long double)number.coefficient / powl(10, number.scale);
+    return (long double)number.coefficient / power_of_ten(number.scale);
 }
 
 static RfValue from_float(RfWork *work, long double value)
@@ -88,7 +95,7 @@ static RfValue from_float(RfWork *work, long double value)
         return rf_work_number(work, FALSE, NULL);
     int scale = RF_NUMBER_DIGITS - 1 - (int)floorl(log10l(fabsl(value)));
     RfNumber result;
-    if (!rf_decimal_make(llroundl(value * powl(10, scale)), scale, FALSE, RF_INEXACT_DIGITS, &result))
+    if (!rf_decimal_make(llroundl(value * power_of_ten(scale)), scale, FALSE, RF_INEXACT_DIGITS, &result))
         return rf_work_number(work, FALSE, NULL);
     result = rf_decimal_reduce(result);
     return rf_work_number(work, TRUE, &result);

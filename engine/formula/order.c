@@ -29,12 +29,27 @@ static int order_cells(const RfColumn *a, const RfColumn *b, guint row)
     return ORDER_OF(order, 0);
 }
 
+/* The one cell of `constant` in the scale or zone that all of `column` has, if it can be had exactly. */
+static gboolean align_constant(const RfColumn *column, const RfColumn *constant, gint64 *value)
+{
+    if (constant->length != 1 || !column->one_detail)
+        return FALSE;
+    *value = constant->values[0];
+    int gap = column->detail - constant->detail;
+    return !gap || (column->type == RF_TYPE_NUMBER && gap > 0 && gap <= RF_NUMBER_DIGITS &&
+                    !__builtin_mul_overflow(*value, rf_powers_of_ten[gap], value));
+}
+
 void rf_compare_rows(const RfColumn *a, const RfColumn *b, RfOrder wanted, gint64 *truths, guint n_rows)
 {
     RfArrays x = rf_arrays(a);
     RfArrays y = rf_arrays(b);
     gboolean plain = a->type != RF_TYPE_TEXT && !rf_keeps_text(a) && !rf_keeps_text(b);
-    if (plain && a->one_detail && b->one_detail && a->detail == b->detail) {
+    gint64 constant;
+    if (plain && align_constant(a, b, &constant)) {
+        for (guint row = 0; row < n_rows; row++)
+            truths[row] = is_wanted(wanted, ORDER_OF(x.values[row & x.mask], constant));
+    } else if (plain && a->one_detail && b->one_detail && a->detail == b->detail) {
         for (guint row = 0; row < n_rows; row++)
             truths[row] = is_wanted(wanted, ORDER_OF(x.values[row & x.mask], y.values[row & y.mask]));
     } else if (plain && a->type == RF_TYPE_NUMBER) {

@@ -47,6 +47,7 @@ static void test_letters(void)
     check("proper('i''LL say 1ST, d''arcy DON''T')", "I'll Say 1st, D'Arcy Don't");
     check("trim('  é b　')", "é b");
     check("trim('  ') is null", "true");
+    check("proper('JEAN-luc 1ST a_b')", "Jean-Luc 1st A_B");
 }
 
 static void test_cutting_and_padding(void)
