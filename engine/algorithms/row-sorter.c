@@ -71,7 +71,7 @@ RfProduce rf_row_sorters_produce(RfRowSorter *const *by_port, guint n_ports, RfT
 
     for (guint port = 0; port < n_ports; port++) {
         RfRecords *records = taken->pdata[port];
-        if (records && records->count) {
+        if (by_port[port] && records->count) {
             rf_task_emit(task, port, rf_row_sorter_unpack(by_port[port], records));
             outcome = RF_PRODUCE_MORE;
         }

@@ -28,6 +28,20 @@ def test_each_kind_has_the_same_unmatched_ports(riffle, kind, rows):
     assert riffle.lines("right_only.csv") == ["item,shelf", "9,w", ",y"]
 
 
+def test_only_the_unmatched_ports_are_linked(riffle):
+    riffle.flow(*riffle.tables(left=ORDERS, right=STOCK),
+                step("join", source=["left", "right"], on=["item"], kind="full"),
+                writer(source="join.right_only"))
+    riffle.run()
+    assert riffle.lines() == ["item,shelf", "9,w", ",y"]
+
+
+def test_long_rows_that_repeat(riffle):
+    note = "x" * 300_000
+    assert join(riffle, ["k,a", f"1,{note}", "2,b"], ["k,n", *(f"1,{n}" for n in range(40))], on=["k"]) == [
+        "k,a,n", *(f"1,{note},{n}" for n in range(40)), "2,b,"]
+
+
 def test_cross(riffle):
     assert join(riffle, ["a", "1", "2"], ["a", "x", "y"], kind="cross") == [
         "a,a_right", "1,x", "1,y", "2,x", "2,y"]

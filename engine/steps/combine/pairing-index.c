@@ -163,10 +163,10 @@ static const char **find_partners(const RfPairing *self, RfBatch *left)
     return partners;
 }
 
-static inline const char *next_partner(const char *partner)
+/* NULL if `partner` stands for no row. */
+static inline const Row *row_of(const char *partner)
 {
-    const Row *next = ((const Row *)(partner - sizeof(Row)))->next;
-    return next ? next->bytes : NULL;
+    return partner && partner != rf_disagreement ? (const Row *)(partner - sizeof(Row)) : NULL;
 }
 
 gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error)
@@ -175,15 +175,18 @@ gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GEr
     g_autofree const char **partners = find_partners(self, left);
     g_auto(RfPairs) pairs = rf_pairs_new(MAX(left->n_rows, rf_pairing_batch_rows(self)));
     gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->chains->len < index->rows->len;
+    gsize left_bytes = multiplies ? rf_pairing_row_bytes(left) : 0;
 
-    for (guint row = 0; row < left->n_rows; row++) {
-        const char *partner = partners[row];
+    for (guint i = 0; i < left->n_rows; i++) {
+        const char *partner = partners[i];
         do {
-            if (pairs.count == pairs.capacity &&
-                !rf_pairing_emit(self, task, left, &pairs, index->store, error))
+            if (rf_pairs_are_full(&pairs) && !rf_pairing_emit(self, task, left, &pairs, index->store, error))
                 return FALSE;
-            rf_pairs_add(&pairs, row, partner);
-        } while (multiplies && partner && (partner = next_partner(partner)));
+            const Row *row = row_of(partner);
+            rf_pairs_add(&pairs, i, partner);
+            pairs.bytes += left_bytes + (row ? row->length : 0);
+            partner = multiplies && row && row->next ? row->next->bytes : NULL;
+        } while (partner);
     }
     return rf_pairing_emit(self, task, left, &pairs, index->store, error);
 }

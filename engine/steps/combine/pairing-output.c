@@ -5,7 +5,7 @@ const char rf_disagreement[] = "";
 
 RfPairs rf_pairs_new(guint capacity)
 {
-    return (RfPairs){0, capacity, g_new(guint32, capacity), g_new(const char *, capacity)};
+    return (RfPairs){capacity, .rows = g_new(guint32, capacity), .partners = g_new(const char *, capacity)};
 }
 
 void rf_pairs_clear(RfPairs *pairs)
@@ -17,6 +17,12 @@ void rf_pairs_clear(RfPairs *pairs)
 guint rf_pairing_batch_rows(const RfPairing *self)
 {
     return rf_batch_rows_for(self->packings[RF_LEFT]->n_cells + self->packings[RF_RIGHT]->n_cells);
+}
+
+gsize rf_pairing_row_bytes(RfBatch *left)
+{
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    return rf_batch_footprint(left, counted) / left->n_rows;
 }
 
 static RfBatch *take_rows(RfBatch *batch, const guint32 *rows, guint count)
@@ -81,6 +87,11 @@ static void share_added(const RfPairing *self, RfBatch *result, RfBatch *right)
         rf_batch_share(result, first + i, right, g_array_index(self->added, RfKeyPart, i).column);
 }
 
+static gboolean is_needed(const RfOperator *op, guint column)
+{
+    return op->needed[RF_PORT_MAIN] && op->needed[RF_PORT_MAIN][column];
+}
+
 /* Gives a left column of the result the cells of a key of `side`, in the result's type. */
 static void fill_key(const RfPairing *self, RfBatch *result, guint key, guint side, RfBatch *from)
 {
@@ -89,7 +100,7 @@ static void fill_key(const RfPairing *self, RfBatch *result, guint key, guint si
     guint source = g_array_index(self->keys[side], RfKeyPart, key).column;
     RfType type = rf_schema_field(op->schemas[RF_PORT_MAIN], column)->type;
 
-    if (op->needed[RF_PORT_MAIN][column])
+    if (is_needed(op, column))
         rf_share_combined(result, column, type, from, source,
                           rf_schema_field(op->inputs[side], source)->type);
 }
@@ -126,7 +137,7 @@ gboolean rf_pairing_emit(RfPairing *self, RfTask *task, RfBatch *left, RfPairs *
     if (needed[RF_PORT_LEFT_ONLY])
         emit_left_only(task, left, pairs);
     gboolean done = emit_result(self, task, left, pairs, owner, error);
-    pairs->count = 0;
+    pairs->count = pairs->bytes = 0;
     return done && rf_task_check(task, error);
 }
 
@@ -141,7 +152,7 @@ static RfBatch *without_left_rows(const RfPairing *self, RfBatch *right)
         RfValue empty = rf_value_empty(rf_schema_field(schema, column)->type);
         if (key >= 0)
             fill_key(self, result, key, RF_RIGHT, right);
-        else if (op->needed[RF_PORT_MAIN][column])
+        else if (is_needed(op, column))
             rf_batch_set(result, column, rf_column_new_repeated(&empty, right->n_rows));
     }
     share_added(self, result, right);

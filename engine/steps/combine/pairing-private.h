@@ -47,8 +47,9 @@ static inline gboolean rf_partners_agree(RfText a, RfText b)
 
 /* Rows of a left batch, in order, each with a packed right row, or NULL for none, or `rf_disagreement`. */
 typedef struct {
-    guint count;
     guint capacity;
+    guint count;
+    gsize bytes; /* roughly, of the rows that they make */
     guint32 *rows;
     const char **partners;
 } RfPairs;
@@ -65,7 +66,15 @@ static inline void rf_pairs_add(RfPairs *pairs, guint32 row, const char *partner
     pairs->partners[pairs->count++] = partner;
 }
 
+/* A long row that is repeated costs nothing here, but does in the step that writes or keeps it. */
+static inline gboolean rf_pairs_are_full(const RfPairs *pairs)
+{
+    return pairs->count == pairs->capacity || pairs->bytes > (gsize)4 << 20;
+}
+
 guint rf_pairing_batch_rows(const RfPairing *self);
+/* About the size of one of the batch's rows. */
+gsize rf_pairing_row_bytes(RfBatch *left);
 /* Both send rows to the ports that have them. `owner` is the shared struct that the packed rows are in. The
  * first empties `pairs`. */
 gboolean rf_pairing_emit(RfPairing *self, RfTask *task, RfBatch *left, RfPairs *pairs, gpointer owner,

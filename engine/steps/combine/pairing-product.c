@@ -1,29 +1,42 @@
 #include "steps/combine/pairing-private.h"
 
-/* The rows of a page, each paired with the same left row. */
-static RfPairs pair_page(const RfSpoolPage *page, guint32 row)
+static const char **list_rows(const RfSpoolPage *page)
 {
-    RfPairs pairs = rf_pairs_new(page->count);
+    const char **rows = g_new(const char *, page->count);
     const char *at = page->bytes;
 
     for (guint i = 0; i < page->count; i++) {
         gsize length = rf_varint_get(&at);
-        rf_pairs_add(&pairs, row, at);
+        rows[i] = at;
         at += length;
     }
-    return pairs;
+    return rows;
+}
+
+static gboolean pair_with_page(RfPairing *self, RfTask *task, RfBatch *left, guint row, gsize row_bytes,
+                               RfSpoolPage *page, GError **error)
+{
+    g_autofree const char **partners = list_rows(page);
+    g_auto(RfPairs) pairs = rf_pairs_new(rf_pairing_batch_rows(self));
+
+    for (guint i = 0; i < page->count; i++) {
+        if (rf_pairs_are_full(&pairs) && !rf_pairing_emit(self, task, left, &pairs, page, error))
+            return FALSE;
+        rf_pairs_add(&pairs, row, partners[i]);
+        pairs.bytes += row_bytes;
+    }
+    return rf_pairing_emit(self, task, left, &pairs, page, error);
 }
 
 gboolean rf_pairing_product_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error)
 {
+    gsize row_bytes = rf_pairing_row_bytes(left);
+
     rf_number_rows(task, left, &self->n_rows[RF_LEFT]);
     for (guint row = 0; row < left->n_rows; row++) {
         for (guint index = 0; index < rf_spool_n_pages(self->product); index++) {
             g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->product, index, error);
-            if (!page)
-                return FALSE;
-            g_auto(RfPairs) pairs = pair_page(page, row);
-            if (!rf_pairing_emit(self, task, left, &pairs, page, error))
+            if (!page || !pair_with_page(self, task, left, row, row_bytes, page, error))
                 return FALSE;
         }
     }
@@ -39,7 +52,7 @@ RfProduce rf_pairing_product_produce(RfPairing *self, RfTask *task, GError **err
     g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->product, rf_task_chunk(task), error);
     if (!page)
         return RF_PRODUCE_FAILED;
-    g_auto(RfPairs) pairs = pair_page(page, 0);
-    rf_pairing_emit_right_only(self, task, pairs.partners, pairs.count, page);
+    g_autofree const char **rows = list_rows(page);
+    rf_pairing_emit_right_only(self, task, rows, page->count, page);
     return RF_PRODUCE_MORE;
 }
