@@ -104,7 +104,7 @@ static void test_folding_goes_past_a_nul(void)
     g_autoptr(RfColumn) column = rf_column_new(RF_TYPE_TEXT, 3);
     const char *cells[] = {"é\0A", "É\0a", "é\0b"};
 
-    for (guint row = 0; row < column->length; row++)
+    for (guint row = 0; row < G_N_ELEMENTS(cells); row++)
         rf_column_set_text(column, row, rf_arena_copy(&column->arena, (RfText){cells[row], 4}));
     g_autoptr(RfColumn) keys = keys_of(rf_column_seal(column), RF_KEY_IGNORE_CASE);
     g_assert_cmpint(order_of(keys, 0, 1), ==, 0);
