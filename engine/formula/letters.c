@@ -153,6 +153,7 @@ RfColumn *rf_texts_recase(RfColumn *texts, RfCase wanted)
             result->texts[row] = rf_arena_keep(&result->arena, text.length);
         } else {
             buffer.length = 0;
+            rf_buffer_reserve(&buffer, text.length);
             append_recased(&buffer, text, wanted);
             result->texts[row] = rf_arena_copy(&result->arena, (RfText){buffer.bytes, buffer.length});
         }

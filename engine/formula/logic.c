@@ -132,6 +132,7 @@ static void scatter(RfColumn *result, const guint32 *rows, guint count, RfColumn
     if (cells.texts)
         rf_column_borrow(result, from);
     if (result->type == RF_TYPE_TEXT) {
+        g_assert(cells.texts);
         for (guint k = 0; k < count; k++) {
             to.states[rows[k]] = cells.states[k & cells.mask];
             to.texts[rows[k]] = cells.texts[k & cells.mask];

@@ -78,7 +78,8 @@ static long double power_of_ten(int exponent)
 {
     if (exponent < 0 || exponent > 2 * RF_NUMBER_DIGITS)
         return powl(10, exponent);
-    return (long double)rf_powers_of_ten[exponent / 2] * rf_powers_of_ten[exponent - exponent / 2];
+    int half = exponent / 2;
+    return (long double)rf_powers_of_ten[half] * rf_powers_of_ten[exponent - half];
 }
 
 /* A long double has 19 digits and a far wider range than a number, which leaves room to round to 15. */
