@@ -1,0 +1,16 @@
+riffle = executable('riffle',
+  files(
+    'command.c',
+    'editor.c',
+    'main.c',
+    'preview.c',
+    'reference.c',
+    'run.c',
+    'show.c',
+    'signals.c',
+    'summary.c',
+    'terminal.c',
+  ),
+  dependencies: engine,
+  install: true,
+)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "table/schema.h"
+
 #include <json-glib/json-glib.h>
 
 /* JSON in which numbers keep their spelling. One that a JsonNode would spell differently (1.50, twenty
@@ -15,6 +17,8 @@ JsonNode *rf_json_new_integer(gint64 value);
 JsonNode *rf_json_new_number(const char *spelling);
 /* A number or a boolean if `typed` is spelled as one, else text. */
 JsonNode *rf_json_from_typed(const char *typed);
+/* A list of {"name", "type"}. */
+JsonNode *rf_columns_to_json(const RfSchema *schema);
 
 /* These accept NULL. */
 gboolean rf_json_is_text(JsonNode *node);

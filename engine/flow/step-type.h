@@ -82,6 +82,7 @@ typedef enum {
     RF_STEP_LATE_COLUMNS = 1 << 2, /* its columns are known only once it has run */
     RF_STEP_TRANSPARENT = 1 << 3,  /* passes its input on, and changes no fingerprint */
     RF_STEP_MATCHES = 1 << 4, /* pairs the rows of two inputs; its first two ports are the unmatched ones */
+    RF_STEP_GOAL = 1 << 5,    /* runs even where no output follows it */
 } RfStepFlags;
 
 #define RF_ANY_INPUTS G_MAXUINT

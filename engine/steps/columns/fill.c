@@ -84,7 +84,7 @@ static void emit_filled(const Fill *self, RfTask *task, RfBatch *batch, RfBatch 
     for (guint index = 0; index < self->parent.columns->len; index++) {
         g_autoptr(RfColumn) cells = read_cells(self, batch, index);
         RfColumn *start = edge_cell(edge_cell(edge, index) ? edge : self->value, index);
-        if (!cells->all_valid)
+        if (!cells->all_valid || cells != rf_batch_column(batch, column_at(self, index)))
             rf_batch_set(result, column_at(self, index), fill_cells(cells, start, self->direction));
     }
     rf_task_emit(task, RF_PORT_MAIN, result);

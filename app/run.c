@@ -1,0 +1,147 @@
+#include "jobs/run.h"
+#include "command.h"
+#include "flow/json.h"
+#include "plan/clash.h"
+#include "signals.h"
+#include "steps/registry.h"
+#include "summary.h"
+#include "terminal.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+static char **only;
+static char **assignments;
+static char *workers;
+static char *memory;
+static gboolean json;
+
+static RfExit read_options(RfRunOptions *options)
+{
+    guint64 count = 0;
+    if (workers && !g_ascii_string_to_unsigned(workers, 10, 1, RF_MAX_WORKERS, &count, NULL))
+        return rf_exit_usage(&rf_command_run, "--workers takes a number from 1 to %d, not \"%s\"",
+                             RF_MAX_WORKERS, workers);
+    *options = (RfRunOptions){(const char *const *)assignments, (const char *const *)only, count};
+    g_autoptr(GError) error = NULL;
+    if (memory && !rf_memory_limit_parse(memory, &options->memory, &error))
+        return rf_exit_usage(&rf_command_run, "--memory: %s", error->message);
+    return rf_check_assignments(&rf_command_run, assignments);
+}
+
+/* The step of this run that writes to standard output, or NULL. */
+static RfStep *find_printing_step(RfFlow *flow, const RfRunOptions *options)
+{
+    g_autoptr(RfEnvironment) environment = rf_environment_new(flow, options->assignments, NULL, NULL);
+    for (guint i = 0; environment && i < rf_flow_n_steps(flow); i++) {
+        RfStep *step = rf_flow_step(flow, i);
+        g_autofree char *path = rf_step_file(step, environment, RF_SETTING_OUTPUT_PATH);
+        if (path && g_strv_contains((const char *const[]){"-", "/dev/stdout", "/dev/fd/1", NULL}, path) &&
+            (!options->only || g_strv_contains(options->only, rf_step_id(step))))
+            return step;
+    }
+    return NULL;
+}
+
+static void on_progress(RfRun *run)
+{
+    guint64 written;
+    double share = rf_run_progress(run, &written);
+    g_autofree char *rows = rf_format_count(written);
+    fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows written", share * 100, rows);
+}
+
+static void on_finished(GObject *run, GAsyncResult *result, gpointer record)
+{
+    *(const RfRunRecord **)record = rf_run_finish(RF_RUN(run), result);
+}
+
+static const RfRunRecord *run_with_progress(RfRun *run, GCancellable *interrupt)
+{
+    const RfRunRecord *record = NULL;
+    g_signal_connect(run, "progress", G_CALLBACK(on_progress), NULL);
+    rf_run_start(run, interrupt, on_finished, &record);
+    while (!record)
+        g_main_context_iteration(NULL, TRUE);
+    fputs(CLEAR_LINE, stderr);
+    return record;
+}
+
+/* Whether all that went wrong is that the reader of standard output had seen enough. */
+static gboolean was_only_cut_short(RfFlow *flow, const RfRunRecord *record, RfStep *printing)
+{
+    if (!printing || !rf_pipe_was_closed() || record->ok || record->error || record->cancelled)
+        return FALSE;
+    gboolean together = g_str_equal(json_node_get_string(rf_flow_get_setting(flow, "outputs")), "together");
+    for (const RfStepRecord *step = record->steps; step < record->steps + record->n_steps; step++) {
+        gboolean lost = step->status == RF_STATUS_FAILED || (together && step->is_output);
+        if (lost && !g_str_equal(step->id, rf_step_id(printing)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void say_errors(const RfRunRecord *record)
+{
+    for (guint i = 0; i < record->n_steps; i++) {
+        if (record->steps[i].error)
+            rf_say("riffle: %s", record->steps[i].error);
+    }
+    if (record->error)
+        rf_say("riffle: %s", record->error);
+    else if (record->cancelled)
+        rf_say("riffle: Interrupted");
+}
+
+static RfExit report(const RfRunRecord *record, gboolean prints_data)
+{
+    RfExit status = record->ok ? RF_EXIT_OK : record->cancelled ? RF_EXIT_INTERRUPTED : RF_EXIT_FAILED;
+    g_autofree char *text = json ? rf_run_record_to_json(record) : NULL;
+    if (text && prints_data) {
+        fputs(text, stderr);
+        return status;
+    }
+    rf_say_summary(record);
+    say_errors(record);
+    RfExit printed = text ? rf_print_result(text) : RF_EXIT_OK;
+    return status == RF_EXIT_OK ? printed : status;
+}
+
+static RfExit execute(char **operands, GCancellable *interrupt)
+{
+    RfRunOptions options = {0};
+    if (read_options(&options) != RF_EXIT_OK)
+        return RF_EXIT_USAGE;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RfFlow) flow = rf_flow_load(operands[0], rf_step_types(), &error);
+    if (!flow)
+        return report(&(RfRunRecord){.error = error->message}, FALSE);
+
+    RfStep *printing = find_printing_step(flow, &options);
+    gboolean shows_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
+                              !(printing && isatty(STDOUT_FILENO));
+    g_autoptr(RfRun) run = rf_run_new(flow, &options);
+    const RfRunRecord *record =
+        shows_progress ? run_with_progress(run, interrupt) : rf_run_execute(run, interrupt);
+    return was_only_cut_short(flow, record, printing) ? RF_EXIT_OK : report(record, printing != NULL);
+}
+
+static const GOptionEntry entries[] = {
+    {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, "Build only this output (repeatable)", "STEP"},
+    RF_OPTION_SET(&assignments),
+    {"workers", 0, 0, G_OPTION_ARG_FILENAME, &workers, "Keep at most N processors busy", "N"},
+    {"memory", 0, 0, G_OPTION_ARG_FILENAME, &memory,
+     "Use temporary files past this size, such as 512M or 25%", "SIZE"},
+    {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the run's record as JSON, on failure too"},
+    {NULL},
+};
+
+const RfCommand rf_command_run = {
+    .name = "run",
+    .operands = "FLOW",
+    .help = "Build a flow's outputs. Each is replaced whole or not at all.",
+    .options = entries,
+    .execute = execute,
+};
