@@ -35,7 +35,7 @@ RfExit rf_check_assignments(const RfCommand *command, char **assignments)
 {
     for (char **each = assignments; each && *each; each++) {
         if (!strchr(*each, '='))
-            return rf_exit_usage(command, "--set takes NAME=VALUE, not \"%s\"", *each);
+            return rf_exit_usage(command, "--set takes NAME=VALUE, not “%s”", *each);
     }
     return RF_EXIT_OK;
 }
@@ -65,7 +65,7 @@ RfExit rf_command_main(const RfCommand *command, char **arguments)
     if (count < g_strv_length(wanted))
         return rf_exit_usage(command, "%s needs %s", command->name, command->operands);
     if (count > g_strv_length(wanted))
-        return rf_exit_usage(command, "%s takes only %s, so \"%s\" is one too many", command->name,
+        return rf_exit_usage(command, "%s takes only %s, so “%s” is one too many", command->name,
                              command->operands, operands[g_strv_length(wanted)]);
     return command->execute(operands, rf_watch_signals());
 }

@@ -46,8 +46,8 @@ static RfExit open_file(char **argv)
         names[i] = commands[i]->name;
     const char *nearest = rf_nearest_name(word, names, G_N_ELEMENTS(names));
     if (nearest)
-        return rf_exit_usage(NULL, "There is no command \"%s\". Did you mean \"%s\"?", word, nearest);
-    return rf_exit_usage(NULL, "There is no command or file \"%s\"", word);
+        return rf_exit_usage(NULL, "There is no command “%s”. Did you mean “%s”?", word, nearest);
+    return rf_exit_usage(NULL, "There is no command or file “%s”", word);
 }
 
 /* Everything is UTF-8, which g_print() would turn into question marks in the C locale. */

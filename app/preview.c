@@ -20,7 +20,7 @@ static int find_port(RfStep *step, const char *name, GError **error)
             g_ptr_array_add(known, (gpointer)rf_step_port_name(step, each));
     }
     rf_fail_unknown(error, "port", name, known);
-    g_prefix_error(error, "Step \"%s\": ", rf_step_id(step));
+    g_prefix_error(error, "Step “%s”: ", rf_step_id(step));
     return -1;
 }
 

@@ -137,7 +137,7 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     else if (g_str_equal(topic, "functions"))
         add_functions(page);
     else
-        return rf_exit_usage(&rf_command_reference, "The topic is steps or functions, not \"%s\"", topic);
+        return rf_exit_usage(&rf_command_reference, "The topic is steps or functions, not “%s”", topic);
     g_string_append_printf(page, "\nThis page is the output of `riffle reference %s`.\n", topic);
     return rf_print_result(page->str);
 }

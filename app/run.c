@@ -22,7 +22,7 @@ static RfExit read_options(RfRunOptions *options)
 {
     guint64 count = 0;
     if (workers && !g_ascii_string_to_unsigned(workers, 10, 1, RF_MAX_WORKERS, &count, NULL))
-        return rf_exit_usage(&rf_command_run, "--workers takes a number from 1 to %d, not \"%s\"",
+        return rf_exit_usage(&rf_command_run, "--workers takes a number from 1 to %d, not “%s”",
                              RF_MAX_WORKERS, workers);
     *options = (RfRunOptions){(const char *const *)assignments, (const char *const *)only, count};
     g_autoptr(GError) error = NULL;

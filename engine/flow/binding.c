@@ -113,7 +113,7 @@ static gboolean add_columns(const RfSchema *schema, const char *name, gboolean p
     if (column >= 0 || !may_be_pattern)
         return column >= 0;
     return add_matches(schema, name, FALSE, columns) || add_matches(schema, name, TRUE, columns) ||
-           rf_fail(error, RF_ERROR_FLOW, "No column matches \"%s\"", name);
+           rf_fail(error, RF_ERROR_FLOW, "No column matches “%s”", name);
 }
 
 GArray *rf_binding_keys(RfBinding *binding, const char *setting, GError **error)
@@ -160,7 +160,7 @@ GArray *rf_binding_mapped_columns(RfBinding *binding, const char *setting, GErro
         const char *name = g_array_index(entries, RfEntry, i).name;
         if (!add_columns(schema, name, FALSE, columns, error) ||
             (taken[g_array_index(columns, guint, i)]++ &&
-             !rf_fail(error, RF_ERROR_FLOW, "The column \"%s\" is named twice", name))) {
+             !rf_fail(error, RF_ERROR_FLOW, "The column “%s” is named twice", name))) {
             rf_step_prefix_error(binding->step, setting, error);
             return NULL;
         }

@@ -140,7 +140,7 @@ static gboolean follow_links(RfStep *before, RfStep *after, GArray *readers, GEr
             continue;
         reader->link = (RfLink){rf_step_id(after), rf_step_port_name(after, port)};
         if (rf_step_find_port(after, reader->link.port) != port)
-            return rf_fail(error, RF_ERROR_FLOW, "The step already has a port called \"%s\"",
+            return rf_fail(error, RF_ERROR_FLOW, "The step already has a port called “%s”",
                            reader->link.port);
     }
     return TRUE;
@@ -198,9 +198,9 @@ static gboolean depends_on(RfFlow *flow, RfStep *step, RfStep *earlier)
 gboolean rf_flow_link(RfFlow *flow, RfStep *from, guint port, RfStep *to, guint input, GError **error)
 {
     if (!rf_step_has_port(from, port))
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" has no such rows to pass on", rf_step_title(from));
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” has no such rows to pass on", rf_step_title(from));
     if (input >= rf_step_type(to)->n_inputs)
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" takes no such input", rf_step_title(to));
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” takes no such input", rf_step_title(to));
     if (depends_on(flow, from, to))
         return rf_fail(error, RF_ERROR_FLOW,
                        "That link would make a cycle: a step cannot read its own result");
@@ -209,7 +209,7 @@ gboolean rf_flow_link(RfFlow *flow, RfStep *from, guint port, RfStep *to, guint 
     g_autofree char *text = rf_link_to_text(link);
     const char *port_name;
     if (rf_flow_resolve(flow, text, &port_name) != from || rf_step_find_port(from, port_name) != (int)port)
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" is also the name of another step or port", text);
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” is also the name of another step or port", text);
     set_link(flow, to, input, link);
     return TRUE;
 }

@@ -21,7 +21,7 @@ static gboolean assign(GHashTable *spellings, const char *assignment, GError **e
     if (!g_utf8_validate(assignment, -1, NULL))
         return rf_fail(error, RF_ERROR_FLOW, "A parameter's value must be UTF-8 text");
     if (!equals)
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" is not NAME=VALUE", assignment);
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” is not NAME=VALUE", assignment);
     g_autofree char *name = g_strndup(assignment, equals - assignment);
     if (!rf_find_parameter(spellings, name, error))
         return FALSE;
@@ -40,7 +40,7 @@ static gboolean read_parameter(RfEnvironment *environment, const char *name, Jso
         value = rf_value_read(spelling, type, RF_READ_DECLARED, &environment->arena);
         if (value.state != RF_VALID) {
             g_autofree char *quoted = rf_text_quote(spelling);
-            return rf_fail(error, RF_ERROR_FLOW, "The parameter \"%s\" must be %s, not %s", name,
+            return rf_fail(error, RF_ERROR_FLOW, "The parameter “%s” must be %s, not %s", name,
                            type == RF_TYPE_NUMBER ? "a number" : "true or false", quoted);
         }
     }

@@ -110,10 +110,9 @@ gboolean rf_parameter_check(const char *name, JsonNode *value, GError **error)
     for (const char *at = name; fits && *at; at = g_utf8_next_char(at))
         fits = *at == '_' || g_unichar_isalnum(g_utf8_get_char(at)) || g_unichar_ismark(g_utf8_get_char(at));
     if (!fits)
-        return rf_fail(error, RF_ERROR_FLOW, "\"%s\" cannot name a parameter: use letters, digits and _",
-                       name);
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” cannot name a parameter: use letters, digits and _", name);
     return JSON_NODE_HOLDS_VALUE(value) ||
-           rf_fail(error, RF_ERROR_FLOW, "The parameter \"%s\" must be text, a number, true or false", name);
+           rf_fail(error, RF_ERROR_FLOW, "The parameter “%s” must be text, a number, true or false", name);
 }
 
 JsonNode *rf_flow_header_with_parameter(RfFlow *flow, const char *name, JsonNode *value, GError **error)

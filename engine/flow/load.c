@@ -138,7 +138,7 @@ static gboolean load_links(RfFlow *flow, RfStep *step, JsonNode *from, GError **
 
 static gboolean fail_in_step(const char *id, GError **error)
 {
-    g_prefix_error(error, "Step \"%s\": ", id);
+    g_prefix_error(error, "Step “%s”: ", id);
     return FALSE;
 }
 
@@ -188,7 +188,7 @@ static gboolean load_layout(RfFlow *flow, JsonNode *layout, GError **error)
         if (!position)
             continue;
         if (!read_coordinate(position, 0, &state->x) || !read_coordinate(position, 1, &state->y))
-            return rf_fail(error, RF_ERROR_FLOW, "The position of \"%s\" in \"layout\" must be [x, y]",
+            return rf_fail(error, RF_ERROR_FLOW, "The position of “%s” in \"layout\" must be [x, y]",
                            state->id);
         free_from = MAX(free_from, state->y + 2 * RF_STEP_HEIGHT);
     }

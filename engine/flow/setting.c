@@ -61,7 +61,7 @@ JsonNode *rf_setting_unless_default(const RfSetting *setting, JsonNode *value)
 
 char *rf_setting_describe(const RfSetting *setting)
 {
-    return g_strdup_printf("\"%s\" (%s)", setting->label, setting->name);
+    return g_strdup_printf("“%s” (%s)", setting->label, setting->name);
 }
 
 gboolean rf_setting_prefix_error(const RfSetting *setting, GError **error)
@@ -307,8 +307,7 @@ gboolean rf_fail_unknown(GError **error, const char *what, const char *name, con
     g_autofree char *quoted = rf_text_quote(rf_text(name));
     const char *nearest = rf_nearest_name(name, (const char *const *)known->pdata, known->len);
     if (nearest)
-        return rf_fail(error, RF_ERROR_FLOW, "There is no %s %s. Did you mean \"%s\"?", what, quoted,
-                       nearest);
+        return rf_fail(error, RF_ERROR_FLOW, "There is no %s %s. Did you mean “%s”?", what, quoted, nearest);
     return rf_fail(error, RF_ERROR_FLOW, "There is no %s %s", what, quoted);
 }
 

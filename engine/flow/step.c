@@ -55,8 +55,8 @@ const char *rf_step_title(RfStep *step)
 char *rf_step_describe(RfStep *step)
 {
     const char *label = rf_step_get_text(step, "label");
-    return label ? g_strdup_printf("\"%s\" (%s)", rf_step_id(step), label)
-                 : g_strdup_printf("\"%s\"", rf_step_id(step));
+    return label ? g_strdup_printf("“%s” (%s)", rf_step_id(step), label)
+                 : g_strdup_printf("“%s”", rf_step_id(step));
 }
 
 void rf_step_position(RfStep *step, int *x, int *y)

@@ -1,7 +1,7 @@
 /* What fills the gaps at the edge of a batch comes from other batches. It travels as an "edge": a batch of
  * one row, with a cell for each column that is filled, absent or empty where there is none. */
 #include "flow/json.h"
-#include "steps/columns/held-rows.h"
+#include "steps/columns/backlog.h"
 #include "steps/columns/rewriter.h"
 
 typedef enum {
@@ -13,9 +13,9 @@ typedef enum {
 typedef struct {
     RfRewriter parent;
     Direction direction;
-    RfBatch *value;   /* an edge with what fills the gaps that are left; NULL without one */
-    RfBatch *above;   /* down: the edge of all the rows so far; touched in turn */
-    RfHeldRows *held; /* up */
+    RfBatch *value;     /* an edge with what fills the gaps that are left; NULL without one */
+    RfBatch *above;     /* down: the edge of all the rows so far; touched in turn */
+    RfBacklog *backlog; /* up */
 } Fill;
 
 static guint column_at(const Fill *self, guint index)
@@ -99,7 +99,7 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     }
     g_autoptr(RfBatch) edge = find_edge(self, batch);
     if (self->direction == UP)
-        return rf_held_rows_add(self->held, task, batch, edge, error);
+        return rf_backlog_add(self->backlog, task, batch, edge, error);
 
     rf_task_enter(task);
     g_autoptr(RfBatch) above = self->above;
@@ -114,16 +114,16 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
 {
     Fill *self = (Fill *)op;
     g_autoptr(RfBatch) below = NULL;
-    for (guint index = rf_held_rows_n_batches(self->held); index-- > 0;) {
-        g_autoptr(RfBatch) own = rf_held_rows_get_note(self->held, index, error);
+    for (guint index = rf_backlog_n_batches(self->backlog); index-- > 0;) {
+        g_autoptr(RfBatch) own = rf_backlog_get_note(self->backlog, index, error);
         if (!own)
             return FALSE;
         g_autoptr(RfBatch) further = below;
         below = join_edges(own, further);
-        if (!rf_held_rows_set_note(self->held, index, below, error) || !rf_task_check(task, error))
+        if (!rf_backlog_set_note(self->backlog, index, below, error) || !rf_task_check(task, error))
             return FALSE;
     }
-    return rf_held_rows_close(self->held, error);
+    return rf_backlog_close(self->backlog, error);
 }
 
 static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
@@ -131,13 +131,13 @@ static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
     Fill *self = (Fill *)op;
     g_autoptr(RfBatch) batch = NULL;
     guint index;
-    if (!rf_held_rows_next(self->held, task, &batch, &index, error))
+    if (!rf_backlog_next(self->backlog, task, &batch, &index, error))
         return RF_PRODUCE_FAILED;
     if (!batch)
         return RF_PRODUCE_DONE;
 
-    gboolean is_last = index + 1 == rf_held_rows_n_batches(self->held);
-    g_autoptr(RfBatch) below = is_last ? NULL : rf_held_rows_get_note(self->held, index + 1, error);
+    gboolean is_last = index + 1 == rf_backlog_n_batches(self->backlog);
+    g_autoptr(RfBatch) below = is_last ? NULL : rf_backlog_get_note(self->backlog, index + 1, error);
     if (!below && !is_last)
         return RF_PRODUCE_FAILED;
     emit_filled(self, task, batch, below);
@@ -166,7 +166,7 @@ static gboolean start(RfOperator *op, GError **error)
     g_array_set_size(columns, count);
 
     if (self->direction == UP)
-        self->held = rf_held_rows_new(op, edge_schema);
+        self->backlog = rf_backlog_new(op, edge_schema);
     return TRUE;
 }
 
@@ -176,7 +176,7 @@ static void clear(RfOperator *op)
     g_array_unref(self->parent.columns);
     rf_unref(self->value);
     rf_unref(self->above);
-    g_clear_pointer(&self->held, rf_held_rows_free);
+    g_clear_pointer(&self->backlog, rf_backlog_free);
 }
 
 #define FILL_CLASS \
@@ -207,11 +207,10 @@ static gboolean bind_value(Fill *self, JsonNode *node, GError **error)
                                       RF_READ_DECLARED, &arena);
         if (value.state != RF_VALID) {
             g_autofree char *quoted = rf_text_quote(rf_text(written));
-            return rf_fail(
-                error, RF_ERROR_FLOW,
-                "The value %s is not a %s, as the cells of \"%s\" are. To fill it in anyway, change "
-                "the column's type to text first",
-                quoted, rf_type_name(value.type), field->name);
+            return rf_fail(error, RF_ERROR_FLOW,
+                           "The value %s is not a %s, as the cells of “%s” are. To fill it in anyway, change "
+                           "the column's type to text first",
+                           quoted, rf_type_name(value.type), field->name);
         }
         rf_schema_set_type(schema, column_at(self, index), value.type, FALSE);
         rf_batch_set(self->value, index, rf_column_new_repeated(&value, 1));
@@ -224,8 +223,7 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     const char *way = rf_step_get_text(binding->step, "direction");
     JsonNode *value = rf_step_get(binding->step, "value");
     if (!way && rf_json_is_empty(value)) {
-        rf_fail(error, RF_ERROR_FLOW,
-                "Choose where to \"Copy from\" (direction), or give a \"Value\" (value)");
+        rf_fail(error, RF_ERROR_FLOW, "Choose where to “Copy from” (direction), or give a “Value” (value)");
         return NULL;
     }
     GArray *columns = rf_binding_columns(binding, "columns", error);

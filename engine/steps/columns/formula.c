@@ -106,7 +106,7 @@ static gboolean add_assignment(Formulas *self, RfBinding *binding, const RfEntry
     RfScope scope = rf_binding_scope(binding, self->parent.schemas[RF_PORT_MAIN]);
     Assignment assignment = {rf_formula_new(entry->value, &scope, error)};
     if (!assignment.formula) {
-        g_prefix_error(error, "Formula \"%s\": ", entry->name);
+        g_prefix_error(error, "Formula “%s”: ", entry->name);
         return FALSE;
     }
     RfField field = rf_formula_field(assignment.formula);

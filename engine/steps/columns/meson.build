@@ -1,9 +1,9 @@
 engine_sources += files(
+  'backlog.c',
   'clean.c',
   'convert.c',
   'fill.c',
   'formula.c',
-  'held-rows.c',
   'rename.c',
   'rewriter.c',
   'select.c',

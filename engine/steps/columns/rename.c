@@ -4,11 +4,11 @@
 static gboolean add_column(RfSchema *schema, const RfField *field, const char *new_name, GError **error)
 {
     if (new_name && rf_text_trim(rf_text(new_name)).length == 0)
-        return rf_fail(error, RF_ERROR_FLOW, "The new name of \"%s\" is empty", field->name);
+        return rf_fail(error, RF_ERROR_FLOW, "The new name of “%s” is empty", field->name);
     RfField renamed = *field;
     renamed.name = new_name ? new_name : field->name;
     if (rf_schema_find_exact(schema, renamed.name) >= 0)
-        return rf_fail(error, RF_ERROR_FLOW, "Two columns would be called \"%s\"", renamed.name);
+        return rf_fail(error, RF_ERROR_FLOW, "Two columns would be called “%s”", renamed.name);
     rf_schema_add(schema, &renamed);
     return TRUE;
 }

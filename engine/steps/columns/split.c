@@ -68,7 +68,7 @@ static void put_parts(const Split *self, RfBatch *result, guint column, RfColumn
 static void add_error(const Split *self, RfRowErrors *errors, guint row, RfText cell, const GError *cause)
 {
     g_autofree char *value = rf_text_quote(cell);
-    rf_row_errors_add(errors, row, "Could not split %s in column \"%s\": %s", value,
+    rf_row_errors_add(errors, row, "Could not split %s in column “%s”: %s", value,
                       rf_schema_field(self->parent.inputs[0], self->column)->name, cause->message);
 }
 
@@ -196,8 +196,7 @@ static gboolean bind_cut(Split *self, RfStep *step, GError **error)
     const char *pattern = rf_step_get_text(step, "pattern");
     gboolean has_separator = separator && *separator;
     if (has_separator == (pattern && *pattern))
-        return rf_fail(error, RF_ERROR_FLOW,
-                       "Fill in either \"Split at\" (separator) or \"Pattern\" (pattern)%s",
+        return rf_fail(error, RF_ERROR_FLOW, "Fill in either “Split at” (separator) or “Pattern” (pattern)%s",
                        has_separator ? ", not both" : "");
     if (has_separator) {
         self->separator = g_strdup(separator);
@@ -224,7 +223,7 @@ static gboolean bind_columns(Split *self, RfStep *step, GError **error)
         if (!*field.name)
             return rf_fail(error, RF_ERROR_FLOW, "One of the new columns has no name");
         if (rf_schema_find_exact(schema, field.name) >= 0)
-            return rf_fail(error, RF_ERROR_FLOW, "Two columns would be called \"%s\"", field.name);
+            return rf_fail(error, RF_ERROR_FLOW, "Two columns would be called “%s”", field.name);
         rf_schema_add(schema, &field);
     }
     return TRUE;

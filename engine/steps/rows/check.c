@@ -23,7 +23,7 @@ static void add_failure(Check *self, RfBatch *batch, guint row, RfRowErrors *err
     for (guint i = 0; i < self->n_shown; i++) {
         RfText cell = rf_batch_written(batch, self->shown[i])->texts[row];
         g_autofree char *value = cell.length ? rf_text_quote(cell) : g_strdup("empty");
-        g_string_append_printf(cells, "%s\"%s\" is %s", i ? ", " : ", but ",
+        g_string_append_printf(cells, "%s“%s” is %s", i ? ", " : ", but ",
                                rf_schema_field(self->parent.inputs[0], self->shown[i])->name, value);
     }
     rf_row_errors_add(errors, row, "Expected %s%s", self->text, cells->str);

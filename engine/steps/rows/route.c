@@ -79,11 +79,11 @@ static gboolean add_route(Route *self, const RfEntry *route, GHashTable *names, 
     if (!*route->name)
         return rf_fail(error, RF_ERROR_FLOW, "Route %u has no name", self->conditions->len + 1);
     if (!g_hash_table_add(names, (gpointer)route->name))
-        return rf_fail(error, RF_ERROR_FLOW, "A route cannot be called \"%s\": another port has that name",
+        return rf_fail(error, RF_ERROR_FLOW, "A route cannot be called “%s”: another port has that name",
                        route->name);
     RfFormula *condition = rf_formula_new_condition(route->value, scope, error);
     if (!condition) {
-        g_prefix_error(error, "Route \"%s\": ", route->name);
+        g_prefix_error(error, "Route “%s”: ", route->name);
         return FALSE;
     }
     g_ptr_array_add(self->conditions, condition);
