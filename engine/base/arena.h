@@ -7,7 +7,7 @@ typedef struct {
     char *next;
     gsize room;
     gsize size; /* all that it has taken from the system */
-    GSList *blocks;
+    struct RfArenaBlock *last;
 } RfArena;
 
 void rf_arena_grow(RfArena *arena, gsize length);

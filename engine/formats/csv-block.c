@@ -54,23 +54,23 @@ RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *row
     RfColumn *result = rf_column_new(RF_TYPE_TEXT, count);
     rf_column_borrow(result, block);
     RfText *texts = result->texts;
-    guint8 *states = result->states;
-    const char *bytes = block->bytes;
-    const gint32 *ends = block->ends + column;
-    const gsize stride = block->stride;
-    const gboolean indexed = block->indexed;
-    const gboolean last = block->has_returns && column == stride - 1;
-    const char quote = block->layout->dialect.quote;
+    const RfCsvBlock own = *block; /* which no store below can change */
+    guint8 is_edge[256] = {0};     /* the bytes that a field with something to unwrap starts or ends with */
+    is_edge[(guint8)own.layout->dialect.quote] = is_edge['\r'] = own.indexed;
+    is_edge[' '] = is_edge['\t'] = own.indexed && own.layout->dialect.trim;
+    guint8 edges = 0;
+    gsize shortest = 1;
     for (guint i = 0; i < count; i++) {
-        const gint32 *field = ends + (rows ? rows[i] : i) * stride;
-        RfText text = {bytes + field[0] + 1, (gsize)(field[1] - field[0] - 1)};
-        gboolean wrapped = (text.bytes[0] == quote) | (((guint8)text.bytes[0] <= ' ') & (text.length > 0)) |
-                           (((guint8)text.bytes[text.length - (text.length > 0)] <= ' ') & (text.length > 0));
-        if (indexed && wrapped)
-            text = unwrap(block, text, last, &result->arena);
-        texts[i] = text;
-        states[i] = text.length ? RF_VALID : RF_MISSING;
+        texts[i] = rf_csv_block_span(&own, rows ? rows[i] : i, column, column);
+        shortest = MIN(shortest, texts[i].length);
+        edges |=
+            is_edge[(guint8)texts[i].bytes[0]] | is_edge[(guint8)texts[i].bytes[MAX(texts[i].length, 1) - 1]];
     }
+    for (guint i = 0; edges && i < count; i++)
+        texts[i] = unwrap(&own, texts[i], column == own.stride - 1, &result->arena);
+    guint8 *states = result->states;
+    for (guint i = 0; (edges || !shortest) && i < count; i++)
+        states[i] = texts[i].length ? RF_VALID : RF_MISSING;
     if (block->layout->empty_values)
         drop_empty_values(result, block->layout->empty_values);
     return result;
@@ -112,6 +112,11 @@ RfCsvBlock *rf_csv_block_new(RfCsvLayout *layout)
     block->layout = rf_ref(layout);
     block->breaks = g_array_new(FALSE, FALSE, sizeof(guint32));
     return block;
+}
+
+RfCsvBlock *rf_csv_block_of(RfCells *cells)
+{
+    return cells && cells->read == read_field ? (RfCsvBlock *)cells : NULL;
 }
 
 RfBatch *rf_csv_block_batch(RfCsvBlock *block, const guint8 *needed)

@@ -17,6 +17,15 @@ gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *inpu
                             gsize length, GError **error);
 
 RfCsvBlock *rf_csv_block_new(RfCsvLayout *layout);
+/* NULL if the cells are something else. */
+RfCsvBlock *rf_csv_block_of(RfCells *cells);
+
+/* The bytes of one row from the start of a field to the end of a later one, as they are in the block. */
+static inline RfText rf_csv_block_span(const RfCsvBlock *block, gsize row, guint first, guint last)
+{
+    const gint32 *ends = block->ends + row * block->stride;
+    return (RfText){block->bytes + ends[first] + 1, (gsize)(ends[last + 1] - ends[first] - 1)};
+}
 
 /* Fills `block` with the rows that start before `boundary` and returns how many bytes they take; or returns 0
  * and leaves it alone if anything in them is irregular, or the window ends first. */

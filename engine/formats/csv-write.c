@@ -1,6 +1,7 @@
 #include "formats/csv-write.h"
 
-#include "base/vector.h"
+#include "formats/csv-private.h"
+#include "table/spelling.h"
 
 static inline gboolean is_space(char byte)
 {
@@ -60,18 +61,19 @@ static const RfText *prepare(const RfColumn *written, char delimiter, gboolean a
     return copy ? copy : texts;
 }
 
-static void write_lines(RfBuffer *buffer, const RfText *const *columns, guint n_columns, guint n_rows,
-                        char delimiter)
+/* Each piece is one or more columns' part of every line. */
+static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_pieces, guint n_columns,
+                        guint n_rows, char delimiter)
 {
-    gsize size = (gsize)n_rows * (n_columns + 3);
-    for (guint column = 0; column < n_columns; column++)
+    gsize size = (gsize)n_rows * (n_pieces + 3);
+    for (guint piece = 0; piece < n_pieces; piece++)
         for (guint row = 0; row < n_rows; row++)
-            size += columns[column][row].length;
+            size += pieces[piece][row].length;
     char *to = rf_buffer_reserve(buffer, size);
     for (guint row = 0; row < n_rows; row++) {
         char *line = to;
-        for (guint column = 0; column < n_columns; column++) {
-            to = rf_text_put(to, columns[column][row]);
+        for (guint piece = 0; piece < n_pieces; piece++) {
+            to = rf_text_put(to, pieces[piece][row]);
             *to++ = delimiter;
         }
         /* A reader skips a row of bare separators. */
@@ -97,7 +99,73 @@ void rf_csv_write_header(RfBuffer *to, const RfSchema *schema, char delimiter)
             names[i] = quote(names[i], &arena);
         columns[i] = &names[i];
     }
-    write_lines(to, columns, n_columns, 1, delimiter);
+    write_lines(to, columns, n_columns, n_columns, 1, delimiter);
+}
+
+/* Neighbouring fields of a block that are written just as they were read, and so are copied as one. */
+typedef struct {
+    const RfCsvBlock *block;
+    const guint32 *rows;
+    guint first, last;
+} Run;
+
+static inline RfText span_of(const RfCsvBlock *block, const Run *run, guint row, gboolean returns)
+{
+    RfText text = rf_csv_block_span(block, run->rows ? run->rows[row] : row, run->first, run->last);
+    text.length -= returns && text.length && text.bytes[text.length - 1] == '\r';
+    return text;
+}
+
+static gboolean ends_in_returns(const Run *run)
+{
+    return run->block->has_returns && run->last == run->block->stride - 1;
+}
+
+static inline __attribute__((always_inline)) gboolean are_written(const Run *run, RfType type, guint n_rows,
+                                                                  char delimiter)
+{
+    const RfCsvBlock block = *run->block;
+    gboolean returns = ends_in_returns(run);
+    gboolean written = TRUE;
+    for (guint row = 0; row < n_rows && written; row++) {
+        RfText text = span_of(&block, run, row, returns);
+        if (type != RF_TYPE_TEXT)
+            written = rf_is_written(text, type) | !text.length;
+        else if (text.bytes[0] == '"')
+            written = needs_quotes((RfText){text.bytes + 1, text.length - 2}, delimiter, FALSE);
+        else
+            written =
+                !(is_space(text.bytes[0]) | is_space(text.bytes[MAX(text.length, 1) - 1])) | !text.length;
+    }
+    return written;
+}
+
+/* The run of just this column, or one without a block. */
+static Run find_run(RfBatch *batch, guint column, char delimiter)
+{
+    Run run = {0};
+    run.block = rf_csv_block_of(rf_batch_cells(batch, column, &run.first, &run.rows));
+    run.last = run.first;
+    const RfCsvLayout *layout = run.block ? run.block->layout : NULL;
+    if (!layout || !run.block->indexed || layout->empty_values || layout->dialect.delimiter != delimiter ||
+        layout->dialect.quote != '"')
+        return (Run){0};
+    /* The common types each get a loop of their own. */
+    RfType type = layout->rules[run.first].type;
+    gboolean written = type == RF_TYPE_TEXT     ? are_written(&run, RF_TYPE_TEXT, batch->n_rows, delimiter)
+                       : type == RF_TYPE_NUMBER ? are_written(&run, RF_TYPE_NUMBER, batch->n_rows, delimiter)
+                                                : are_written(&run, type, batch->n_rows, delimiter);
+    return written ? run : (Run){0};
+}
+
+static const RfText *spans_of(const Run *run, guint n_rows, GPtrArray *copies)
+{
+    RfText *spans = g_new(RfText, n_rows + 1);
+    gboolean returns = ends_in_returns(run);
+    for (guint row = 0; row < n_rows; row++)
+        spans[row] = span_of(run->block, run, row, returns);
+    g_ptr_array_add(copies, spans);
+    return spans;
 }
 
 void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, char delimiter)
@@ -105,13 +173,26 @@ void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, cha
     guint n_columns = rf_schema_length(schema);
     g_auto(RfArena) arena = {0};
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
-    g_autofree const RfText **columns = g_new(const RfText *, n_columns + 1);
+    g_autofree const RfText **pieces = g_new(const RfText *, n_columns + 1);
+    guint n_pieces = 0;
     gboolean in_no_value = strchr(",;\t|", delimiter) != NULL;
-    for (guint i = 0; i < n_columns; i++) {
+    Run run = {0};
+    for (guint i = 0; i <= n_columns; i++) {
+        Run next = i < n_columns && n_columns > 1 && in_no_value ? find_run(batch, i, delimiter) : (Run){0};
+        if (next.block && next.block == run.block && next.rows == run.rows && next.first == run.last + 1) {
+            run.last++;
+            continue;
+        }
+        if (run.block)
+            pieces[n_pieces++] = spans_of(&run, batch->n_rows, copies);
+        run = next;
+        if (run.block || i == n_columns)
+            continue;
         const RfColumn *written = rf_batch_written(batch, i);
         gboolean safe = in_no_value && rf_schema_field(schema, i)->type != RF_TYPE_TEXT &&
                         !memchr(written->states, RF_MISMATCHED, written->length);
-        columns[i] = safe ? written->texts : prepare(written, delimiter, n_columns == 1, &arena, copies);
+        pieces[n_pieces++] =
+            safe ? written->texts : prepare(written, delimiter, n_columns == 1, &arena, copies);
     }
-    write_lines(to, columns, n_columns, batch->n_rows, delimiter);
+    write_lines(to, pieces, n_pieces, n_columns, batch->n_rows, delimiter);
 }

@@ -29,16 +29,8 @@ static gboolean pour(RfOperator *source, RfOperator *sink, const RfExecutorOptio
 
 static gboolean print_description(const RfCsvLayout *layout, guint64 n_rows, GError **error)
 {
-    JsonArray *columns = json_array_new();
-    for (guint i = 0; i < layout->n_columns; i++) {
-        const RfField *field = rf_schema_field(layout->schema, i);
-        JsonObject *column = json_object_new();
-        json_object_set_member(column, "name", rf_json_new_text(field->name));
-        json_object_set_member(column, "type", rf_json_new_text(rf_type_name(field->type)));
-        json_array_add_element(columns, rf_json_seal_object(column));
-    }
     JsonObject *object = json_object_new();
-    json_object_set_member(object, "columns", rf_json_seal_array(columns));
+    json_object_set_member(object, "columns", rf_columns_to_json(layout->schema));
     json_object_set_member(object, "rows", rf_json_new_integer((gint64)n_rows));
     json_object_set_member(object, "delimiter", rf_json_new_text((char[]){layout->dialect.delimiter, '\0'}));
     json_object_set_member(object, "skip_rows", rf_json_new_integer((gint64)layout->skip_rows));

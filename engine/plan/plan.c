@@ -81,14 +81,14 @@ static gboolean choose_goals(Plan *self, GError **error)
         int index = rf_links_find(self->links, *only, error);
         if (index < 0)
             return FALSE;
-        if (!has_flag(self, (guint)index, RF_STEP_OUTPUT))
+        if (!has_flag(self, (guint)index, RF_STEP_OUTPUT | RF_STEP_GOAL))
             return rf_fail(error, RF_ERROR_FLOW, "The step “%s” is not an output", *only);
         self->goals[index] = TRUE;
     }
     if (any)
         return TRUE;
     for (guint i = 0; i < self->n_steps; i++)
-        any |= self->goals[i] = (guint8)has_flag(self, i, RF_STEP_OUTPUT);
+        any |= self->goals[i] = (guint8)has_flag(self, i, RF_STEP_OUTPUT | RF_STEP_GOAL);
     return any || rf_fail(error, RF_ERROR_FLOW,
                           "The flow has no output: add a Write CSV step (write-csv) to save its rows");
 }

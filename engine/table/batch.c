@@ -135,6 +135,14 @@ void rf_batch_defer(RfBatch *batch, guint index, RfCells *cells, guint field)
     put_slot(batch, index, slot);
 }
 
+RfCells *rf_batch_cells(const RfBatch *batch, guint index, guint *field, const guint32 **rows)
+{
+    const RfSlot *slot = batch->slots[place_of(batch, index)];
+    *field = slot->field;
+    *rows = slot->cell_rows ? slot->cell_rows->rows : NULL;
+    return slot->cells;
+}
+
 gboolean rf_batch_has(const RfBatch *batch, guint index)
 {
     return batch->slots[place_of(batch, index)] != NULL;

@@ -63,3 +63,7 @@ struct RfCells {
 };
 
 void rf_batch_defer(RfBatch *batch, guint index, RfCells *cells, guint field);
+
+/* What a column is read from, with its `field` and `rows` as for `read`; NULL for a column that a step made.
+ */
+RfCells *rf_batch_cells(const RfBatch *batch, guint index, guint *field, const guint32 **rows);

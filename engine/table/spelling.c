@@ -3,10 +3,6 @@
 #include "table/calendar.h"
 #include "table/number.h"
 
-enum {
-    PLAIN_DATETIME_LENGTH = 19
-};
-
 static inline guint64 load_word(const char *bytes)
 {
     guint64 word;
@@ -101,45 +97,6 @@ RfColumn *rf_column_read(RfColumn *texts, RfType type, RfReading reading)
     return rf_column_seal(column);
 }
 
-/* Whether the first 16 bytes of padded `text` lie between those of `low` and `high`, wherever `bits` says. */
-static inline gboolean is_between(const char *text, const char low[16], const char high[16], guint bits)
-{
-    RfVector vector = rf_vector_load(text);
-    RfVector inside = (RfVector)((vector >= rf_vector_load(low)) & (vector <= rf_vector_load(high)));
-    return (rf_vector_bits(inside) & bits) == bits;
-}
-
-static inline guint two_digits(const char *at)
-{
-    return (guint)(at[0] * 10 + at[1] - '0' * 11);
-}
-
-/* For text that has a date's shape. The 29th of February is left to the full reading. */
-static inline gboolean is_plain_day(const char *at)
-{
-    static const guint8 days[20] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    return two_digits(at + 8) - 1 < days[two_digits(at + 5)];
-}
-
-static inline gboolean is_written(RfText text, RfType type)
-{
-    static const char low[] = "1000-00-00 00:00:00";
-    static const char high[] = "9999-19-39 29:59:59";
-    guint point = 0;
-    switch (type) {
-    case RF_TYPE_NUMBER:
-        return rf_is_plain_number(text, &point);
-    case RF_TYPE_DATE:
-        return text.length == 10 && is_between(text.bytes, low, high, 0x3ff) && is_plain_day(text.bytes);
-    case RF_TYPE_DATETIME:
-        return text.length == PLAIN_DATETIME_LENGTH && is_between(text.bytes, low, high, 0xffff) &&
-               is_between(text.bytes + 3, low + 3, high + 3, 0xffff) && is_plain_day(text.bytes) &&
-               two_digits(text.bytes + 11) < 24;
-    default:
-        return rf_text_equal(text, rf_text("true")) || rf_text_equal(text, rf_text("false"));
-    }
-}
-
 static inline void set_written(RfColumn *written, guint row, const RfValue *value)
 {
     char *scratch = rf_arena_reserve(&written->arena, RF_WRITTEN_MAX);
@@ -152,7 +109,7 @@ static inline __attribute__((always_inline)) void respell(RfColumn *texts, RfTyp
 {
     const RfText *cells = texts->texts;
     for (guint row = 0, count = texts->length; row < count; row++) {
-        if (G_UNLIKELY(!is_written(cells[row], type) && cells[row].length)) {
+        if (G_UNLIKELY(!rf_is_written(cells[row], type) && cells[row].length)) {
             RfValue value = rf_value_read(cells[row], type, reading, &texts->arena);
             set_written(texts, row, &value);
         }

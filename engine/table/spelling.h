@@ -34,3 +34,45 @@ static inline gboolean rf_is_plain_number(RfText text, guint *point)
     return (((digits | points | minus) ^ (end - 1)) | (points & (points - 1)) | (edges & ~digits) |
             odd_zero) == 0;
 }
+
+/* Whether the first 16 bytes of padded `text` lie between those of `low` and `high`, wherever `bits` says. */
+static inline gboolean rf_is_between(const char *text, const char low[16], const char high[16], guint bits)
+{
+    RfVector vector = rf_vector_load(text);
+    RfVector inside = (RfVector)((vector >= rf_vector_load(low)) & (vector <= rf_vector_load(high)));
+    return (rf_vector_bits(inside) & bits) == bits;
+}
+
+static inline guint rf_two_digits(const char *at)
+{
+    return (guint)(at[0] * 10 + at[1] - '0' * 11);
+}
+
+/* For text that has a date's shape. The 29th of February is left to the full reading. */
+static inline gboolean rf_is_plain_day(const char *at)
+{
+    static const guint8 days[20] = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return rf_two_digits(at + 8) - 1 < days[rf_two_digits(at + 5)];
+}
+
+/* A quick test that padded `text` is a valid cell of `type`, not text, in written form. It misses rare ones.
+ */
+static inline gboolean rf_is_written(RfText text, RfType type)
+{
+    static const char low[] = "1000-00-00 00:00:00";
+    static const char high[] = "9999-19-39 29:59:59";
+    guint point = 0;
+    switch (type) {
+    case RF_TYPE_NUMBER:
+        return rf_is_plain_number(text, &point);
+    case RF_TYPE_DATE:
+        return text.length == 10 && rf_is_between(text.bytes, low, high, 0x3ff) &&
+               rf_is_plain_day(text.bytes);
+    case RF_TYPE_DATETIME:
+        return text.length == strlen(low) && rf_is_between(text.bytes, low, high, 0xffff) &&
+               rf_is_between(text.bytes + 3, low + 3, high + 3, 0xffff) && rf_is_plain_day(text.bytes) &&
+               rf_two_digits(text.bytes + 11) < 24;
+    default:
+        return rf_text_equal(text, rf_text("true")) || rf_text_equal(text, rf_text("false"));
+    }
+}

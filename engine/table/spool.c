@@ -105,6 +105,11 @@ gboolean rf_spool_reader_next(RfSpoolReader *reader, RfText *record, GError **er
         reader->page = rf_spool_read_page(reader->spool, reader->next_page++, error);
         if (!reader->page)
             return FALSE;
+        if (reader->consumes) {
+            RfPage *page = &g_array_index(reader->spool->pages, Stored, reader->next_page - 1).page;
+            rf_account_free_page(reader->spool->account, *page);
+            page->length = 0;
+        }
         reader->left = reader->page->count;
         reader->at = reader->page->bytes;
     }

@@ -30,6 +30,7 @@ RfSpoolPage *rf_spool_read_page(RfSpool *spool, guint index, GError **error);
 /* Reads a closed spool in order. Starts as {.spool = spool}, which it does not hold a reference to. */
 typedef struct {
     RfSpool *spool;
+    gboolean consumes; /* frees each page as it reads it: for the last reader, which never rewinds */
     RfSpoolPage *page; /* holds the last record read: refer to it to keep that */
     guint next_page;
     guint left;

@@ -1,6 +1,7 @@
 /* The vector index, in both its forms, must read any bytes as libcsv does, however they are cut into chunks.
  */
 
+#include "formats/csv-write.h"
 #include "formats/csv.h"
 
 enum {
@@ -75,6 +76,15 @@ static GString *make_file(GRand *random, guint n_columns, char delimiter)
     return file;
 }
 
+/* The writer copies an indexed block's bytes where it can, which must change nothing either. */
+static void describe_written(GString *to, RfBatch *batch, guint row, const RfCsvLayout *layout)
+{
+    g_autoptr(RfBatch) one = rf_batch_slice(batch, row, 1);
+    g_auto(RfBuffer) line = {0};
+    rf_csv_write_rows(&line, layout->schema, one, layout->dialect.delimiter);
+    g_string_append_len(to, line.bytes, (gssize)line.length);
+}
+
 static void describe_block(GString *to, RfCsvBlock *block, guint64 line)
 {
     block->origin = (gint64)line;
@@ -88,7 +98,7 @@ static void describe_block(GString *to, RfCsvBlock *block, guint64 line)
         if (block->problems && problem < block->problems->len &&
             g_array_index(block->problems, RfCsvProblem, problem).row == row)
             g_string_append(to, g_array_index(block->problems, RfCsvProblem, problem++).message);
-        g_string_append_c(to, '\n');
+        describe_written(to, batch, row, block->layout);
     }
     if (block->failure)
         g_string_append_printf(to, "%" G_GUINT64_FORMAT ": %s", line + block->failure_line, block->failure);
@@ -134,6 +144,11 @@ static void test_readers_agree(void)
             .n_columns = (guint)g_rand_int_range(random, 1, 6),
             .rules = rules,
         };
+        g_autoptr(RfSchema) schema = layout.schema = rf_schema_new();
+        for (guint column = 0; column < layout.n_columns; column++) {
+            rules[column].type = g_rand_int_range(random, 0, 4) ? RF_TYPE_TEXT : RF_TYPE_NUMBER;
+            rf_schema_add(schema, &(RfField){"column", rules[column].type});
+        }
         g_autoptr(GString) file = make_file(random, layout.n_columns, layout.dialect.delimiter);
         g_autoptr(RfInput) input = rf_input_new_text("random", (RfText){file->str, file->len});
         g_autofree char *expected = read_all(input, &layout, RF_CSV_LIBCSV, 1 << 16);
