@@ -5,7 +5,7 @@ STOCK = ["item,count", "tea,4", "jam,-2", "oil,"]
 
 def test_names_the_rule_the_cell_and_the_line(riffle):
     riffle.apply_fails(STOCK, step("check", expect="count >= 0"),
-                       naming=['Expected count >= 0, but "count" is "-2"', "line 3"])
+                       naming=["Expected count >= 0, but “count” is “-2”", "line 3"])
 
 
 def test_empty_is_not_true(riffle):
@@ -13,7 +13,7 @@ def test_empty_is_not_true(riffle):
                 writer("bad", "check.errors"))
     assert riffle.run().step("check")["rejected"] == 2
     assert riffle.lines() == STOCK[:2]
-    assert '"count" is empty' in riffle.rows("bad.csv")[1]["error"]
+    assert "“count” is empty" in riffle.rows("bad.csv")[1]["error"]
 
 
 def test_can_merely_count(riffle):

@@ -16,7 +16,7 @@ def test_other_types_keep_their_values(riffle):
 def test_numbers_are_replaced_by_value_and_stay_numbers(riffle):
     clean = step("clean", columns=["n"], replace={"-99": "", "1.5": "2", "ten": "10", "1": "5"})
     assert riffle.apply(["n", "-99.0", "1.50", "ten", "100"], clean, step("formula", columns=formulas(m="n * 2")),
-                        types={"n": "number"}) == ["n,m", ",", "2,4", "10,20", "100,200"]
+                        types={"n": "number"}) == ["n,m", '"",', "2,4", "10,20", "100,200"]
 
 
 def test_text_is_replaced_by_spelling(riffle):

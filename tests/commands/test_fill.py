@@ -52,5 +52,5 @@ def test_a_column_of_markers_takes_the_type_of_the_value(riffle):
 
 
 def test_mistakes(riffle):
-    riffle.apply_fails(GAPS, step("fill", columns=["n"], value="none"), naming=['"none" is not a number', '"n"'])
+    riffle.apply_fails(GAPS, step("fill", columns=["n"], value="none"), naming=["“none” is not a number", "“n”"])
     riffle.apply_fails(GAPS, step("fill", columns=["n"]), naming=["direction", "value"])

@@ -36,7 +36,7 @@ def test_a_filter_sees_the_replaced_column(riffle):
 
 
 def test_mistakes_name_the_formula(riffle):
-    riffle.apply_fails(PAIRS, assign(("total", "a +")), naming='Formula "total"')
+    riffle.apply_fails(PAIRS, assign(("total", "a +")), naming="Formula “total”")
     riffle.apply_fails(PAIRS, assign(("x", "1"), (" ", "1")), naming="Formula 2 needs a name")
 
 

@@ -16,7 +16,7 @@ def test_steps_ports_and_parameters(riffle):
     assert not (riffle.folder / "out.csv").exists()
     assert preview(riffle, "v1.0", "--json").json == {
         "rows": 2, "columns": [{"name": "n", "type": "number"}], "samples": ["initial"], "steps_computed": 1}
-    preview(riffle, "v1.0.rst", status=1).says('Did you mean "rest"')
+    preview(riffle, "v1.0.rst", status=1).says("Did you mean “rest”")
     preview(riffle, "numbrs", status=1).says("numbers")
 
 

@@ -10,7 +10,7 @@ def test_names_can_be_swapped(riffle):
 
 
 @pytest.mark.parametrize("columns, words", [
-    ({"a": "b"}, 'Two columns would be called "b"'),
+    ({"a": "b"}, "Two columns would be called “b”"),
     ({"a": ""}, "is empty"),
     ({"a": "x", "A": "y"}, "twice"),
     ({"c": "x"}, "no column"),

@@ -29,7 +29,7 @@ def test_a_rejected_row_takes_no_later_route(riffle):
     ([("rest", "true")], "another port"),
     ([("a", "true"), ("a", "true")], "another port"),
     ([("", "true")], "no name"),
-    ([("big", "m > 1")], 'Route "big"'),
+    ([("big", "m > 1")], "Route “big”"),
 ])
 def test_mistakes(riffle, routes, words):
     riffle.apply_fails(NUMBERS, route(*routes), naming=words)

@@ -38,7 +38,7 @@ def test_parameters_keep_their_spelling(riffle):
     riffle.run("--set", "rate=0.290", "--set", "month=03")
     assert riffle.lines("03.csv")[1].startswith("2,0.580,")
     riffle.run_fails("rate", "must be a number", "high", arguments=["--set", "rate=high"])
-    riffle.run_fails('Did you mean "rate"', arguments=["--set", "rat=1"])
+    riffle.run_fails("Did you mean “rate”", arguments=["--set", "rat=1"])
 
 
 def test_text_survives_the_c_locale(riffle):

@@ -40,7 +40,7 @@ def test_a_pattern_that_takes_too_long_is_a_row_error(riffle, settings):
     ({"into": ["p"]}, "either"),
     ({"into": ["p"], "separator": "-", "pattern": "-"}, "not both"),
     ({"into": ["p"], "pattern": "("}, "(pattern)"),
-    ({"into": ["z"], "separator": "-"}, 'Two columns would be called "z"'),
+    ({"into": ["z"], "separator": "-"}, "Two columns would be called “z”"),
 ])
 def test_mistakes(riffle, settings, words):
     riffle.apply_fails(["s,z", "a,b"], step("split", column="s", **settings), naming=words)

@@ -7,10 +7,10 @@ from harness import PROGRAM, ROOT
 
 
 @pytest.mark.parametrize("arguments, words", [
-    (["rnu", "flow.riffle"], 'Did you mean "run"'),
+    (["rnu", "flow.riffle"], "Did you mean “run”"),
     (["--fast"], "--fast"),
     (["run"], "needs FLOW"),
-    (["run", "a", "b"], '"b" is one too many'),
+    (["run", "a", "b"], "“b” is one too many"),
     (["run", "a", "--fast"], "--fast"),
     (["run", "a", "--workers", "0"], "--workers"),
     (["run", "a", "--memory", "99M"], "100 MB"),

@@ -1,4 +1,5 @@
 #include "formula/letters.h"
+#include "steps/choice.h"
 #include "steps/columns/rewriter.h"
 
 #include <xxhash.h>
@@ -146,8 +147,8 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     self->trims = rf_step_get_boolean(binding->step, "trim");
     const char *wanted_case = rf_step_get_text(binding->step, "case");
     self->recases = wanted_case != NULL;
-    while (wanted_case && !g_str_equal(cases[self->wanted_case].value, wanted_case))
-        self->wanted_case++;
+    if (wanted_case)
+        self->wanted_case = rf_choice_index(cases, wanted_case);
 
     g_autoptr(GArray) entries = rf_step_get_entries(binding->step, "replace");
     if (entries->len == 0)

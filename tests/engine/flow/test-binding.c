@@ -29,9 +29,9 @@ static void assert_binds(const char *step, const char *input, guint port, const 
 static void test_required(void)
 {
     assert_binds("'type': 'filter', 'where': ''", "a", RF_PORT_MAIN,
-                 "\"Condition\" (where) is not filled in");
+                 "“Condition” (where) is not filled in");
     assert_binds("'type': 'split', 'column': 'a', 'separator': ' '", "a", RF_PORT_MAIN,
-                 "\"New columns\" (into) is not filled in");
+                 "“New columns” (into) is not filled in");
     assert_binds("'type': 'split', 'column': 'a', 'separator': ' ', 'rows': true", "a", RF_PORT_MAIN, "a");
 }
 
@@ -51,7 +51,7 @@ static void test_patterns(void)
         {"'*?'", "why?"},
         {"'a*a'", "aba"},
         {"'*k*1'", "wk1"},
-        {"'z*'", "\"Keep\" (keep): No column matches \"z*\""},
+        {"'z*'", "“Keep” (keep): No column matches “z*”"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *step = g_strdup_printf("'type': 'select', 'keep': [%s]", cases[i][0]);
@@ -80,7 +80,7 @@ static void test_paths(void)
     }
     set(flow, "s", "path", "'${mont}'");
     g_assert_null(rf_environment_path(environment, rf_flow_step(flow, 0), "path", &error));
-    assert_says(&error, "Did you mean \"month\"");
+    assert_says(&error, "Did you mean “month”");
 }
 
 static char *fingerprint(RfFlow *flow, const char *id, const char *assignment, const char *input)

@@ -27,7 +27,7 @@ static void test_refusals(void)
     static const char *const cases[][2] = {
         {"", "empty"},
         {" \n", "empty"},
-        {"{\"a\": 1,\n\"a\": 2}", "\"a\" is given twice, near line 2"},
+        {"{\"a\": 1,\n\"a\": 2}", "“a” is given twice, near line 2"},
         {"[{\"a\": {\"a\": 1}, \"\\u0061\": 2}]", "twice"},
         {"[1,\n2\n3]", "Line 3"},
         {"[1,]", "Line 1"},
@@ -57,7 +57,7 @@ static void test_refusals(void)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_test_message("%s", cases[i][0]);
+        g_test_message("case %zu", i);
         g_assert_null(rf_json_parse(cases[i][0], strlen(cases[i][0]), &error));
         assert_says(&error, cases[i][1]);
     }
