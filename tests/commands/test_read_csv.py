@@ -43,7 +43,7 @@ def test_one_time_of_day_makes_dates_datetimes(riffle):
 
 def test_markers_are_empty_only_outside_text(riffle):
     assert riffle.apply(["code,n", "NA,n/a", "NO,1"]) == ["code,n", "NA,", "NO,1"]
-    assert riffle.apply(["code,n", "NA,-", "NO,1"], empty_values=["NA", "-"]) == ["code,n", ",", "NO,1"]
+    assert riffle.apply(["code,n", "NA,-", "NO,1"], empty_values=["NA", "-"]) == ["code,n", '"",', "NO,1"]
 
 
 def test_declared_types(riffle):
