@@ -40,5 +40,12 @@ RfExit rf_print_result(const char *text);
     }
 RfExit rf_check_assignments(const RfCommand *command, char **assignments);
 
+/* The --workspace option, for rf_workspace_new(). */
+#define RF_OPTION_WORKSPACE(folder) \
+    { \
+        "workspace", 0, 0, G_OPTION_ARG_FILENAME, folder, \
+            "Keep samples, results and reports in this folder", "DIR" \
+    }
+
 /* Starts riffle-editor with the arguments; returns only if it cannot. */
 RfExit rf_start_editor(char **arguments);

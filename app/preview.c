@@ -30,7 +30,7 @@ static RfExit print_description(const RfPreview *preview, const RfTable *table)
     json_array_add_string_element(samples, "initial");
     JsonObject *object = json_object_new();
     json_object_set_int_member(object, "rows", (gint64)table->n_rows);
-    json_object_set_member(object, "columns", rf_columns_to_json(table->schema));
+    json_object_set_member(object, "columns", rf_schema_to_json(table->schema));
     json_object_set_array_member(object, "samples", samples);
     json_object_set_int_member(object, "steps_computed", preview->steps_computed);
     g_autoptr(JsonNode) node = rf_json_seal_object(object);

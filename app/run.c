@@ -1,7 +1,7 @@
 #include "jobs/run.h"
 #include "command.h"
+#include "flow/binding.h"
 #include "flow/json.h"
-#include "plan/clash.h"
 #include "signals.h"
 #include "steps/registry.h"
 #include "summary.h"
@@ -16,7 +16,20 @@ static char **only;
 static char **assignments;
 static char *workers;
 static char *memory;
+static char *workspace_folder;
+static char *sample;
+static gboolean full_refresh;
 static gboolean json;
+
+/* "1%" or "0.01". */
+static gboolean read_share(const char *text, RfNumber *share)
+{
+    gboolean percent = g_str_has_suffix(text, "%");
+    if (!rf_number_read((RfText){text, strlen(text) - percent}, share))
+        return FALSE;
+    share->scale += percent ? 2 : 0;
+    return share->coefficient > 0 && rf_number_compare(*share, (RfNumber){1, 0}) <= 0;
+}
 
 static RfExit read_options(RfRunOptions *options)
 {
@@ -24,7 +37,11 @@ static RfExit read_options(RfRunOptions *options)
     if (workers && !g_ascii_string_to_unsigned(workers, 10, 1, RF_MAX_WORKERS, &count, NULL))
         return rf_exit_usage(&rf_command_run, "--workers takes a number from 1 to %d, not “%s”",
                              RF_MAX_WORKERS, workers);
-    *options = (RfRunOptions){(const char *const *)assignments, (const char *const *)only, count};
+    *options = (RfRunOptions){(const char *const *)assignments, (const char *const *)only, count,
+                              .full_refresh = full_refresh};
+    if (sample && !read_share(sample, &options->sample))
+        return rf_exit_usage(&rf_command_run, "--sample takes a share above 0, such as 1%%, not “%s”",
+                             sample);
     g_autoptr(GError) error = NULL;
     if (memory && !rf_memory_limit_parse(memory, &options->memory, &error))
         return rf_exit_usage(&rf_command_run, "--memory: %s", error->message);
@@ -37,7 +54,7 @@ static RfStep *find_printing_step(RfFlow *flow, const RfRunOptions *options)
     g_autoptr(RfEnvironment) environment = rf_environment_new(flow, options->assignments, NULL, NULL);
     for (guint i = 0; environment && i < rf_flow_n_steps(flow); i++) {
         RfStep *step = rf_flow_step(flow, i);
-        g_autofree char *path = rf_step_file(step, environment, RF_SETTING_OUTPUT_PATH);
+        g_autofree char *path = rf_environment_file(environment, step, RF_SETTING_OUTPUT_PATH);
         if (path && g_strv_contains((const char *const[]){"-", "/dev/stdout", "/dev/fd/1", NULL}, path) &&
             (!options->only || g_strv_contains(options->only, rf_step_id(step))))
             return step;
@@ -86,6 +103,8 @@ static gboolean was_only_cut_short(RfFlow *flow, const RfRunRecord *record, RfSt
 static void say_errors(const RfRunRecord *record)
 {
     for (guint i = 0; i < record->n_steps; i++) {
+        if (record->steps[i].warning)
+            rf_say("riffle: warning: %s", record->steps[i].warning);
         if (record->steps[i].error)
             rf_say("riffle: %s", record->steps[i].error);
     }
@@ -119,7 +138,9 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     if (!flow)
         return report(&(RfRunRecord){.error = error->message}, FALSE);
 
-    RfStep *printing = find_printing_step(flow, &options);
+    g_autoptr(RfWorkspace) workspace = rf_workspace_new(workspace_folder);
+    options.workspace = workspace;
+    RfStep *printing = sample ? NULL : find_printing_step(flow, &options);
     gboolean shows_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
                               !(printing && isatty(STDOUT_FILENO));
     g_autoptr(RfRun) run = rf_run_new(flow, &options);
@@ -134,6 +155,11 @@ static const GOptionEntry entries[] = {
     {"workers", 0, 0, G_OPTION_ARG_FILENAME, &workers, "Keep at most N processors busy", "N"},
     {"memory", 0, 0, G_OPTION_ARG_FILENAME, &memory,
      "Use temporary files past this size, such as 512M or 25%", "SIZE"},
+    {"full-refresh", 0, 0, G_OPTION_ARG_NONE, &full_refresh,
+     "Use no persisted result, and read incremental sources whole"},
+    {"sample", 0, 0, G_OPTION_ARG_FILENAME, &sample,
+     "Run on this share of the rows, and write into the workspace", "1%"},
+    RF_OPTION_WORKSPACE(&workspace_folder),
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the run's record as JSON, on failure too"},
     {NULL},
 };

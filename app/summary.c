@@ -19,14 +19,18 @@ static void say_table(const RfRunRecord *record)
 
     say_row("step", width, "rows in", "rows out", "seconds");
     for (const RfStepRecord *step = record->steps; step < record->steps + record->n_steps; step++) {
-        if (step->status != RF_STATUS_RAN) {
+        if (step->status == RF_STATUS_FAILED || step->status == RF_STATUS_SKIPPED) {
             say_row(step->id, width, "", "", step->status == RF_STATUS_FAILED ? "failed" : "skipped");
             continue;
         }
         g_autofree char *rows_in = rf_format_count(step->rows_in);
         g_autofree char *rows_out = rf_format_count(step->rows_out);
         g_autofree char *seconds = g_strdup_printf("%.3f", step->seconds);
-        say_row(step->id, width, step->files_read ? "" : rows_in, step->is_output ? "" : rows_out, seconds);
+        say_row(step->id, width,
+                step->status == RF_STATUS_CACHED ? "cached"
+                : step->files_read               ? ""
+                                                 : rows_in,
+                step->is_output ? "" : rows_out, seconds);
     }
 }
 
@@ -43,6 +47,8 @@ static void say_remarks(const RfStepRecord *step)
     g_autofree char *spilled = g_format_size(step->spilled_bytes);
     if (step->remarks)
         rf_say("%s: %s", step->id, step->remarks);
+    if (step->reason)
+        rf_say("%s: computed in full. %s", step->id, step->reason);
     if (step->rejected)
         rf_say("%s: %s rejected", step->id, rejected);
     if (step->emptied)

@@ -20,6 +20,7 @@ subdir('algorithms')
 subdir('aggregates')
 subdir('flow')
 subdir('steps')
+subdir('store')
 subdir('plan')
 subdir('jobs')
 

@@ -12,6 +12,7 @@ typedef enum {
     RF_ERROR_DATA,    /* a row error, or a file that is not what it should be */
     RF_ERROR_FILE,    /* the system refused a read or a write */
     RF_ERROR_LIMIT,   /* past a documented limit */
+    RF_ERROR_TRUST,   /* a step that needs trust, in a flow that does not have it */
 } RfError;
 
 GQuark rf_error_quark(void);

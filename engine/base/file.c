@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40
+    MOST_LINKS = 40,
+    LONGEST_TICK = 11000
 };
 
 gssize rf_read_at(int fd, char *bytes, gsize length, guint64 offset)
@@ -94,6 +95,12 @@ char *rf_file_version(const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return g_strdup("missing");
+    /* The clock for files ticks coarsely: a write within the tick of the last one would not show. */
+    gint64 age = g_get_real_time() - (status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000);
+    if (age >= 0 && age < LONGEST_TICK) {
+        g_usleep((gulong)(LONGEST_TICK - age));
+        stat(path, &status);
+    }
     return g_strdup_printf("%ju:%ju:%jd:%jd.%ld:%jd.%ld", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
                            (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);

@@ -60,7 +60,7 @@ static void keep_permissions(RfReplacement *self, const struct stat *old)
     fchmod(self->fd, mode);
 }
 
-static void open_new(RfReplacement *self)
+static void open_new(RfReplacement *self, mode_t mode)
 {
     struct stat old;
     gboolean exists = stat(self->path, &old) == 0;
@@ -68,13 +68,13 @@ static void open_new(RfReplacement *self)
         self->fd = open(self->path, O_WRONLY | O_CLOEXEC);
     } else if (exists ? access(self->path, W_OK) == 0 : errno == ENOENT) {
         self->target = rf_file_resolve(self->path);
-        self->fd = open_beside(self, exists ? 0600 : 0666);
+        self->fd = open_beside(self, exists ? 0600 : mode);
         if (exists && self->fd >= 0)
             keep_permissions(self, &old);
     }
 }
 
-RfReplacement *rf_replacement_new(const char *path, GError **error)
+static RfReplacement *new_replacement(const char *path, mode_t mode, GError **error)
 {
     g_autoptr(RfReplacement) self = g_new0(RfReplacement, 1);
     gboolean standard = g_str_equal(path, "-") || g_str_equal(path, "/dev/stdout");
@@ -83,12 +83,22 @@ RfReplacement *rf_replacement_new(const char *path, GError **error)
     if (standard)
         self->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     else
-        open_new(self);
+        open_new(self, mode);
     if (self->fd < 0) {
         rf_fail_errno(error, "write", self->path);
         return NULL;
     }
     return g_steal_pointer(&self);
+}
+
+RfReplacement *rf_replacement_new(const char *path, GError **error)
+{
+    return new_replacement(path, 0666, error);
+}
+
+RfReplacement *rf_replacement_new_private(const char *path, GError **error)
+{
+    return new_replacement(path, 0600, error);
 }
 
 gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize length, GError **error)

@@ -7,6 +7,8 @@
 typedef struct RfReplacement RfReplacement;
 
 RfReplacement *rf_replacement_new(const char *path, GError **error);
+/* The same, but a file that is new is for its owner alone. */
+RfReplacement *rf_replacement_new_private(const char *path, GError **error);
 gboolean rf_replacement_write(RfReplacement *replacement, const char *bytes, gsize length, GError **error);
 /* Puts all that was written on the disk; after it, committing is only a rename. */
 gboolean rf_replacement_sync(RfReplacement *replacement, GError **error);

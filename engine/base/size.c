@@ -29,3 +29,17 @@ gboolean rf_size_parse(const char *text, guint64 *bytes, GError **error)
     *bytes = (guint64)size;
     return TRUE;
 }
+
+gboolean rf_duration_parse(const char *text, gint64 *microseconds, GError **error)
+{
+    static const char units[] = "smhdw";
+    static const gint64 seconds[] = {1, 60, 3600, 86400, 604800};
+    char *end = NULL;
+    double amount = g_ascii_strtod(text, &end);
+    const char *unit =
+        end == text + strspn(text, "0123456789.") && *end && !end[1] ? strchr(units, *end) : NULL;
+    if (!unit || !(amount > 0 && amount < 1e6))
+        return rf_fail(error, RF_ERROR_FLOW, "“%s” is not a length of time, such as 15m, 12h or 7d", text);
+    *microseconds = (gint64)(amount * (double)(seconds[unit - units] * G_USEC_PER_SEC));
+    return TRUE;
+}

@@ -23,9 +23,10 @@ struct RfNode {
     guint n_ports;
     char *name;
     gboolean goal;
-    GArray **edges;  /* of RfEdge, by port; NULL for none */
-    RfNode **gates;  /* by input, in the order of taking; the first has none */
-    RfNode *gate_of; /* for a gate: the node that it feeds */
+    GArray **edges;             /* of RfEdge, by port; NULL for none */
+    RfNode **gates;             /* by input, in the order of taking; the first has none */
+    RfNode *gate_of;            /* for a gate: the node that it feeds */
+    _Atomic guint64 **counters; /* by port; NULL for none */
     RfAccount *account;
     RfOutcome outcome;
 

@@ -14,6 +14,9 @@ static void free_node(gpointer data)
     g_clear_error(&node->outcome.error);
     g_clear_pointer(&node->outcome.remarks, g_array_unref);
     g_free(node->outcome.first_row_error);
+    g_clear_pointer(&node->outcome.measures, g_array_unref);
+    g_free(node->outcome.query);
+    g_free(node->counters);
     g_free(node->edges);
     g_free(node->gates);
     g_free((gpointer)node->passed);
@@ -66,6 +69,7 @@ static void append_node(RfExecutor *self, RfNode *node, RfOperator *op)
     node->n_inputs = op->n_inputs;
     node->n_ports = op->n_ports;
     node->edges = g_new0(GArray *, op->n_ports);
+    node->counters = g_malloc0_n(op->n_ports, sizeof *node->counters);
     node->passed = g_malloc0_n(n_workers, sizeof *node->passed);
     node->held = g_new0(RfBatch *, (gsize)n_workers * op->n_ports);
     op->account = rf_ref(node->account);
@@ -114,6 +118,25 @@ RfNode *rf_executor_add(RfExecutor *self, RfOperator *op, const RfFeed *feeds, c
     }
     append_node(self, node, op);
     return node;
+}
+
+void rf_node_count_rows(RfNode *node, guint port, _Atomic guint64 *rows)
+{
+    node->counters[port] = rows;
+}
+
+static void clear_measure(gpointer data)
+{
+    RfMeasure *measure = data;
+    g_free(measure->column);
+    g_free(measure->example);
+}
+
+GArray *rf_measures_new(void)
+{
+    GArray *measures = g_array_new(FALSE, FALSE, sizeof(RfMeasure));
+    g_array_set_clear_func(measures, clear_measure);
+    return measures;
 }
 
 const RfOutcome *rf_node_outcome(const RfNode *node)

@@ -35,6 +35,9 @@ typedef struct {
 RfNode *rf_executor_add(RfExecutor *executor, RfOperator *op, const RfFeed *feeds, const char *name,
                         gboolean goal);
 
+/* Adds the rows of a port to `*rows` as they come, for other threads to watch. */
+void rf_node_count_rows(RfNode *node, guint port, _Atomic guint64 *rows);
+
 /* On the calling thread and further workers. */
 void rf_executor_run(RfExecutor *executor);
 
@@ -43,6 +46,18 @@ typedef struct {
     guint64 count;
 } RfRemark;
 
+/* See rf_task_measure(). */
+typedef struct {
+    const char *name; /* static or interned */
+    char *column;
+    guint64 count;
+    char *example;
+    guint64 ticket; /* private */
+} RfMeasure;
+
+/* An array of RfMeasure that frees their strings. */
+GArray *rf_measures_new(void);
+
 /* What became of a node. It lasts as long as the executor. */
 typedef struct {
     gboolean ran;      /* it was given rows, or asked for them */
@@ -50,7 +65,10 @@ typedef struct {
     GError *error;     /* its own failure */
     _Atomic guint64 rows_in, rows_out, rejected, emptied, nanoseconds;
     guint64 spilled_bytes;
-    GArray *remarks;       /* of RfRemark; may be NULL */
+    GArray *remarks;  /* of RfRemark; may be NULL */
+    GArray *measures; /* of RfMeasure; may be NULL */
+    guint files_read;
+    char *query;
     char *first_row_error; /* of those that were emptied */
 } RfOutcome;
 

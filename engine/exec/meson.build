@@ -1,5 +1,6 @@
 engine_sources += files(
   'executor.c',
+  'guard.c',
   'holding.c',
   'operator.c',
   'scheduler.c',

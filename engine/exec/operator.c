@@ -11,6 +11,8 @@ static void clear_operator(gpointer data)
         rf_unref(self->schemas[port]);
         g_free(self->needed[port]);
     }
+    g_free(self->query);
+    g_free(self->not_resumed);
     g_free(self->inputs);
     g_free(self->schemas);
     g_free(self->needed);

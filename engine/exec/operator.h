@@ -2,6 +2,7 @@
 
 #include "base/budget.h"
 #include "base/error.h"
+#include "exec/guard.h"
 #include "table/batch.h"
 #include "table/row-errors.h"
 #include "table/schema.h"
@@ -55,6 +56,12 @@ typedef struct {
      */
     int (*trace)(RfOperator *self, guint input, guint column);
 
+    /* For a source: every row that the guard drops may be left out. It may be called several times, before
+     * `need`. The guard is shared. */
+    void (*take_guard)(RfOperator *self, RfGuard *guard);
+    /* For an incremental source that has been read to its end: text from which a later run can go on. */
+    char *(*mark)(RfOperator *self, GError **error);
+
     gboolean (*start)(RfOperator *self, GError **error);
     /* `batch` has rows, and stays the caller's. */
     gboolean (*push)(RfOperator *self, RfTask *task, guint input, RfBatch *batch, GError **error);
@@ -82,10 +89,12 @@ struct RfOperator {
     struct RfFormula *condition; /* its main port has the rows where this is true */
     gboolean condition_removes;  /* or, with this, all the others */
 
-    /* A source says how much it has to read, and afterwards whether it stopped short of its end. */
-    guint files_read;
+    /* A source says how much it has to read, and afterwards what it did. The strings are freed with it. */
     guint64 source_bytes;
-    gboolean partial;
+    _Atomic guint files_read;
+    gboolean partial;  /* it stopped short of its end */
+    char *query;       /* what it sent to a database */
+    char *not_resumed; /* from binding on: why it reads everything, though it was given a mark */
 
     /* Set before `need`. */
     guint8 **needed; /* by port: a flag for each column, or NULL if nothing is linked to the port */
@@ -142,3 +151,7 @@ void rf_task_remark(RfTask *task, const char *one, const char *many, guint64 cou
 
 /* For the planner: says what is needed of a port. `flags` NULL is every column. */
 void rf_operator_link(RfOperator *self, guint port, const guint8 *flags);
+
+/* For inspection: adds to a count that is kept with the run, under a static `name` and a `column` (may be
+ * NULL). Of the examples (may be NULL), that of the earliest chunk is kept. */
+void rf_task_measure(RfTask *task, const char *name, const char *column, guint64 count, const char *example);

@@ -66,6 +66,8 @@ void rf_node_fail(RfExecutor *self, RfNode *node, GError *error)
 static void finish_locked(RfExecutor *self, RfNode *node)
 {
     node->outcome.complete = node->wanted;
+    node->outcome.files_read = node->op->files_read;
+    node->outcome.query = g_strdup(node->op->query);
     RfOperator *op = node->class->commit ? NULL : g_steal_pointer(&node->op);
     pthread_mutex_unlock(&self->lock);
     rf_unref(op);

@@ -98,6 +98,8 @@ void rf_task_emit(RfTask *task, guint port, RfBatch *batch)
 {
     if (batch && port == RF_PORT_MAIN)
         task->node->outcome.rows_out += batch->n_rows;
+    if (batch && task->node->counters[port])
+        *task->node->counters[port] += batch->n_rows;
     if (!batch || !batch->n_rows || !task->node->edges[port]) {
         rf_unref(batch);
         return;
@@ -216,5 +218,31 @@ void rf_task_remark(RfTask *task, const char *one, const char *many, guint64 cou
     if (i == outcome->remarks->len)
         g_array_append_vals(outcome->remarks, &(RfRemark){one, many}, 1);
     g_array_index(outcome->remarks, RfRemark, i).count += count;
+    pthread_mutex_unlock(&task->worker->executor->lock);
+}
+
+static RfMeasure *find_measure_locked(RfOutcome *outcome, const char *name, const char *column)
+{
+    if (!outcome->measures)
+        outcome->measures = rf_measures_new();
+    for (guint i = 0; i < outcome->measures->len; i++) {
+        RfMeasure *measure = &g_array_index(outcome->measures, RfMeasure, i);
+        if (g_strcmp0(measure->column, column) == 0 && g_str_equal(measure->name, name))
+            return measure;
+    }
+    g_array_append_vals(outcome->measures, &(RfMeasure){name, g_strdup(column)}, 1);
+    return &g_array_index(outcome->measures, RfMeasure, outcome->measures->len - 1);
+}
+
+void rf_task_measure(RfTask *task, const char *name, const char *column, guint64 count, const char *example)
+{
+    pthread_mutex_lock(&task->worker->executor->lock);
+    RfMeasure *measure = find_measure_locked(&task->node->outcome, name, column);
+    measure->count += count;
+    if (example && (!measure->example || task->worker->ticket < measure->ticket)) {
+        g_free(measure->example);
+        measure->example = g_strdup(example);
+        measure->ticket = task->worker->ticket;
+    }
     pthread_mutex_unlock(&task->worker->executor->lock);
 }

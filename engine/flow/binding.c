@@ -21,6 +21,11 @@ RfOperator *rf_binding_bind(RfBinding *binding, GError **error)
 {
     if (!check_required(binding->step, error))
         return NULL;
+    if ((rf_step_flags(binding->step) & RF_STEP_NEEDS_TRUST) && !binding->environment->trusted) {
+        rf_fail(error, RF_ERROR_TRUST,
+                "It runs a program or contacts a server, which needs your trust in this flow");
+        return NULL;
+    }
     const RfStepType *type = rf_step_type(binding->step);
     RfOperator *self = type->bind(binding, error);
     if (!self)

@@ -12,6 +12,8 @@ typedef struct {
     gint64 now;
     guint64 source_bytes; /* sources stop after about this much; 0 for all of it */
     char *temp_dir;       /* absolute, or NULL for the system's */
+    char *output_folder;  /* if set, each output's file goes in here instead */
+    gboolean trusted;     /* steps that need trust may be bound */
     GCancellable *cancellable;
     RfArena arena;         /* for the parameters' text */
     GHashTable *spellings; /* private: each parameter as it was typed, for paths */
@@ -27,12 +29,34 @@ RfEnvironment *rf_environment_new(RfFlow *flow, const char *const *assignments, 
 /* The absolute path that a step's setting names, with parameters put in; "-" stays as it is. */
 char *rf_environment_path(RfEnvironment *environment, RfStep *step, const char *setting, GError **error);
 
+/* For the flow of a subflow step: the parameters that the step gives it, and all else as in `outer`. */
+RfEnvironment *rf_environment_new_inner(RfEnvironment *outer, RfStep *step, RfFlow *flow, GError **error);
+
+/* The path of a step's setting of this kind; NULL if it has none, or none yet. */
+char *rf_environment_file(RfEnvironment *environment, RfStep *step, RfSettingKind kind);
+/* The files that are there for a step to read, in name order: its source path if that exists as typed, or
+ * else those that match it as a glob. */
+GPtrArray *rf_environment_source_files(RfEnvironment *environment, RfStep *step);
+/* Whether the step's source path is a glob that a file at `path` would match. */
+gboolean rf_environment_glob_matches(RfEnvironment *environment, RfStep *step, const char *path);
+
+typedef enum {
+    RF_WRITE_WHOLE,
+    RF_WRITE_ADDED, /* the rows come after those that it wrote in earlier runs, which it keeps */
+    RF_WRITE_AGAIN, /* whole, though it wrote these rows before: an output that only adds must not repeat them
+                     */
+} RfWriting;
+
 /* A step about to become an operator. */
 struct RfBinding {
     RfEnvironment *environment;
     RfStep *step;
     guint n_inputs;
     RfSchema *const *inputs;
+    const char *const *input_ids; /* of the steps that they come from; may be NULL without inputs */
+    /* For an incremental source: the `mark` of its last run, after which it should go on; or NULL. */
+    const char *mark;
+    RfWriting writing; /* for an output */
 };
 
 /* Checks the required settings, calls the type's `bind`, and sets `on_error` and the errors port's columns.

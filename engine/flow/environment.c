@@ -11,6 +11,7 @@ static void clear_environment(gpointer data)
     g_hash_table_unref(environment->parameters);
     g_hash_table_unref(environment->spellings);
     g_free(environment->temp_dir);
+    g_free(environment->output_folder);
     g_clear_object(&environment->cancellable);
     rf_arena_clear(&environment->arena);
 }
@@ -90,11 +91,47 @@ RfEnvironment *rf_environment_new(RfFlow *flow, const char *const *assignments, 
     return g_steal_pointer(&environment);
 }
 
+RfEnvironment *rf_environment_new_inner(RfEnvironment *outer, RfStep *step, RfFlow *flow, GError **error)
+{
+    g_autoptr(GPtrArray) assignments = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    RF_JSON_FOR_MEMBERS (member, rf_step_get(step, "parameters")) {
+        g_autofree char *written = rf_json_written(member.value);
+        g_autofree char *value = rf_path_expand(written, outer->spellings, error);
+        if (!value)
+            return NULL;
+        g_ptr_array_add(assignments, g_strconcat(member.name, "=", value, NULL));
+    }
+    RfEnvironment *inner =
+        rf_environment_new(flow, (const char *const *)assignments->pdata, outer->cancellable, error);
+    if (!inner)
+        return NULL;
+    g_free(inner->temp_dir);
+    inner->temp_dir = g_strdup(outer->temp_dir);
+    inner->output_folder = g_strdup(outer->output_folder);
+    inner->now = outer->now;
+    inner->source_bytes = outer->source_bytes;
+    inner->trusted = outer->trusted;
+    return inner;
+}
+
+/* Files of one name in different folders stay apart. */
+static char *redirect(RfEnvironment *environment, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, folder, -1);
+    return g_strdup_printf("%s/%.8s/%s", environment->output_folder, hash,
+                           g_str_equal(name, "-") ? "standard-output" : name);
+}
+
 char *rf_environment_path(RfEnvironment *environment, RfStep *step, const char *setting, GError **error)
 {
     const char *text = rf_step_get_text(step, setting);
-    char *path = resolve(environment, text ? text : "", error);
+    g_autofree char *path = resolve(environment, text ? text : "", error);
     if (!path)
         rf_step_prefix_error(step, setting, error);
-    return path;
+    else if (environment->output_folder &&
+             rf_step_type_find_setting(rf_step_type(step), setting)->kind == RF_SETTING_OUTPUT_PATH)
+        return redirect(environment, path);
+    return g_steal_pointer(&path);
 }

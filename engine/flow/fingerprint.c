@@ -52,21 +52,45 @@ static void add_settings(GString *parts, RfStep *step, const RfSetting *settings
     }
 }
 
+char *rf_hash_text(const char *text)
+{
+    XXH128_hash_t hash = XXH3_128bits(text, strlen(text));
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
+}
+
 char *rf_step_fingerprint(RfStep *step, RfEnvironment *environment, const char *const *inputs)
 {
     const RfStepType *type = rf_step_type(step);
-    RfLink first = rf_step_input(step, 0);
-    if ((type->flags & RF_STEP_TRANSPARENT) && first.step && !first.port && inputs[0])
+    if ((type->flags & RF_STEP_TRANSPARENT) && inputs[0])
         return g_strdup(inputs[0]);
 
     g_autoptr(GString) parts = g_string_new(NULL);
     add(parts, type->name);
     add_settings(parts, step, type->settings, environment);
     add_settings(parts, step, rf_step_common_settings(), environment);
-    for (guint input = 0; input < rf_step_n_inputs(step); input++) {
-        add(parts, rf_step_input(step, input).port);
-        add(parts, inputs[input]);
+    for (; *inputs; inputs++)
+        add(parts, *inputs);
+    return rf_hash_text(parts->str);
+}
+
+char *rf_port_fingerprint(const char *step, guint port)
+{
+    g_autofree char *both = g_strdup_printf("%s.%u", step, port);
+    return port == RF_PORT_MAIN ? g_strdup(step) : rf_hash_text(both);
+}
+
+gboolean rf_step_uses_clock(RfStep *step)
+{
+    for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
+        if (setting->kind == RF_SETTING_FORMULA && rf_step_get_text(step, setting->name) &&
+            rf_formula_text_uses_clock(rf_step_get_text(step, setting->name)))
+            return TRUE;
+        if (setting->kind != RF_SETTING_FORMULAS && setting->kind != RF_SETTING_ROUTES)
+            continue;
+        g_autoptr(GArray) entries = rf_step_get_entries(step, setting->name);
+        for (guint i = 0; i < entries->len; i++)
+            if (rf_formula_text_uses_clock(g_array_index(entries, RfEntry, i).value))
+                return TRUE;
     }
-    XXH128_hash_t hash = XXH3_128bits(parts->str, parts->len);
-    return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash.high64, hash.low64);
+    return FALSE;
 }

@@ -106,19 +106,6 @@ JsonNode *rf_json_from_typed(const char *typed)
     return number ? number : rf_json_new_text(typed);
 }
 
-JsonNode *rf_columns_to_json(const RfSchema *schema)
-{
-    JsonArray *columns = json_array_new();
-    for (guint i = 0; i < rf_schema_length(schema); i++) {
-        const RfField *field = rf_schema_field(schema, i);
-        JsonObject *column = json_object_new();
-        json_object_set_member(column, "name", rf_json_new_text(field->name));
-        json_object_set_member(column, "type", rf_json_new_text(rf_type_name(field->type)));
-        json_array_add_element(columns, rf_json_seal_object(column));
-    }
-    return rf_json_seal_array(columns);
-}
-
 gboolean rf_json_is_text(JsonNode *node)
 {
     return holds(node, G_TYPE_STRING) && !holds_spelling(node);

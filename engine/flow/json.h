@@ -17,8 +17,6 @@ JsonNode *rf_json_new_integer(gint64 value);
 JsonNode *rf_json_new_number(const char *spelling);
 /* A number or a boolean if `typed` is spelled as one, else text. */
 JsonNode *rf_json_from_typed(const char *typed);
-/* A list of {"name", "type"}. */
-JsonNode *rf_columns_to_json(const RfSchema *schema);
 
 /* These accept NULL. */
 gboolean rf_json_is_text(JsonNode *node);
@@ -61,3 +59,21 @@ JsonNode *rf_json_parse(const char *text, gsize length, GError **error);
 char *rf_json_to_text(JsonNode *node);
 /* On one line. */
 char *rf_json_to_line(JsonNode *node);
+
+/* A member of what may be any node, or NULL. One that is absent or of another kind is NULL or 0. */
+const char *rf_json_get_text(JsonNode *object, const char *name);
+gint64 rf_json_get_integer(JsonNode *object, const char *name);
+double rf_json_get_double(JsonNode *object, const char *name);
+gboolean rf_json_get_boolean(JsonNode *object, const char *name);
+/* The length and the elements of what may be any node. */
+guint rf_json_length(JsonNode *array);
+JsonNode *rf_json_element(JsonNode *array, guint index);
+
+/* For building records. Text that is NULL is left out, and bytes that are not UTF-8 are replaced. */
+void rf_json_set_text(JsonObject *object, const char *name, const char *text);
+void rf_json_set_integer(JsonObject *object, const char *name, gint64 value);
+void rf_json_set_seconds(JsonObject *object, const char *name, double seconds);
+
+/* [{"name", "type"}], with "untyped" where that is so. Reading gives NULL for anything else. */
+JsonNode *rf_schema_to_json(const RfSchema *schema);
+RfSchema *rf_schema_from_json(JsonNode *columns);

@@ -20,7 +20,8 @@ void rf_settings_add_names(const RfSetting *settings, GPtrArray *names)
 
 gboolean rf_setting_is_path(const RfSetting *setting)
 {
-    return setting->kind == RF_SETTING_SOURCE_PATH || setting->kind == RF_SETTING_OUTPUT_PATH;
+    return setting->kind == RF_SETTING_SOURCE_PATH || setting->kind == RF_SETTING_OUTPUT_PATH ||
+           setting->kind == RF_SETTING_FLOW_PATH;
 }
 
 static JsonNode *parse_declared(const char *json)
@@ -94,6 +95,8 @@ char *rf_setting_describe_values(const RfSetting *setting)
         [RF_SETTING_FRACTION] = "a number from 0 to 1",
         [RF_SETTING_SOURCE_PATH] = "a file's path",
         [RF_SETTING_OUTPUT_PATH] = "a file's path",
+        [RF_SETTING_FLOW_PATH] = "a flow file's path",
+        [RF_SETTING_PARAMETERS] = "{\"parameter\": text, a number, true or false, …}",
         [RF_SETTING_COLUMN] = "a column's name",
         [RF_SETTING_COLUMNS] = "a list of column names",
         [RF_SETTING_FORMULA] = "a formula, as text",
@@ -133,7 +136,8 @@ static const ListShape *list_shape(RfSettingKind kind)
 
 static gboolean is_map(RfSettingKind kind)
 {
-    return kind == RF_SETTING_NEW_NAMES || kind == RF_SETTING_TYPES || kind == RF_SETTING_REPLACEMENTS;
+    return kind == RF_SETTING_NEW_NAMES || kind == RF_SETTING_TYPES || kind == RF_SETTING_REPLACEMENTS ||
+           kind == RF_SETTING_PARAMETERS;
 }
 
 static gboolean entry_fits(RfSettingKind kind, JsonNode *entry)
@@ -171,6 +175,7 @@ static gboolean scalar_fits(const RfSetting *setting, JsonNode *value)
 {
     switch (setting->kind) {
     case RF_SETTING_VALUE:
+    case RF_SETTING_PARAMETERS:
         return JSON_NODE_HOLDS_VALUE(value);
     case RF_SETTING_BOOLEAN:
         return rf_json_is_boolean(value);

@@ -27,6 +27,8 @@ typedef enum {
     RF_SETTING_REPLACEMENTS, /* {"value": "new value"} */
     RF_SETTING_SORT_KEYS,    /* [name or {"column", "descending"}] */
     RF_SETTING_JOIN_KEYS,    /* [name or {"left", "right"}] */
+    RF_SETTING_FLOW_PATH,    /* another flow */
+    RF_SETTING_PARAMETERS,   /* {"parameter of that flow": text, a number or a boolean} */
 } RfSettingKind;
 
 typedef enum {
@@ -73,6 +75,7 @@ typedef enum {
     RF_CATEGORY_ARRANGE,
     RF_CATEGORY_COMBINE,
     RF_CATEGORY_SUMMARIZE,
+    RF_CATEGORY_FLOWS,
     RF_N_CATEGORIES,
 } RfCategory;
 
@@ -83,6 +86,12 @@ typedef enum {
     RF_STEP_TRANSPARENT = 1 << 3,  /* passes its input on, and changes no fingerprint */
     RF_STEP_MATCHES = 1 << 4, /* pairs the rows of two inputs; its first two ports are the unmatched ones */
     RF_STEP_GOAL = 1 << 5,    /* runs even where no output follows it */
+    /* Rows added at the end of its first input only add rows at the end of its ports (a join's right_only
+     * aside). An output can add them to what it wrote before. */
+    RF_STEP_ROW_WISE = 1 << 6,
+    RF_STEP_VOLATILE = 1 << 7,      /* its rows depend on a server, a script or an unseeded draw */
+    RF_STEP_NEEDS_TRUST = 1 << 8,   /* it runs a program or contacts a server */
+    RF_STEP_SPARES_INPUTS = 1 << 9, /* it goes on without an input whose file is missing and ignored */
 } RfStepFlags;
 
 #define RF_ANY_INPUTS G_MAXUINT
@@ -101,6 +110,8 @@ typedef struct {
     const RfSetting *settings;       /* ends with {NULL} */
     const RfPort *ports;             /* its own, from RF_PORT_EXTRA; ends with {NULL}; may be NULL */
 
+    /* The flags that depend on its settings; may be NULL. */
+    RfStepFlags (*more_flags)(RfStep *step);
     /* One short line for the canvas, from settings that may be incomplete; may return NULL. */
     char *(*summarize)(RfStep *step);
     /* Checks the settings against the inputs' columns and makes the operator. The inputs are all there, and

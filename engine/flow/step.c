@@ -36,6 +36,12 @@ const RfStepType *rf_step_type(RfStep *step)
     return step->state->type;
 }
 
+RfStepFlags rf_step_flags(RfStep *step)
+{
+    const RfStepType *type = rf_step_type(step);
+    return type->flags | (type->more_flags ? type->more_flags(step) : 0);
+}
+
 const char *rf_step_title(RfStep *step)
 {
     const char *label = rf_step_get_text(step, "label");
@@ -164,6 +170,10 @@ const RfSetting *rf_step_common_settings(void)
         {"empty", "Leave the cell empty"},
         {NULL},
     };
+    static const RfChoice ages[] = {
+        {"15m", "15 minutes"}, {"1h", "1 hour"}, {"12h", "12 hours"}, {"7d", "7 days"}, {NULL}};
+    static const RfChoice modes[] = {
+        {"on", "On"}, {"run-only", "In runs only"}, {"disabled", "Disabled"}, {NULL}};
     static const RfSetting settings[] = {
         {.name = "label",
          .kind = RF_SETTING_TEXT,
@@ -182,6 +192,32 @@ const RfSetting *rf_step_common_settings(void)
                  "is needed.",
          .fallback = "\"stop\"",
          .choices = on_error},
+        {.name = "persist",
+         .kind = RF_SETTING_BOOLEAN,
+         .label = "Persist",
+         .help = "Stores the step's result, so that later runs skip it and the steps before it until one of "
+                 "them, or "
+                 "their data, changes.",
+         .flags = RF_SETTING_COSMETIC,
+         .fallback = "false"},
+        {.name = "max_age",
+         .kind = RF_SETTING_TEXT,
+         .label = "Reuse for",
+         .help = "How long a stored result that depends on a server, a script, the clock or an unseeded draw "
+                 "may be "
+                 "reused, such as 12h. Without it, such a result is computed on every run.",
+         .flags = RF_SETTING_COSMETIC,
+         .empty_label = "Not at all",
+         .choices = ages,
+         .when = "persist=true"},
+        {.name = "mode",
+         .kind = RF_SETTING_CHOICE,
+         .label = "Mode",
+         .help = "Previews pass over a step that is for runs only. A disabled step is skipped, and so is all "
+                 "after it.",
+         .flags = RF_SETTING_COSMETIC | RF_SETTING_ADVANCED,
+         .fallback = "\"on\"",
+         .choices = modes},
         {NULL},
     };
     return settings;
@@ -200,6 +236,8 @@ gboolean rf_step_setting_applies(RfStep *step, const RfSetting *setting)
         return FALSE;
     if (g_str_equal(setting->name, "on_error"))
         return (type->flags & RF_STEP_ROW_ERRORS) != 0;
+    if (g_str_equal(setting->name, "persist"))
+        return !(type->flags & RF_STEP_OUTPUT);
     if (!setting->when)
         return TRUE;
 

@@ -2,6 +2,8 @@
 
 #include "formula/formula.h"
 
+#include "formula/formula.h"
+
 static const char *const keywords[] = {"and",    "between", "case",  "distinct", "else", "end",
                                        "escape", "false",   "ilike", "in",       "is",   "like",
                                        "not",    "null",    "or",    "then",     "true", "when"};
@@ -168,4 +170,15 @@ char *rf_formula_quote_column(const char *name)
 char *rf_formula_quote_text(const char *text)
 {
     return quote(text, '\'', '\'');
+}
+
+gboolean rf_formula_text_uses_clock(const char *text)
+{
+    for (RfToken token = rf_token_read(text); token.kind != RF_TOKEN_END && token.kind != RF_TOKEN_FAULT;) {
+        RfToken next = rf_token_read(rf_token_end(token));
+        if ((rf_token_is(token, "now") || rf_token_is(token, "today")) && rf_token_is(next, "("))
+            return TRUE;
+        token = next;
+    }
+    return FALSE;
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'history.c',
   'preview.c',
   'run.c',
   'show.c',

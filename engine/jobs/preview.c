@@ -118,23 +118,26 @@ static void clear_request(Request *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, clear_request)
 
 /* The fingerprint, with what it leaves out: the source's data, how much of it is read, and today's date. */
-static char *make_key(Request *self, const RfLinkedStep *linked, const char *file)
+static char *make_key(Request *self, guint index)
 {
-    g_autofree const char **inputs = g_new0(const char *, linked->n_inputs + 1);
+    const RfLinkedStep *linked = &self->links->steps[index];
+    g_autoptr(GString) parts = g_string_new(linked->fingerprint);
+    g_string_append_printf(parts, " %s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
+                           rf_step_type(linked->step)->name, self->environment->source_bytes,
+                           self->environment->now / RF_DAY);
     for (guint input = 0; input < linked->n_inputs; input++)
-        inputs[input] = self->keys->pdata[linked->inputs[input].step];
-    g_autofree char *fingerprint = rf_step_fingerprint(linked->step, self->environment, inputs);
-    g_autofree char *version = file ? rf_file_version(file) : NULL;
-    return g_strdup_printf(
-        "%s %s %s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT,
-        rf_step_type(linked->step)->flags & RF_STEP_TRANSPARENT ? rf_step_id(linked->step) : "", fingerprint,
-        version ? version : "", self->environment->source_bytes, self->environment->now / RF_DAY);
+        g_string_append(parts, self->keys->pdata[linked->inputs[input].step]);
+    for (guint i = 0; linked->files && i < linked->files->len; i++) {
+        g_autofree char *version = rf_file_version(linked->files->pdata[i]);
+        g_string_append_printf(parts, " %s %s", (char *)linked->files->pdata[i], version);
+    }
+    return rf_hash_text(parts->str);
 }
 
 static void add_problem(Request *self, guint index, const char *message, gboolean stops_preview)
 {
     RfPreview *preview = self->preview;
-    const char *id = rf_step_id(self->links->steps[index].step);
+    const char *id = self->links->steps[index].id;
     g_hash_table_insert(preview->problems, g_strdup(id), g_strdup(message));
     if (stops_preview && self->shown[index] && !preview->error) {
         preview->error = g_strdup(message);
@@ -144,7 +147,7 @@ static void add_problem(Request *self, guint index, const char *message, gboolea
 
 static void add_warning(Request *self, guint index, const char *message)
 {
-    g_autofree char *described = rf_step_describe(self->links->steps[index].step);
+    const char *described = self->links->steps[index].described;
     if (self->shown[index])
         g_ptr_array_add(self->preview->warnings, g_strdup_printf("Step %s: %s", described, message));
 }
@@ -163,7 +166,7 @@ static void report(Request *self, guint index, const RfStepResult *result)
     for (guint port = 0; port < result->n_ports; port++) {
         const RfTable *table = result->tables[port];
         if (table)
-            g_hash_table_insert(preview->counts, port_key(rf_step_id(self->links->steps[index].step), port),
+            g_hash_table_insert(preview->counts, port_key(self->links->steps[index].id, port),
                                 g_memdup2(&table->n_rows, sizeof table->n_rows));
         if (table && self->shown[index])
             preview->whole &= !table->cut && !result->partial;
@@ -178,13 +181,15 @@ static gboolean visit(Request *self, guint index)
         add_problem(self, index, RF_LOSES_ROWS_MESSAGE, FALSE);
         add_warning(self, index, RF_LOSES_ROWS_MESSAGE);
     }
-    g_autofree char *file = rf_step_file(linked->step, self->environment, RF_SETTING_SOURCE_PATH);
+    g_autofree char *file = rf_environment_file(linked->environment, linked->step, RF_SETTING_SOURCE_PATH);
     gboolean piped = g_strcmp0(file, "-") == 0 && !(self->may_read_standard_input && self->shown[index]);
     if (linked->problem || piped) {
         add_problem(self, index,
                     piped ? "Standard input can be read only from the command line" : linked->problem, TRUE);
         return TRUE;
     }
+    if (linked->is_subflow)
+        return TRUE;
     g_autofree RfSchema **schemas = g_new(RfSchema *, linked->n_inputs + 1);
     g_autofree RfTable **tables = g_new(RfTable *, linked->n_inputs + 1);
     for (guint input = 0; input < linked->n_inputs; input++) {
@@ -196,10 +201,10 @@ static gboolean visit(Request *self, guint index)
         tables[input] = from->tables[source.port];
     }
 
-    const char *key = self->keys->pdata[index] = make_key(self, linked, file);
+    const char *key = self->keys->pdata[index] = make_key(self, index);
     RfStepResult *result = g_hash_table_lookup(self->previewer->results, key);
     if (!result || (self->shown[index] && !result->computed)) {
-        RfBinding binding = {self->environment, linked->step, linked->n_inputs, schemas};
+        RfBinding binding = {linked->environment, linked->step, linked->n_inputs, schemas, linked->input_ids};
         result = rf_step_result_new(&binding, self->shown[index] ? tables : NULL, &self->options);
         if (!result)
             return FALSE;
@@ -215,8 +220,10 @@ static gboolean visit(Request *self, guint index)
 
 static RfTable *table_at(const Request *self, guint index, guint port)
 {
-    const RfStepResult *result = self->results->pdata[index];
-    return result && !result->error && port < result->n_ports ? rf_ref(result->tables[port]) : NULL;
+    RfSource source = rf_links_rows_at(self->links, index, port);
+    const RfStepResult *result = self->results->pdata[source.step];
+    return result && !result->error && source.port < result->n_ports ? rf_ref(result->tables[source.port])
+                                                                     : NULL;
 }
 
 static void take_tables(Request *self, guint index)
@@ -260,7 +267,7 @@ static RfPreview *make_preview(Request *self, const char *step, GError **error)
     if (!rf_size_parse(sample_size, &self->environment->source_bytes, error))
         return NULL;
     self->options = rf_resources_for(self->environment, 0, 0);
-    self->links = rf_links_new(flow);
+    self->links = rf_links_new(self->environment, NULL);
     guint count = self->links->n_steps;
     self->shown = g_new0(guint8, count + 1);
     self->keys = g_ptr_array_new_with_free_func(g_free);
@@ -279,9 +286,9 @@ static RfPreview *make_preview(Request *self, const char *step, GError **error)
     if (!visit_all(self, error))
         return NULL;
 
-    g_autoptr(GHashTable) clashes = rf_find_clashes(self->environment);
+    g_autoptr(GPtrArray) clashes = rf_find_clashes(self->links);
     for (guint i = 0; i < count; i++) {
-        const char *clash = g_hash_table_lookup(clashes, rf_step_id(self->links->steps[i].step));
+        const char *clash = clashes->pdata[i];
         if (clash) {
             add_problem(self, i, clash, FALSE);
             add_warning(self, i, clash);

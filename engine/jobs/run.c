@@ -1,6 +1,7 @@
 #include "jobs/run.h"
 
 #include "flow/json.h"
+#include "jobs/history.h"
 #include "plan/plan.h"
 #include "plan/resources.h"
 
@@ -16,6 +17,7 @@ struct _RfRun {
     GStrv only;
     RfProgress progress;
     _Atomic guint64 source_bytes;
+    GHashTable *row_counters; /* as RfPlanOptions has them */
     RfRunRecord record;
 };
 
@@ -26,6 +28,8 @@ static guint progress_signal;
 static void rf_run_finalize(GObject *object)
 {
     RfRun *self = RF_RUN(object);
+    g_hash_table_unref(self->row_counters);
+    rf_unref(self->options.workspace);
     g_object_unref(self->flow);
     g_strfreev(self->assignments);
     g_strfreev(self->only);
@@ -52,6 +56,13 @@ RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options)
         self->options = *options;
     self->assignments = g_strdupv((GStrv)self->options.assignments);
     self->only = g_strdupv((GStrv)self->options.only);
+    rf_ref(self->options.workspace);
+    self->row_counters = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (guint i = 0; i < rf_flow_n_steps(self->flow); i++) {
+        RfStep *step = rf_flow_step(self->flow, i);
+        g_hash_table_insert(self->row_counters, (gpointer)rf_step_id(step),
+                            g_new0(guint64, rf_step_n_ports(step)));
+    }
     return self;
 }
 
@@ -61,18 +72,31 @@ static void execute(RfRun *self, RfEnvironment *environment)
         .executor = rf_resources_for(environment, self->options.workers, self->options.memory),
         .only = (const char *const *)self->only,
         .unplanned = self->options.unplanned,
+        .workspace = self->options.sample.coefficient ? NULL : self->options.workspace,
+        .full_refresh = self->options.full_refresh,
+        .sample = self->options.sample,
         .source_bytes = &self->source_bytes,
+        .row_counters = self->row_counters,
     };
     g_autofree char *outputs = rf_json_written(rf_flow_get_setting(self->flow, "outputs"));
     options.executor.all_or_nothing = g_strcmp0(outputs, "together") == 0;
     options.executor.progress = &self->progress;
-    rf_plan_run(environment, &options, &self->record);
+    environment->trusted = TRUE;
+    if (self->options.sample.coefficient) {
+        g_autofree char *key = rf_workspace_key(rf_flow_path(self->flow), "");
+        g_autofree char *folder = rf_workspace_path(self->options.workspace, "trials", key);
+        rf_workspace_prepare(folder, NULL);
+        environment->output_folder = g_steal_pointer(&folder);
+    }
+    g_autoptr(RfLinks) links = rf_links_new(environment, NULL);
+    rf_plan_run(links, &options, &self->record);
     rf_unref(options.executor.budget);
 }
 
 const RfRunRecord *rf_run_execute(RfRun *self, GCancellable *cancellable)
 {
     gint64 started = g_get_monotonic_time();
+    self->record.started = g_get_real_time();
     g_autoptr(GError) error = NULL;
     g_autoptr(RfEnvironment) environment =
         rf_environment_new(self->flow, (const char *const *)self->assignments, cancellable, &error);
@@ -81,6 +105,9 @@ const RfRunRecord *rf_run_execute(RfRun *self, GCancellable *cancellable)
     else
         self->record.error = g_strdup(error->message);
     self->record.seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+    /* A workspace that cannot be written does not undo a run. */
+    if (self->options.workspace && rf_flow_path(self->flow))
+        rf_history_add(self->options.workspace, rf_flow_path(self->flow), &self->record, NULL);
     return &self->record;
 }
 
@@ -121,4 +148,11 @@ double rf_run_progress(RfRun *self, guint64 *rows_written)
     if (rows_written)
         *rows_written = self->progress.rows_written;
     return total ? (double)MIN(done, total) / (double)total : 0;
+}
+
+guint64 rf_run_rows(RfRun *self, const char *step, guint port)
+{
+    RfStep *found = rf_flow_find(self->flow, step);
+    const _Atomic guint64 *counters = g_hash_table_lookup(self->row_counters, step);
+    return found && port < rf_step_n_ports(found) ? counters[port] : 0;
 }

@@ -2,6 +2,8 @@
 
 #include "flow/flow.h"
 #include "plan/record.h"
+#include "store/workspace.h"
+#include "table/number.h"
 
 /* One run of a flow, on a frozen copy of it.
  *
@@ -15,8 +17,11 @@ typedef struct {
     const char *const *assignments; /* NAME=VALUE */
     const char *const *only;        /* ids of the outputs to build */
     guint workers;
-    guint64 memory;     /* not held to the 100 MB that users are, so that tests can force spilling */
-    gboolean unplanned; /* moves no filter and drops no column: for testing the planner */
+    guint64 memory;         /* not held to the 100 MB that users are, so that tests can force spilling */
+    gboolean unplanned;     /* moves no filter and drops no column: for testing the planner */
+    RfWorkspace *workspace; /* NULL to keep nothing: no results, marks or history */
+    gboolean full_refresh;
+    RfNumber sample; /* a share from 0 to 1, to run on a sample; it needs a workspace */
 } RfRunOptions;
 
 /* `options` may be NULL. */
@@ -30,3 +35,5 @@ const RfRunRecord *rf_run_finish(RfRun *run, GAsyncResult *result);
 
 /* From any thread: the share of the sources that is read, from 0 to 1, and the rows written so far. */
 double rf_run_progress(RfRun *run, guint64 *rows_written);
+/* From any thread: the rows that have left a port of one of the flow's own steps so far. */
+guint64 rf_run_rows(RfRun *run, const char *step, guint port);

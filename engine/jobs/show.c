@@ -30,7 +30,7 @@ static gboolean pour(RfOperator *source, RfOperator *sink, const RfExecutorOptio
 static gboolean print_description(const RfCsvLayout *layout, guint64 n_rows, GError **error)
 {
     JsonObject *object = json_object_new();
-    json_object_set_member(object, "columns", rf_columns_to_json(layout->schema));
+    json_object_set_member(object, "columns", rf_schema_to_json(layout->schema));
     json_object_set_member(object, "rows", rf_json_new_integer((gint64)n_rows));
     json_object_set_member(object, "delimiter", rf_json_new_text((char[]){layout->dialect.delimiter, '\0'}));
     json_object_set_member(object, "skip_rows", rf_json_new_integer((gint64)layout->skip_rows));

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "flow/binding.h"
+#include "plan/links.h"
 
-/* The file that a step reads or writes, as `kind` says; NULL if it has none, or none yet. */
-char *rf_step_file(RfStep *step, RfEnvironment *environment, RfSettingKind kind);
-
-/* Step id to message, for each step that writes what the flow also reads or writes, by any spelling or link.
- */
-GHashTable *rf_find_clashes(RfEnvironment *environment);
+/* A message, or NULL, for each step: whether it writes what the flow also reads or writes, by any spelling or
+ * link. */
+GPtrArray *rf_find_clashes(const RfLinks *links);

@@ -1,9 +1,16 @@
 engine_sources += files(
   'clash.c',
+  'drawing.c',
+  'expansion.c',
+  'increments.c',
   'links.c',
+  'persistence.c',
+  'plan-record.c',
+  'plan-stage.c',
   'plan.c',
   'pushdown.c',
   'record.c',
   'resources.c',
   'stage.c',
+  'standing.c',
 )

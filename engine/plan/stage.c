@@ -35,6 +35,14 @@ void rf_stage_link(RfStageNode *from, guint port, RfStageNode *to, guint input)
     from->n_readers++;
 }
 
+void rf_stage_insert(RfStageNode *node, guint input, RfOperator *op)
+{
+    GPtrArray **guards = &node->inputs[input].guards;
+    if (!*guards)
+        *guards = g_ptr_array_new_with_free_func(rf_unref);
+    g_ptr_array_add(*guards, op);
+}
+
 /* Sets what `op` needs of each input in `flags`, whose entries are zeroed or NULL for all. */
 static void ask_needs(RfOperator *op, guint8 **flags, gboolean prune)
 {

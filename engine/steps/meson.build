@@ -6,6 +6,7 @@ subdir('columns')
 subdir('arrange')
 subdir('combine')
 subdir('summarize')
+subdir('flows')
 
 step_list = []
 foreach name : step_types

@@ -6,8 +6,7 @@ enum {
     CELLS_IN_A_BATCH = 32768,
     MOST_ROWS = 4096,
     FEWEST_ROWS = 16,
-    REMEMBERED = 8,
-    LINE_BITS = 40
+    REMEMBERED = 8
 };
 
 typedef struct {
@@ -47,13 +46,18 @@ guint rf_batch_forced_rows(void)
 
 gint64 rf_origin(const char *file, guint64 line)
 {
-    return (gint64)((guint64)g_quark_from_string(file) << LINE_BITS | line);
+    return g_quark_from_string(file) * (RF_ORIGIN_LINE_MASK + 1) + (gint64)line;
+}
+
+const char *rf_origin_file(gint64 origin)
+{
+    return g_quark_to_string((GQuark)(origin / (RF_ORIGIN_LINE_MASK + 1)));
 }
 
 char *rf_origin_describe(gint64 origin)
 {
-    return g_strdup_printf("%s, line %" G_GINT64_FORMAT, g_quark_to_string((GQuark)(origin >> LINE_BITS)),
-                           origin & ((G_GINT64_CONSTANT(1) << LINE_BITS) - 1));
+    return g_strdup_printf("%s, line %" G_GINT64_FORMAT, rf_origin_file(origin),
+                           origin & RF_ORIGIN_LINE_MASK);
 }
 
 static void clear_slot(gpointer data)

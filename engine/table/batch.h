@@ -13,6 +13,9 @@ guint rf_batch_forced_rows(void);
 
 /* A line of the file with this name. The origin of the line after it is one more. */
 gint64 rf_origin(const char *file, guint64 line);
+/* A file's origins differ from one process to the next, so stored ones are kept as these. */
+const char *rf_origin_file(gint64 origin);
+#define RF_ORIGIN_LINE_MASK ((G_GINT64_CONSTANT(1) << 40) - 1)
 /* "orders.csv, line 21" */
 char *rf_origin_describe(gint64 origin);
 

@@ -88,7 +88,8 @@ def split_lines(text):
 class Riffle:
     def __init__(self, folder):
         self.folder = folder
-        self.environment = os.environ | {"G_DEBUG": "fatal-warnings", "G_SLICE": "always-malloc"}
+        self.environment = os.environ | {"G_DEBUG": "fatal-warnings", "G_SLICE": "always-malloc",
+                                         "RIFFLE_WORKSPACE": f"{folder}-workspace"}
 
     def write(self, name, table):
         if not isinstance(table, (str, bytes)):

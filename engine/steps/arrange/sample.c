@@ -295,6 +295,12 @@ static const RfPort ports[] = {
     {NULL},
 };
 
+static RfStepFlags more_flags(RfStep *step)
+{
+    gboolean draws = !g_str_equal(rf_step_get_text(step, "algorithm"), "linear");
+    return draws && JSON_NODE_HOLDS_NULL(rf_step_get(step, "seed")) ? RF_STEP_VOLATILE : 0;
+}
+
 const RfStepType rf_step_sample = {
     .name = "sample",
     .label = "Sample",
@@ -304,6 +310,7 @@ const RfStepType rf_step_sample = {
     .n_inputs = 1,
     .settings = settings,
     .ports = ports,
+    .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
 };

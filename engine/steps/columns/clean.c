@@ -203,6 +203,7 @@ const RfStepType rf_step_clean = {
         "numbers or dates, a new value that is not one is kept as a mismatched cell.",
     .keywords = "trim spaces whitespace upper lower proper case replace recode map tidy typo spelling",
     .category = RF_CATEGORY_COLUMNS,
+    .flags = RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

@@ -116,7 +116,7 @@ const RfStepType rf_step_convert = {
         "convert.",
     .keywords = "convert cast parse data type format number date text boolean",
     .category = RF_CATEGORY_COLUMNS,
-    .flags = RF_STEP_ROW_ERRORS,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

@@ -273,6 +273,11 @@ static const RfSetting settings[] = {
     {NULL},
 };
 
+static RfStepFlags more_flags(RfStep *step)
+{
+    return rf_step_get_text(step, "direction") ? 0 : RF_STEP_ROW_WISE;
+}
+
 const RfStepType rf_step_fill = {
     .name = "fill",
     .label = "Fill Empty Cells",
@@ -282,6 +287,7 @@ const RfStepType rf_step_fill = {
     .category = RF_CATEGORY_COLUMNS,
     .n_inputs = 1,
     .settings = settings,
+    .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
 };

@@ -157,7 +157,7 @@ const RfStepType rf_step_formula = {
         "name of an existing column replaces that column where it stands.",
     .keywords = "calculate calculated field compute add new column expression derive",
     .category = RF_CATEGORY_COLUMNS,
-    .flags = RF_STEP_ROW_ERRORS,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

@@ -54,6 +54,7 @@ const RfStepType rf_step_rename = {
     .help = "Gives columns new names. They all change at once, so two can swap theirs.",
     .keywords = "name header heading title alias fields",
     .category = RF_CATEGORY_COLUMNS,
+    .flags = RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

@@ -101,6 +101,7 @@ const RfStepType rf_step_select = {
         "that starts with wk.",
     .keywords = "select keep drop remove delete hide reorder move pick fields",
     .category = RF_CATEGORY_COLUMNS,
+    .flags = RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

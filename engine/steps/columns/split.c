@@ -301,7 +301,7 @@ const RfStepType rf_step_split = {
         "the column's place; a row whose cell is empty stays.",
     .keywords = "text to columns separate delimiter explode unnest parts list",
     .category = RF_CATEGORY_COLUMNS,
-    .flags = RF_STEP_ROW_ERRORS,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

@@ -71,6 +71,12 @@ static const RfPort ports[] = {
     {NULL},
 };
 
+static RfStepFlags more_flags(RfStep *step)
+{
+    const char *kind = rf_step_get_text(step, "kind");
+    return g_str_equal(kind, "right") || g_str_equal(kind, "full") ? 0 : RF_STEP_ROW_WISE;
+}
+
 const RfStepType rf_step_join = {
     .name = "join",
     .label = "Join",
@@ -85,6 +91,7 @@ const RfStepType rf_step_join = {
     .input_labels = (const char *const[]){"Left", "Right"},
     .settings = settings,
     .ports = ports,
+    .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
 };

@@ -49,7 +49,7 @@ const RfStepType rf_step_lookup = {
             "match gets empty cells.",
     .keywords = "vlookup xlookup index match enrich translate codes",
     .category = RF_CATEGORY_COMBINE,
-    .flags = RF_STEP_MATCHES | RF_STEP_ROW_ERRORS,
+    .flags = RF_STEP_MATCHES | RF_STEP_ROW_ERRORS | RF_STEP_ROW_WISE,
     .n_inputs = RF_N_SIDES,
     .input_labels = (const char *const[]){"Rows", "Lookup table"},
     .settings = settings,

@@ -158,6 +158,7 @@ const RfStepType rf_step_union = {
         "table that lacks them. A column whose types disagree becomes text.",
     .keywords = "stack append concatenate combine add rows",
     .category = RF_CATEGORY_COMBINE,
+    .flags = RF_STEP_SPARES_INPUTS,
     .n_inputs = RF_ANY_INPUTS,
     .settings = (const RfSetting[]){{NULL}},
     .summarize = summarize,

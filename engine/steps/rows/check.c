@@ -102,7 +102,7 @@ const RfStepType rf_step_check = {
         "the run, goes to Errors, or is only counted, as you choose.",
     .keywords = "assert validate test expect rule quality verify",
     .category = RF_CATEGORY_ROWS,
-    .flags = RF_STEP_ROW_ERRORS | RF_STEP_GOAL,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_GOAL | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

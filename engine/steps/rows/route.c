@@ -135,7 +135,7 @@ const RfStepType rf_step_route = {
             "the step's result has the rows of all the routes together.",
     .keywords = "branch switch case divide separate split rows conditions",
     .category = RF_CATEGORY_ROWS,
-    .flags = RF_STEP_ROW_ERRORS,
+    .flags = RF_STEP_ROW_ERRORS | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .ports = own_ports,

@@ -199,6 +199,7 @@ const RfStepType rf_step_unpivot = {
             "and from left to right in each. If the columns have different types, the values become text.",
     .keywords = "melt gather stack columns to rows long tidy normalize",
     .category = RF_CATEGORY_SUMMARIZE,
+    .flags = RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .settings = settings,
     .summarize = summarize,

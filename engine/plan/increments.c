@@ -1,0 +1,279 @@
+/* Incremental sources. One goes on from its mark only if the outputs that it feeds would then be those of a
+ * full refresh. What the workspace keeps for it is
+ *
+ *   {"mark": the source's own, "versions": of the other files that those outputs read,
+ *    "outputs": {id: {"fingerprint", "version": of its file}}, "interrupted": true while they are committed}
+ */
+#include "base/file.h"
+#include "flow/fingerprint.h"
+#include "plan/plan-private.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    LOCK_RETRY_MICROSECONDS = 20000
+};
+
+struct RfIncrement {
+    guint source;
+    char *path;
+    int lock_fd;
+    JsonNode *last; /* NULL before the first run */
+    guint8 *outputs;
+    JsonNode *versions;
+    gboolean possible;  /* the flow allows it */
+    gboolean resuming;  /* and so do the files, as far as is known before binding */
+    gboolean to_server; /* an output has no file whose version would show that it was written */
+};
+
+static gboolean is_incremental(const RfLinkedStep *linked)
+{
+    JsonNode *setting = linked->step && !linked->n_inputs ? rf_step_get(linked->step, "incremental") : NULL;
+    return rf_json_is_boolean(setting) ? json_node_get_boolean(setting) : !rf_json_is_empty(setting);
+}
+
+/* Why rows added to the source would not just add rows after `linked`, or NULL. */
+static const char *find_obstacle(const RfLinks *links, const RfLinkedStep *linked, const guint8 *fed)
+{
+    if (linked->persist)
+        return "is persisted, so it needs all the rows";
+    if (linked->flags & RF_STEP_OUTPUT)
+        return (linked->flags & RF_STEP_ROW_WISE) && g_strcmp0(linked->output_file, "-") != 0
+                   ? NULL
+                   : "cannot add to what it wrote";
+    if (linked->n_inputs && !(linked->flags & RF_STEP_ROW_WISE))
+        return "needs all the rows";
+    if (rf_step_uses_clock(linked->step) || (linked->n_inputs && (linked->flags & RF_STEP_VOLATILE)))
+        return "may give other results for the earlier rows";
+    for (guint input = 1; input < linked->n_inputs; input++) {
+        if (fed[linked->inputs[input].step])
+            return "needs all the rows";
+        if (links->steps[linked->inputs[input].step].is_volatile)
+            return "may find other matches for the earlier rows";
+    }
+    return NULL;
+}
+
+static char *check_flow(const RfPlan *plan, const guint8 *fed)
+{
+    for (guint i = 0; i < plan->n_steps; i++) {
+        guint index = plan->links->order[i];
+        const RfLinkedStep *linked = &plan->links->steps[index];
+        const char *obstacle = fed[index] ? find_obstacle(plan->links, linked, fed) : NULL;
+        for (guint input = 0; fed[index] && !obstacle && input < linked->n_inputs; input++) {
+            RfSource from = linked->inputs[input];
+            if (fed[from.step] && (plan->links->steps[from.step].flags & RF_STEP_MATCHES) &&
+                from.port > RF_PORT_EXTRA)
+                obstacle = "needs all the rows";
+        }
+        if (obstacle)
+            return g_strdup_printf("The step %s %s", linked->described, obstacle);
+    }
+    return NULL;
+}
+
+static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
+{
+    if (plan->options->full_refresh)
+        return g_strdup("A full refresh was asked for");
+    if (!rf_json_get_text(self->last, "mark"))
+        return g_strdup("No earlier run left a mark to go on from");
+    if (rf_json_get_boolean(self->last, "interrupted"))
+        return g_strdup("The last run was stopped while it saved its outputs");
+    for (guint i = 0; i < plan->n_steps; i++) {
+        if (!self->outputs[i])
+            continue;
+        const RfLinkedStep *linked = &plan->links->steps[i];
+        JsonNode *last = rf_json_member(rf_json_member(self->last, "outputs"), linked->id);
+        g_autofree char *version = linked->output_file ? rf_file_version(linked->output_file) : NULL;
+        if (!rf_json_get_text(last, "fingerprint"))
+            return g_strdup_printf("The step %s was not in the last run", linked->described);
+        if (!g_str_equal(rf_json_get_text(last, "fingerprint"), linked->fingerprint))
+            return g_strdup_printf("The step %s, or one before it, was edited", linked->described);
+        if (g_strcmp0(rf_json_get_text(last, "version"), version) != 0)
+            return g_strdup_printf("The file of the step %s was changed or deleted", linked->described);
+    }
+    return rf_versions_difference(rf_json_member(self->last, "versions"), self->versions);
+}
+
+/* Runs that overlap take turns, or both would add the same rows. */
+static gboolean lock(RfPlan *plan, RfIncrement *self, GError **error)
+{
+    g_autofree char *path = g_strconcat(self->path, ".lock", NULL);
+    if (!rf_workspace_prepare(path, error))
+        return FALSE;
+    self->lock_fd = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    while (self->lock_fd < 0 || flock(self->lock_fd, LOCK_EX | LOCK_NB) != 0) {
+        if (self->lock_fd < 0 || errno != EWOULDBLOCK)
+            return rf_fail_errno(error, "lock", path);
+        if (g_cancellable_set_error_if_cancelled(plan->options->executor.cancellable, error))
+            return FALSE;
+        g_usleep(LOCK_RETRY_MICROSECONDS);
+    }
+    return TRUE;
+}
+
+static char *mark_path(const RfPlan *plan, const RfLinkedStep *source)
+{
+    const RfEnvironment *outermost = plan->links->environments->pdata[0];
+    g_autofree char *file = rf_environment_file(source->environment, source->step, RF_SETTING_SOURCE_PATH);
+    g_autofree char *part = g_strconcat(source->id, "\n", file, NULL);
+    g_autofree char *key = rf_workspace_key(rf_flow_path(outermost->flow), part);
+    g_autofree char *name = g_strconcat(key, ".json", NULL);
+    return rf_workspace_path(plan->options->workspace, "marks", name);
+}
+
+static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
+{
+    RfIncrement *self = plan->steps[source].increment = g_new(RfIncrement, 1);
+    *self = (RfIncrement){source, mark_path(plan, &plan->links->steps[source]), -1,
+                          .outputs = g_new0(guint8, plan->n_steps + 1)};
+    g_autoptr(GError) error = NULL;
+    if (!lock(plan, self, &error)) {
+        rf_plan_fail_step(plan, source, error->message);
+        return;
+    }
+    g_autofree guint8 *fed = g_new0(guint8, plan->n_steps + 1);
+    fed[source] = TRUE;
+    rf_links_flag_descendants(plan->links, fed);
+    for (guint i = 0; i < plan->n_steps; i++) {
+        fed[i] &= wanted[i];
+        self->outputs[i] = fed[i] && (plan->links->steps[i].flags & RF_STEP_OUTPUT);
+        self->to_server |= self->outputs[i] && !plan->links->steps[i].output_file;
+    }
+    g_autofree guint8 *others = g_memdup2(self->outputs, plan->n_steps);
+    rf_links_flag_ancestors(plan->links, others, NULL);
+    others[source] = FALSE;
+    self->versions = rf_links_versions(plan->links, others);
+    self->last = rf_workspace_read_json(self->path);
+
+    g_autofree char *reason = check_flow(plan, fed);
+    self->possible = !reason;
+    if (!reason)
+        reason = check_last_run(plan, self);
+    self->resuming = !reason;
+    if (reason && !plan->record->steps[source].reason)
+        plan->record->steps[source].reason = g_steal_pointer(&reason);
+}
+
+void rf_plan_open_increments(RfPlan *plan)
+{
+    g_autofree guint8 *wanted = rf_plan_find_wanted(plan);
+    for (guint i = 0; i < plan->n_steps; i++)
+        if (wanted[i] && is_incremental(&plan->links->steps[i]))
+            open_increment(plan, i, wanted);
+}
+
+void rf_plan_prepare_binding(RfPlan *plan, guint index, RfBinding *binding)
+{
+    const RfLinkedStep *linked = &plan->links->steps[index];
+    const RfIncrement *own = plan->steps[index].increment;
+    if (own && own->resuming)
+        binding->mark = rf_json_get_text(own->last, "mark");
+    for (guint i = 0; (linked->flags & RF_STEP_OUTPUT) && i < plan->n_steps; i++) {
+        const RfIncrement *self = plan->steps[i].increment;
+        if (!self || !self->outputs[index] || binding->writing == RF_WRITE_ADDED)
+            continue;
+        /* A mark that cannot be read may be of any output. */
+        gboolean unknown =
+            !rf_json_member(self->last, "outputs") && g_file_test(self->path, G_FILE_TEST_EXISTS);
+        if (self->resuming && !plan->steps[i].op->not_resumed)
+            binding->writing = RF_WRITE_ADDED;
+        else if (unknown || rf_json_member(rf_json_member(self->last, "outputs"), linked->id))
+            binding->writing = RF_WRITE_AGAIN;
+    }
+}
+
+/* Outputs that were not in this run stay listed, without a fingerprint: they have had rows, but not all. */
+static JsonNode *describe_outputs(const RfPlan *plan, const RfIncrement *self)
+{
+    JsonObject *outputs = json_object_new();
+    JsonNode *last = rf_json_member(self->last, "outputs");
+    RF_JSON_FOR_MEMBERS (member, last && JSON_NODE_HOLDS_OBJECT(last) ? last : NULL)
+        json_object_set_member(outputs, member.name, rf_json_seal_object(json_object_new()));
+    for (guint i = 0; i < plan->n_steps; i++) {
+        const RfLinkedStep *linked = &plan->links->steps[i];
+        if (!self->outputs[i] || plan->lost[i])
+            continue;
+        g_autofree char *version = linked->output_file ? rf_file_version(linked->output_file) : NULL;
+        JsonObject *output = json_object_new();
+        rf_json_set_text(output, "fingerprint", linked->fingerprint);
+        rf_json_set_text(output, "version", version);
+        json_object_set_member(outputs, linked->id, rf_json_seal_object(output));
+    }
+    return rf_json_seal_object(outputs);
+}
+
+static gboolean save(RfPlan *plan, RfIncrement *self, gboolean interrupted, GError **error)
+{
+    RfOperator *source = plan->steps[self->source].op;
+    gboolean marked = self->possible && !interrupted;
+    g_autofree char *mark = marked ? source->class->mark(source, error) : NULL;
+    if (marked && !mark)
+        return FALSE;
+    JsonObject *object = json_object_new();
+    rf_json_set_text(object, "mark", interrupted ? "" : mark);
+    json_object_set_member(object, "versions", json_node_ref(self->versions));
+    json_object_set_member(object, "outputs", describe_outputs(plan, self));
+    if (interrupted)
+        json_object_set_member(object, "interrupted", rf_json_new_boolean(TRUE));
+    g_autoptr(JsonNode) node = rf_json_seal_object(object);
+    return rf_workspace_write_json(self->path, node, error);
+}
+
+static guint count_outputs(const RfPlan *plan, const RfIncrement *self, gboolean lost)
+{
+    guint count = 0;
+    for (guint i = 0; i < plan->n_steps; i++)
+        count += self->outputs[i] && plan->lost[i] == lost;
+    return count;
+}
+
+/* A database that took rows which another output did not could never be brought level with it again. */
+void rf_plan_suspend_increments(RfPlan *plan)
+{
+    for (guint i = 0; i < plan->n_steps; i++) {
+        RfIncrement *self = plan->steps[i].increment;
+        g_autoptr(GError) error = NULL;
+        if (!self || !self->to_server)
+            continue;
+        if (!count_outputs(plan, self, TRUE) && !save(plan, self, TRUE, &error))
+            rf_plan_fail_step(plan, i, error->message);
+        for (guint output = 0; (error || count_outputs(plan, self, TRUE)) && output < plan->n_steps; output++)
+            plan->lost[output] |= self->outputs[output] && !plan->links->steps[output].output_file;
+    }
+}
+
+void rf_plan_save_increments(RfPlan *plan)
+{
+    for (guint i = 0; i < plan->n_steps; i++) {
+        RfIncrement *self = plan->steps[i].increment;
+        g_autoptr(GError) error = NULL;
+        if (!self || !plan->steps[i].complete || count_outputs(plan, self, TRUE) ||
+            !count_outputs(plan, self, FALSE))
+            continue;
+        if (!save(plan, self, FALSE, &error)) {
+            g_autofree char *message =
+                g_strconcat("The next run will read everything again. ", error->message, NULL);
+            rf_plan_warn(plan, i, message);
+        }
+    }
+}
+
+void rf_plan_close_increments(RfPlan *plan)
+{
+    for (guint i = 0; i < plan->n_steps; i++) {
+        g_autofree RfIncrement *self = g_steal_pointer(&plan->steps[i].increment);
+        if (!self)
+            continue;
+        if (self->lock_fd >= 0)
+            close(self->lock_fd);
+        g_free(self->path);
+        g_free(self->outputs);
+        g_clear_pointer(&self->last, json_node_unref);
+        g_clear_pointer(&self->versions, json_node_unref);
+    }
+}

@@ -1,0 +1,7 @@
+step_types += ['subflow', 'flow-input', 'flow-output']
+engine_sources += files(
+  'flow-input.c',
+  'flow-output.c',
+  'passing.c',
+  'subflow.c',
+)
