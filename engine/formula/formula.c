@@ -64,11 +64,6 @@ void rf_formula_need_calls(const RfFormula *formula, guint8 *needed)
     flag_indexes(formula, RF_NODE_CALL, needed);
 }
 
-gboolean rf_formula_uses_clock(const RfFormula *formula)
-{
-    return formula->root->uses_clock;
-}
-
 static void add_conjuncts(RfTree *tree, const RfNode *node, GPtrArray *conjuncts)
 {
     if (node->kind != RF_NODE_FUNCTION || node->function != &rf_operator_and) {

@@ -70,9 +70,8 @@ int rf_formula_as_column(const RfFormula *formula);
 void rf_formula_need(const RfFormula *formula, guint8 *needed);
 /* Sets the flag of each of the scope's calls that it uses; the other columns of `results` may be absent. */
 void rf_formula_need_calls(const RfFormula *formula, guint8 *needed);
-/* Whether it calls now() or today(); and the same of one that is not checked yet. */
+/* Whether a formula, which need not be checked yet, calls now() or today(). */
 gboolean rf_formula_text_uses_clock(const char *text);
-gboolean rf_formula_uses_clock(const RfFormula *formula);
 /* The conditions that `and` joins at its top, or else itself: an array of RfFormula. */
 GPtrArray *rf_formula_conjuncts(RfFormula *formula);
 

@@ -64,11 +64,10 @@ static void test_conjuncts(void)
 {
     RfFormula *formula = sample_formula("n > 0 and (d < today() and (s = '' or end = 1))", NULL);
     g_autoptr(GPtrArray) conjuncts = rf_formula_conjuncts(formula);
-    g_assert_true(rf_formula_uses_clock(formula));
+    g_assert_true(rf_formula_text_uses_clock("d < TODAY ()"));
+    g_assert_false(rf_formula_text_uses_clock("today = 'now()'"));
     rf_unref(formula);
     g_assert_cmpuint(conjuncts->len, ==, 3);
-    for (guint i = 0; i < conjuncts->len; i++)
-        g_assert_cmpint(rf_formula_uses_clock(conjuncts->pdata[i]), ==, i == 1);
     g_autofree char *cells = evaluate_in_batches(conjuncts->pdata[2], N_ROWS);
     g_assert_cmpstr(cells, ==, "true|false|true|false");
 }
