@@ -1,0 +1,73 @@
+# What the editor knows of flows and data, without widgets, so that it can be tested without a display.
+editor_model_library = static_library('riffle-editor-model', files(
+  'model/cells.c',
+  'model/clauses.c',
+  'model/formula-check.c',
+  'model/graph.c',
+  'model/matches.c',
+  'model/session.c',
+  'model/slot.c',
+  'model/wording.c',
+), dependencies: engine)
+
+editor_model = declare_dependency(
+  link_with: editor_model_library,
+  include_directories: include_directories('.'),
+  dependencies: engine,
+)
+
+editor_sources = files(
+  'application.c',
+  'canvas/canvas-gestures.c',
+  'canvas/canvas-keys.c',
+  'canvas/canvas-links.c',
+  'canvas/canvas.c',
+  'canvas/step-card.c',
+  'file-dialog.c',
+  'form/builder-input.c',
+  'form/clause-editor.c',
+  'form/columns-row.c',
+  'form/entry-editor.c',
+  'form/flow-dialog.c',
+  'form/formula-input.c',
+  'form/input.c',
+  'form/link-row.c',
+  'form/list-row.c',
+  'form/match-summary.c',
+  'form/path-input.c',
+  'form/pick-input.c',
+  'form/setting-row.c',
+  'form/step-form.c',
+  'form/switch-row.c',
+  'form/text-area.c',
+  'form/text-input.c',
+  'form/value-row.c',
+  'grid/data-panel.c',
+  'grid/grid-drawing.c',
+  'grid/grid-gestures.c',
+  'grid/grid.c',
+  'grid/port-chooser.c',
+  'main.c',
+  'picker.c',
+  'run-details.c',
+  'widgets.c',
+  'window-actions.c',
+  'window-adding.c',
+  'window-files.c',
+  'window.c',
+)
+
+editor = executable('riffle-editor', editor_sources, editor_resources,
+  c_args: [
+    '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+    '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+    '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+    '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  ],
+  dependencies: [
+    editor_model,
+    dependency('gtk4', version: '>= 4.8'),
+    dependency('libadwaita-1', version: '>= 1.2'),
+  ],
+  install: true,
+)

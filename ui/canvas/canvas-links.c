@@ -1,0 +1,173 @@
+#include "canvas/canvas-private.h"
+#include "model/wording.h"
+
+#include <math.h>
+
+#define HIT_DISTANCE 9
+#define PILL_HEIGHT 18.0
+
+typedef struct {
+    graphene_point_t start, end;
+} Curve;
+
+typedef struct {
+    RfStep *from, *to;
+    guint port, input;
+    Curve curve;
+} Link;
+
+/* How far the curve leaves each end level. */
+static float reach(Curve curve)
+{
+    return CLAMP(fabsf(curve.end.x - curve.start.x) * 0.55f, 40, 160);
+}
+
+static graphene_point_t curve_at(Curve curve, float t)
+{
+    float u = 1 - t;
+    float near_start = u * u * (u + 3 * t);
+    return GRAPHENE_POINT_INIT(near_start * curve.start.x + (1 - near_start) * curve.end.x +
+                                   3 * u * t * (u - t) * reach(curve),
+                               near_start * curve.start.y + (1 - near_start) * curve.end.y);
+}
+
+static gboolean find_link(RfCanvas *self, RfStep *to, guint input, Link *link)
+{
+    *link = (Link){.to = to, .input = input};
+    link->from = rf_graph_origin(rf_session_flow(self->session), to, input, &link->port);
+    if (link->from)
+        link->curve = (Curve){rf_canvas_dot(self, link->from, RF_DOT_PORT, link->port),
+                              rf_canvas_dot(self, to, RF_DOT_INPUT, input)};
+    return link->from != NULL;
+}
+
+/* The links that may pass through `area`. */
+static GArray *list_links(RfCanvas *self, const graphene_rect_t *area)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    GArray *links = g_array_new(FALSE, FALSE, sizeof(Link));
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        RfStep *to = rf_flow_step(flow, i);
+        for (guint input = 0; input < rf_step_n_inputs(to); input++) {
+            Link link;
+            gboolean lifted = self->drag.moved && self->drag.lifted == to && self->drag.lifted_input == input;
+            if (lifted || !find_link(self, to, input, &link))
+                continue;
+            graphene_rect_t bounds = {link.curve.start};
+            graphene_rect_expand(&bounds, &link.curve.end, &bounds);
+            graphene_rect_inset(&bounds, -reach(link.curve), -PILL_HEIGHT);
+            if (graphene_rect_intersection(&bounds, area, NULL))
+                g_array_append_val(links, link);
+        }
+    }
+    return links;
+}
+
+RfStep *rf_canvas_link_at(RfCanvas *self, graphene_point_t point, guint *input)
+{
+    g_autoptr(GArray) links = list_links(self, &(graphene_rect_t){point, {1, 1}});
+    RfStep *nearest = NULL;
+    float least = HIT_DISTANCE / (float)MIN(self->zoom, 1);
+    for (guint i = 0; i < links->len; i++) {
+        const Link *link = &g_array_index(links, Link, i);
+        float length = graphene_point_distance(&link->curve.start, &link->curve.end, NULL, NULL);
+        int samples = (int)CLAMP(length / 3, 50, 2000);
+        for (int sample = 0; sample <= samples; sample++) {
+            graphene_point_t on_curve = curve_at(link->curve, (float)sample / (float)samples);
+            float distance = graphene_point_distance(&on_curve, &point, NULL, NULL);
+            if (distance < least) {
+                least = distance;
+                nearest = link->to;
+                *input = link->input;
+            }
+        }
+    }
+    return nearest;
+}
+
+graphene_point_t rf_canvas_link_middle(RfCanvas *self, RfStep *to, guint input)
+{
+    Link link;
+    find_link(self, to, input, &link);
+    return curve_at(link.curve, 0.5f);
+}
+
+static void use_color(RfCanvas *self, cairo_t *cr, const char *name, float alpha)
+{
+    GdkRGBA color;
+    rf_widget_theme_color(self, name, &color);
+    color.alpha = alpha;
+    gdk_cairo_set_source_rgba(cr, &color);
+}
+
+static void draw_curve(RfCanvas *self, cairo_t *cr, Curve curve, gboolean chosen)
+{
+    use_color(self, cr, chosen ? "accent_color" : "window_fg_color", chosen ? 1 : 0.4f);
+    cairo_set_line_width(cr, chosen ? 3 : 2);
+    cairo_move_to(cr, curve.start.x, curve.start.y);
+    cairo_curve_to(cr, curve.start.x + reach(curve), curve.start.y, curve.end.x - reach(curve), curve.end.y,
+                   curve.end.x, curve.end.y);
+    cairo_stroke(cr);
+}
+
+static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphene_point_t middle,
+                       guint64 rows)
+{
+    g_autofree char *text = rf_word_short_number(rows);
+    int width, height;
+    pango_layout_set_text(layout, text, -1);
+    pango_layout_get_pixel_size(layout, &width, &height);
+
+    double half = MAX(width, 16) / 2.0;
+    cairo_new_sub_path(cr);
+    cairo_arc(cr, middle.x - half, middle.y, PILL_HEIGHT / 2, G_PI / 2, 3 * G_PI / 2);
+    cairo_arc(cr, middle.x + half, middle.y, PILL_HEIGHT / 2, -G_PI / 2, G_PI / 2);
+    cairo_close_path(cr);
+    use_color(self, cr, "window_bg_color", 1);
+    cairo_fill_preserve(cr);
+    use_color(self, cr, "window_fg_color", 0.2f);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+
+    use_color(self, cr, "window_fg_color", 0.7f);
+    cairo_move_to(cr, round(middle.x - width / 2.0), round(middle.y - height / 2.0));
+    pango_cairo_show_layout(cr, layout);
+    cairo_new_path(cr);
+}
+
+static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
+{
+    RfPreview *overview = rf_session_overview(self->session);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
+    pango_attr_list_insert(attributes, pango_attr_size_new_absolute(11 * PANGO_SCALE));
+    pango_layout_set_attributes(layout, attributes);
+    for (guint i = 0; overview && i < links->len; i++) {
+        const Link *link = &g_array_index(links, Link, i);
+        guint64 rows;
+        if (rf_preview_count(overview, rf_step_id(link->from), link->port, &rows))
+            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows);
+    }
+}
+
+void rf_canvas_draw_links(RfCanvas *self, cairo_t *cr)
+{
+    double left, top, right, bottom;
+    cairo_clip_extents(cr, &left, &top, &right, &bottom);
+    g_autoptr(GArray) links = list_links(self, &GRAPHENE_RECT_INIT(left, top, right - left, bottom - top));
+    guint chosen_input;
+    RfStep *chosen = rf_session_link(self->session, &chosen_input);
+    for (guint i = 0; i < links->len; i++) {
+        const Link *link = &g_array_index(links, Link, i);
+        draw_curve(self, cr, link->curve, link->to == chosen && link->input == chosen_input);
+    }
+    draw_counts(self, cr, links);
+
+    const RfDrag *drag = &self->drag;
+    if (drag->moved && drag->kind == RF_DRAG_FROM_PORT)
+        draw_curve(self, cr, (Curve){rf_canvas_dot(self, drag->step, RF_DOT_PORT, drag->index), drag->at},
+                   TRUE);
+    else if (drag->moved && drag->kind == RF_DRAG_FROM_INPUT)
+        draw_curve(self, cr, (Curve){drag->at, rf_canvas_dot(self, drag->step, RF_DOT_INPUT, drag->index)},
+                   TRUE);
+}

@@ -1,0 +1,199 @@
+#include "canvas/step-card.h"
+
+#include "model/graph.h"
+#include "model/wording.h"
+
+/* Larger than what is drawn, to be easy to hit. */
+#define DOT_SIZE 20
+#define BADGE_SIZE 18
+
+typedef struct {
+    GtkWidget *widget;
+    GtkWidget *label; /* NULL for inputs and the main port */
+    RfDotKind kind;
+    guint index;
+} Dot;
+
+struct _RfStepCard {
+    GtkWidget parent_instance;
+    GtkWidget *body;
+    GtkBox *heading;
+    GtkLabel *title;
+    GtkLabel *summary;
+    GtkWidget *badge;
+    RfStep *step;
+    GArray *dots;
+    char *shape; /* what the dots were made for */
+};
+
+G_DEFINE_FINAL_TYPE(RfStepCard, rf_step_card, GTK_TYPE_WIDGET)
+
+graphene_point_t rf_step_card_dot(RfStepCard *self, RfDotKind kind, guint index)
+{
+    int y = RF_STEP_HEIGHT / 2;
+    if (kind == RF_DOT_INPUT) {
+        if (rf_graph_n_sockets(self->step) > 1)
+            y += (int)index * (RF_PORT_PITCH + 3) - 10;
+        return GRAPHENE_POINT_INIT(0, y);
+    }
+    if (index != RF_PORT_MAIN)
+        y = RF_STEP_HEIGHT + 3;
+    for (guint port = RF_PORT_MAIN + 1; port < index; port++)
+        y += rf_step_has_port(self->step, port) ? RF_PORT_PITCH : 0;
+    return GRAPHENE_POINT_INIT(RF_STEP_WIDTH, y);
+}
+
+RfDotKind rf_step_card_identify(GtkWidget *widget, guint *index)
+{
+    GtkWidget *card = gtk_widget_get_parent(widget);
+    for (guint i = 0; card && RF_IS_STEP_CARD(card) && i < RF_STEP_CARD(card)->dots->len; i++) {
+        const Dot *dot = &g_array_index(RF_STEP_CARD(card)->dots, Dot, i);
+        if (dot->widget == widget) {
+            *index = dot->index;
+            return dot->kind;
+        }
+    }
+    return RF_DOT_NONE;
+}
+
+static void dot_clear(gpointer data)
+{
+    Dot *dot = data;
+    g_clear_pointer(&dot->widget, gtk_widget_unparent);
+    g_clear_pointer(&dot->label, gtk_widget_unparent);
+}
+
+static void add_dot(RfStepCard *self, RfDotKind kind, guint index, const char *name)
+{
+    Dot dot = {g_object_new(GTK_TYPE_IMAGE, "tooltip-text", name, "pixel-size", 1, NULL), NULL, kind, index};
+    gtk_widget_add_css_class(dot.widget, "dot");
+    gtk_widget_set_cursor_from_name(dot.widget, "crosshair");
+    rf_widget_set_label(dot.widget, name);
+    if (kind == RF_DOT_PORT && index != RF_PORT_MAIN) {
+        dot.label = rf_label_new(name, "port-name");
+        gtk_label_set_xalign(GTK_LABEL(dot.label), 1);
+        gtk_widget_set_parent(dot.label, GTK_WIDGET(self));
+    }
+    gtk_widget_set_parent(dot.widget, GTK_WIDGET(self));
+    g_array_append_val(self->dots, dot);
+}
+
+static void update_dots(RfStepCard *self)
+{
+    g_autoptr(GString) shape = g_string_new(NULL);
+    g_string_printf(shape, "%u", rf_graph_n_sockets(self->step));
+    for (guint port = 0; port < rf_step_n_ports(self->step); port++)
+        if (rf_step_has_port(self->step, port))
+            g_string_append_printf(shape, "\n%s", rf_step_port_label(self->step, port));
+    if (g_strcmp0(shape->str, self->shape) == 0)
+        return;
+    g_free(self->shape);
+    self->shape = g_strdup(shape->str);
+
+    g_array_set_size(self->dots, 0);
+    for (guint input = 0; input < rf_graph_n_sockets(self->step); input++) {
+        g_autofree char *name = rf_graph_input_label(self->step, input);
+        add_dot(self, RF_DOT_INPUT, input, name);
+    }
+    for (guint port = 0; port < rf_step_n_ports(self->step); port++)
+        if (rf_step_has_port(self->step, port))
+            add_dot(self, RF_DOT_PORT, port, rf_step_port_label(self->step, port));
+}
+
+void rf_step_card_update(RfStepCard *self)
+{
+    const RfStepType *type = rf_step_type(self->step);
+    const char *title = rf_step_title(self->step);
+    g_autofree char *summary = type->summarize ? type->summarize(self->step) : NULL;
+    const char *under = summary && *summary ? summary : g_str_equal(title, type->label) ? "" : type->label;
+    g_autofree char *line = rf_word_one_line(rf_text(under), 300);
+    g_autofree char *heading = rf_word_one_line(rf_text(title), 300);
+    g_autofree char *tooltip = g_strjoin("\n", heading, *line ? line : NULL, NULL);
+
+    gtk_label_set_text(self->title, heading);
+    gtk_label_set_text(self->summary, line);
+    gtk_widget_set_tooltip_text(self->body, tooltip);
+    rf_widget_set_label(self, title);
+    update_dots(self);
+}
+
+void rf_step_card_set_problem(RfStepCard *self, const char *problem)
+{
+    g_autofree char *valid = problem ? g_utf8_make_valid(problem, -1) : NULL;
+    gtk_widget_set_visible(self->badge, problem != NULL);
+    gtk_widget_set_tooltip_text(self->badge, valid);
+}
+
+void rf_step_card_set_selected(RfStepCard *self, gboolean selected)
+{
+    rf_widget_set_class(self, "selected", selected);
+    gtk_widget_set_focusable(GTK_WIDGET(self), selected);
+}
+
+RfStep *rf_step_card_step(RfStepCard *self)
+{
+    return self->step;
+}
+
+static void place(GtkWidget *child, int x, int y, int width, int height)
+{
+    GtkRequisition least;
+    gtk_widget_get_preferred_size(child, &least, NULL);
+    if (gtk_widget_should_layout(child))
+        gtk_widget_size_allocate(
+            child, &(GtkAllocation){x, y, MAX(width, least.width), MAX(height, least.height)}, -1);
+}
+
+static void rf_step_card_size_allocate(GtkWidget *widget, int width, int height, int baseline)
+{
+    RfStepCard *self = RF_STEP_CARD(widget);
+    place(self->body, 0, 0, width, height);
+    place(self->badge, width - BADGE_SIZE + 6, -7, BADGE_SIZE, BADGE_SIZE);
+    for (guint i = 0; i < self->dots->len; i++) {
+        const Dot *dot = &g_array_index(self->dots, Dot, i);
+        graphene_point_t middle = rf_step_card_dot(self, dot->kind, dot->index);
+        place(dot->widget, (int)middle.x - DOT_SIZE / 2, (int)middle.y - DOT_SIZE / 2, DOT_SIZE, DOT_SIZE);
+        if (dot->label)
+            place(dot->label, 12, (int)middle.y - RF_PORT_PITCH / 2 - 1, width - 24, RF_PORT_PITCH);
+    }
+}
+
+static void rf_step_card_dispose(GObject *object)
+{
+    RfStepCard *self = RF_STEP_CARD(object);
+    g_clear_pointer(&self->dots, g_array_unref);
+    g_clear_pointer(&self->shape, g_free);
+    g_clear_object(&self->step);
+    gtk_widget_dispose_template(GTK_WIDGET(self), RF_TYPE_STEP_CARD);
+    G_OBJECT_CLASS(rf_step_card_parent_class)->dispose(object);
+}
+
+static void rf_step_card_class_init(RfStepCardClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rf_step_card_dispose;
+    widget_class->size_allocate = rf_step_card_size_allocate;
+    gtk_widget_class_set_css_name(widget_class, "step");
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+    gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/step-card.ui");
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, body);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, heading);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, title);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, summary);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, badge);
+}
+
+static void rf_step_card_init(RfStepCard *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->dots = g_array_new(FALSE, FALSE, sizeof(Dot));
+    g_array_set_clear_func(self->dots, dot_clear);
+}
+
+RfStepCard *rf_step_card_new(RfStep *step)
+{
+    RfStepCard *self = g_object_new(RF_TYPE_STEP_CARD, NULL);
+    self->step = g_object_ref(step);
+    gtk_box_prepend(self->heading, rf_step_icon_new(rf_step_type(step)));
+    return self;
+}

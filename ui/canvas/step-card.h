@@ -1,0 +1,27 @@
+#pragma once
+
+#include "flow/step.h"
+#include "widgets.h"
+
+/* A step on the canvas, with a dot for each of its inputs and ports. */
+#define RF_TYPE_STEP_CARD (rf_step_card_get_type())
+G_DECLARE_FINAL_TYPE(RfStepCard, rf_step_card, RF, STEP_CARD, GtkWidget)
+
+typedef enum {
+    RF_DOT_NONE,
+    RF_DOT_INPUT,
+    RF_DOT_PORT,
+} RfDotKind;
+
+RfStepCard *rf_step_card_new(RfStep *step);
+RfStep *rf_step_card_step(RfStepCard *card);
+/* Shows the step as it is now. */
+void rf_step_card_update(RfStepCard *card);
+/* NULL for none. */
+void rf_step_card_set_problem(RfStepCard *card, const char *problem);
+void rf_step_card_set_selected(RfStepCard *card, gboolean selected);
+
+/* The middle of a dot, from the top left corner of the card. */
+graphene_point_t rf_step_card_dot(RfStepCard *card, RfDotKind kind, guint index);
+/* Which dot `widget` is, if any. */
+RfDotKind rf_step_card_identify(GtkWidget *widget, guint *index);

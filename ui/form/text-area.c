@@ -1,0 +1,70 @@
+#include "form/text-area.h"
+
+struct _RfTextArea {
+    RfInput parent_instance;
+    GtkWidget *scroller;
+    GtkWidget *view;
+    GtkTextBuffer *buffer;
+};
+
+G_DEFINE_FINAL_TYPE(RfTextArea, rf_text_area, RF_TYPE_INPUT)
+
+static void on_typed(GtkTextBuffer *buffer, RfInput *input)
+{
+    g_autofree char *text = NULL;
+    g_object_get(buffer, "text", &text, NULL);
+    rf_input_report(input, *text ? text : NULL, TRUE);
+}
+
+static void rf_text_area_show_value(RfInput *input, const char *value)
+{
+    gtk_text_buffer_set_text(RF_TEXT_AREA(input)->buffer, value ? value : "", -1);
+}
+
+void rf_text_area_insert(RfTextArea *self, const char *text)
+{
+    gtk_text_buffer_delete_selection(self->buffer, TRUE, TRUE);
+    gtk_text_buffer_insert_at_cursor(self->buffer, text, -1);
+    gtk_widget_grab_focus(self->view);
+}
+
+void rf_text_area_surround(RfTextArea *self, const char *before, const char *after)
+{
+    GtkTextIter start, end;
+    gtk_text_buffer_get_selection_bounds(self->buffer, &start, &end);
+    g_autofree char *selected = gtk_text_buffer_get_text(self->buffer, &start, &end, FALSE);
+    g_autofree char *text = g_strconcat(before, selected, after, NULL);
+    rf_text_area_insert(self, text);
+
+    gtk_text_buffer_get_iter_at_mark(self->buffer, &end, gtk_text_buffer_get_insert(self->buffer));
+    gtk_text_iter_backward_chars(&end, (int)g_utf8_strlen(after, -1));
+    gtk_text_buffer_place_cursor(self->buffer, &end);
+}
+
+static void rf_text_area_class_init(RfTextAreaClass *class)
+{
+    RF_INPUT_CLASS(class)->show_value = rf_text_area_show_value;
+}
+
+static void rf_text_area_init(RfTextArea *self)
+{
+    self->view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
+                              "top-margin", 6, "bottom-margin", 6, "left-margin", 8, "right-margin", 8, NULL);
+    self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
+    gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
+    g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_typed), self, G_CONNECT_DEFAULT);
+
+    self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE,
+                                  "hscrollbar-policy", GTK_POLICY_EXTERNAL, "propagate-natural-height", TRUE,
+                                  "max-content-height", 260, "overflow", GTK_OVERFLOW_HIDDEN, NULL);
+    gtk_widget_add_css_class(self->scroller, "text-area");
+    gtk_box_append(GTK_BOX(self), self->scroller);
+}
+
+RfInput *rf_text_area_new(const char *label, int least_height)
+{
+    RfTextArea *self = g_object_new(RF_TYPE_TEXT_AREA, NULL);
+    gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(self->scroller), least_height);
+    rf_widget_set_label(self->view, label);
+    return RF_INPUT(self);
+}

@@ -1,0 +1,184 @@
+#include "grid/data-panel.h"
+
+#include "grid/grid.h"
+#include "model/matches.h"
+#include "model/wording.h"
+
+/* A spinner for less would only flicker. */
+#define PATIENCE_MS 300
+
+struct _RfDataPanel {
+    GtkBox parent_instance;
+    GtkWidget *banner;
+    GtkLabel *banner_text;
+    GtkWidget *banner_button;
+    GtkStack *pages;
+    RfGrid *grid;
+    AdwStatusPage *status;
+    GtkLabel *footer;
+    GtkWidget *spinner;
+
+    RfSession *session;
+    RfPreview *shown;
+    guint shown_port;
+    guint patience;
+};
+
+G_DEFINE_FINAL_TYPE(RfDataPanel, rf_data_panel, GTK_TYPE_BOX)
+
+static void show_status(RfDataPanel *self, const char *title, const char *description)
+{
+    g_autofree char *valid = g_utf8_make_valid(description, -1);
+    g_autofree char *markup = g_markup_escape_text(valid, -1);
+    adw_status_page_set_title(self->status, title);
+    adw_status_page_set_description(self->status, markup);
+    gtk_stack_set_visible_child_name(self->pages, "status");
+    gtk_label_set_text(self->footer, "");
+    rf_grid_set_table(self->grid, NULL);
+}
+
+static void show_table(RfDataPanel *self, const RfPreview *preview, RfTable *table)
+{
+    g_autofree char *rows = rf_word_count(table->n_rows, "row");
+    g_autofree char *columns = rf_word_count(rf_schema_length(table->schema), "column");
+    g_autofree char *size = rf_word_bytes(preview->sample_bytes);
+    g_autofree char *scope =
+        preview->whole ? g_strdup("All the data") : g_strconcat("From the first ", size, NULL);
+    g_autofree char *footer =
+        g_strdup_printf("%s%s: %s%s · %s", scope, preview->error ? ", before this step" : "",
+                        table->cut ? "the first " : "", rows, columns);
+    gtk_label_set_text(self->footer, footer);
+    rf_grid_set_table(self->grid, table);
+    gtk_stack_set_visible_child_name(self->pages, "grid");
+}
+
+/* The step's own error is in its form; here is why the rows are not its result. */
+static char *explain(RfDataPanel *self, const RfPreview *preview, RfStep **culprit)
+{
+    if (!preview->error) {
+        GString *text = g_string_new(NULL);
+        for (guint i = 0; preview->warnings && i < preview->warnings->len; i++)
+            g_string_append_printf(text, "%s%s", i ? "\n" : "", (char *)preview->warnings->pdata[i]);
+        return g_string_free(text, FALSE);
+    }
+    if (preview->failed_step && !g_str_equal(preview->failed_step, preview->step))
+        *culprit = rf_flow_find(rf_session_flow(self->session), preview->failed_step);
+    if (*culprit)
+        return g_strdup_printf("An earlier step, %s, needs attention. %s", rf_step_title(*culprit),
+                               preview->error);
+    gboolean has_input = preview->n_inputs && preview->inputs[0];
+    return g_strdup(
+        has_input ? "These are the rows going into this step. Its result appears once its settings are right."
+                  : "");
+}
+
+static void show_banner(RfDataPanel *self, const RfPreview *preview)
+{
+    RfStep *culprit = NULL;
+    g_autofree char *text = explain(self, preview, &culprit);
+    rf_label_show(self->banner_text, text);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->banner_text), gtk_label_get_text(self->banner_text));
+    gtk_widget_set_visible(self->banner, *text != '\0');
+    rf_widget_set_class(self->banner, "mild", preview->error && !culprit);
+    gtk_widget_set_visible(self->banner_button, culprit != NULL);
+    if (culprit)
+        gtk_actionable_set_action_target(GTK_ACTIONABLE(self->banner_button), "s", rf_step_id(culprit));
+}
+
+static RfTable *find_table(RfDataPanel *self, const RfPreview *preview, guint port)
+{
+    if (preview->error)
+        return preview->n_inputs ? rf_ref(preview->inputs[0]) : NULL;
+    if (port == RF_PORT_MATCHED)
+        return rf_matches_rows(rf_session_step(self->session), preview->inputs[0],
+                               preview->ports[RF_PORT_EXTRA]);
+    return port < preview->n_ports ? rf_ref(preview->ports[port]) : NULL;
+}
+
+static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
+{
+    if (preview == self->shown && port == self->shown_port)
+        return;
+    if (!self->shown || port != self->shown_port || !g_str_equal(preview->step, self->shown->step))
+        rf_grid_rewind(self->grid);
+    rf_unref(self->shown);
+    self->shown = rf_ref(preview);
+    self->shown_port = port;
+
+    g_autoptr(RfTable) table = find_table(self, preview, port);
+    show_banner(self, preview);
+    if (table)
+        show_table(self, preview, table);
+    else
+        show_status(self, "No Rows to Show",
+                    preview->error && !gtk_widget_get_visible(self->banner) ? preview->error : "");
+}
+
+static void show_spinner(gpointer data)
+{
+    RfDataPanel *self = data;
+    self->patience = 0;
+    gtk_widget_set_visible(self->spinner, TRUE);
+    if (!self->shown && rf_session_step(self->session))
+        show_status(self, "Reading…", "");
+}
+
+static void update(RfDataPanel *self)
+{
+    gboolean busy = rf_session_is_busy(self->session);
+    if (busy && !self->patience)
+        self->patience = g_timeout_add_once(PATIENCE_MS, show_spinner, self);
+    if (!busy) {
+        g_clear_handle_id(&self->patience, g_source_remove);
+        gtk_widget_set_visible(self->spinner, FALSE);
+    }
+
+    RfPreview *preview = rf_session_preview(self->session);
+    if (!rf_session_step(self->session)) {
+        g_clear_pointer(&self->shown, rf_unref);
+        gtk_widget_set_visible(self->banner, FALSE);
+        show_status(self, "No Step Selected", "Select a step to see its rows.");
+    } else if (preview && !busy) {
+        show_preview(self, preview, rf_session_port(self->session));
+    } else if (!self->shown) {
+        show_status(self, gtk_widget_get_visible(self->spinner) ? "Reading…" : "", "");
+    }
+}
+
+void rf_data_panel_set_session(RfDataPanel *self, RfSession *session)
+{
+    self->session = g_object_ref(session);
+    g_signal_connect_object(session, "selected", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "previewed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    update(self);
+}
+
+static void rf_data_panel_dispose(GObject *object)
+{
+    RfDataPanel *self = RF_DATA_PANEL(object);
+    g_clear_handle_id(&self->patience, g_source_remove);
+    g_clear_pointer(&self->shown, rf_unref);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(rf_data_panel_parent_class)->dispose(object);
+}
+
+static void rf_data_panel_class_init(RfDataPanelClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rf_data_panel_dispose;
+    g_type_ensure(RF_TYPE_GRID);
+    gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/data-panel.ui");
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, banner);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, banner_text);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, banner_button);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, pages);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, grid);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, status);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, footer);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, spinner);
+}
+
+static void rf_data_panel_init(RfDataPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

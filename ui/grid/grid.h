@@ -1,0 +1,14 @@
+#pragma once
+
+#include "table/table.h"
+#include "widgets.h"
+
+/* A table of any size. Only the cells in view are drawn; the one at the cursor is a real widget, for the
+ * focus and for screen readers. */
+#define RF_TYPE_GRID (rf_grid_get_type())
+G_DECLARE_FINAL_TYPE(RfGrid, rf_grid, RF, GRID, GtkWidget)
+
+/* `table` may be NULL. The cursor and the scrolling stay where they are, as far as they can. */
+void rf_grid_set_table(RfGrid *grid, RfTable *table);
+/* Goes back to the first cell. */
+void rf_grid_rewind(RfGrid *grid);

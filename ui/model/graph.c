@@ -1,0 +1,247 @@
+#include "model/graph.h"
+
+#include "steps/registry.h"
+
+#define MARGIN 24
+#define COLUMN_PITCH (RF_STEP_WIDTH + 90)
+#define ROW_PITCH (RF_STEP_HEIGHT + 58)
+
+RfStep *rf_graph_origin(RfFlow *flow, RfStep *to, guint input, guint *port)
+{
+    if (input >= rf_step_n_inputs(to))
+        return NULL;
+    RfLink link = rf_step_input(to, input);
+    RfStep *from = link.step ? rf_flow_find(flow, link.step) : NULL;
+    int found = from ? rf_step_find_port(from, link.port) : -1;
+    if (found < 0)
+        return NULL;
+    if (port)
+        *port = found;
+    return from;
+}
+
+GHashTable *rf_graph_followed(RfFlow *flow)
+{
+    GHashTable *followed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        RfStep *step = rf_flow_step(flow, i);
+        for (guint input = 0; input < rf_step_n_inputs(step); input++) {
+            RfLink link = rf_step_input(step, input);
+            if (link.step)
+                g_hash_table_add(followed, (gpointer)link.step);
+        }
+    }
+    return followed;
+}
+
+guint rf_graph_n_sockets(RfStep *step)
+{
+    return rf_step_n_inputs(step) + (rf_step_type(step)->n_inputs == RF_ANY_INPUTS);
+}
+
+char *rf_graph_input_label(RfStep *step, guint input)
+{
+    const RfStepType *type = rf_step_type(step);
+    if (type->n_inputs == RF_ANY_INPUTS)
+        return g_strdup_printf("Input %u", input + 1);
+    return g_strdup(type->input_labels ? type->input_labels[input] : "Input");
+}
+
+GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step)
+{
+    GHashTable *reached = g_hash_table_new(NULL, NULL);
+    for (gboolean grew = g_hash_table_add(reached, step); grew;) {
+        grew = FALSE;
+        for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+            RfStep *other = rf_flow_step(flow, i);
+            for (guint input = 0; input < rf_step_n_inputs(other); input++)
+                if (g_hash_table_contains(reached, rf_graph_origin(flow, other, input, NULL)))
+                    grew |= g_hash_table_add(reached, other);
+        }
+    }
+    return reached;
+}
+
+int rf_graph_step_height(RfStep *step)
+{
+    int lines = 0;
+    for (guint port = RF_PORT_MAIN + 1; port < rf_step_n_ports(step); port++)
+        lines += rf_step_has_port(step, port);
+    return RF_STEP_HEIGHT + RF_PORT_PITCH * MAX(lines, (int)rf_graph_n_sockets(step) - 2);
+}
+
+const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind)
+{
+    for (const RfSetting *setting = type->settings; setting && setting->name; setting++)
+        if (setting->kind == kind)
+            return setting;
+    return NULL;
+}
+
+const RfStepType *rf_graph_reader(void)
+{
+    const RfStepType *const *type = rf_step_types();
+    while (*type && !rf_graph_find_setting(*type, RF_SETTING_SOURCE_PATH))
+        type++;
+    return *type;
+}
+
+RfPlace rf_graph_place_after(RfStep *step, guint port)
+{
+    port = port < rf_step_n_ports(step) ? port : RF_PORT_MAIN;
+    return (RfPlace){rf_step_has_port(step, port) ? step : NULL, port};
+}
+
+gboolean rf_graph_fits(const RfStepType *type, const RfPlace *place)
+{
+    return !(place->from && type->n_inputs == 0) && !(place->to && (type->flags & RF_STEP_OUTPUT));
+}
+
+static char *path_of(RfFlow *flow, RfStep *step, RfSettingKind kind)
+{
+    const RfSetting *setting = rf_graph_find_setting(rf_step_type(step), kind);
+    const char *path = setting ? rf_step_get_text(step, setting->name) : NULL;
+    return path && *path ? g_canonicalize_filename(path, rf_flow_folder(flow)) : NULL;
+}
+
+char *rf_graph_first_source(RfFlow *flow)
+{
+    char *path = NULL;
+    for (guint i = 0; !path && i < rf_flow_n_steps(flow); i++)
+        path = path_of(flow, rf_flow_step(flow, i), RF_SETTING_SOURCE_PATH);
+    return path;
+}
+
+char *rf_graph_stem(const char *path)
+{
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+static gboolean is_taken(RfFlow *flow, const char *path)
+{
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        g_autofree char *written = path_of(flow, rf_flow_step(flow, i), RF_SETTING_OUTPUT_PATH);
+        if (g_strcmp0(written, path) == 0)
+            return TRUE;
+    }
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Never a file that exists: a run would replace it without the user having chosen it. */
+static char *suggest_output(RfFlow *flow)
+{
+    g_autofree char *source = rf_graph_first_source(flow);
+    g_autofree char *stem = rf_graph_stem(source ? source : "flow");
+    g_autofree char *folder =
+        source && !rf_flow_path(flow) ? g_path_get_dirname(source) : g_strdup(rf_flow_folder(flow));
+    for (guint number = 1;; number++) {
+        g_autofree char *name = number == 1 ? g_strdup_printf("%s-result.csv", stem)
+                                            : g_strdup_printf("%s-result-%u.csv", stem, number);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!is_taken(flow, path))
+            return g_steal_pointer(&path);
+    }
+}
+
+static void set_path(RfFlow *flow, RfStep *step, RfSettingKind kind, const char *path)
+{
+    const RfSetting *setting = rf_graph_find_setting(rf_step_type(step), kind);
+    if (!setting || !path)
+        return;
+    g_autofree char *spelled = rf_flow_relative_path(flow, path);
+    rf_flow_set(flow, step, setting->name, json_node_init_string(json_node_alloc(), spelled), NULL);
+}
+
+static gboolean is_covered(RfFlow *flow, int x, int y, int height)
+{
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        int other_x, other_y;
+        rf_step_position(rf_flow_step(flow, i), &other_x, &other_y);
+        if (ABS(other_x - x) < RF_STEP_WIDTH + MARGIN &&
+            y < other_y + rf_graph_step_height(rf_flow_step(flow, i)) + MARGIN &&
+            other_y < y + height + MARGIN)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Moves whatever is at or beyond `x` one column to the right. */
+static void open_column(RfFlow *flow, int x)
+{
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        RfStep *step = rf_flow_step(flow, i);
+        int step_x, step_y;
+        rf_step_position(step, &step_x, &step_y);
+        if (step_x >= x)
+            rf_flow_move_step(flow, step, step_x + COLUMN_PITCH, step_y);
+    }
+}
+
+static void make_room(RfFlow *flow, const RfPlace *place, int *x, int *y)
+{
+    *x = place->x;
+    *y = place->y;
+    if (place->from && place->to) {
+        rf_step_position(place->to, x, y);
+        open_column(flow, *x);
+    } else if (!place->placed && (place->from || place->to)) {
+        rf_step_position(place->from ? place->from : place->to, x, y);
+        *x += place->from ? COLUMN_PITCH : -COLUMN_PITCH;
+    } else if (!place->placed && rf_flow_n_steps(flow)) {
+        rf_step_position(rf_flow_step(flow, 0), x, y);
+    }
+    while (is_covered(flow, *x, *y, RF_STEP_HEIGHT + 2 * RF_PORT_PITCH))
+        *y += ROW_PITCH;
+}
+
+RfStep *rf_graph_add(RfFlow *flow, const RfStepType *type, const RfPlace *place, const char *path)
+{
+    g_autofree char *output =
+        rf_graph_find_setting(type, RF_SETTING_OUTPUT_PATH) ? suggest_output(flow) : NULL;
+    int x, y;
+
+    rf_flow_begin_edit(flow, NULL);
+    make_room(flow, place, &x, &y);
+    RfStep *step = rf_flow_add_step(flow, type, x, y);
+    set_path(flow, step, RF_SETTING_SOURCE_PATH, path);
+    set_path(flow, step, RF_SETTING_OUTPUT_PATH, output);
+    /* A new step cannot close a cycle. */
+    if (place->from)
+        rf_flow_link(flow, place->from, place->port, step, 0, NULL);
+    if (place->to)
+        rf_flow_link(flow, step, RF_PORT_MAIN, place->to, place->input, NULL);
+    rf_flow_end_edit(flow);
+    return step;
+}
+
+static void copy_settings(RfFlow *flow, RfStep *from, RfStep *to, const RfSetting *settings)
+{
+    for (const RfSetting *setting = settings; setting && setting->name; setting++) {
+        JsonNode *value = rf_step_get(from, setting->name);
+        if (setting->kind != RF_SETTING_OUTPUT_PATH)
+            rf_flow_set(flow, to, setting->name, value ? json_node_copy(value) : NULL, NULL);
+    }
+}
+
+RfStep *rf_graph_duplicate(RfFlow *flow, RfStep *step)
+{
+    RfPlace place = {.placed = TRUE};
+    rf_step_position(step, &place.x, &place.y);
+
+    rf_flow_begin_edit(flow, NULL);
+    RfStep *copy = rf_graph_add(flow, rf_step_type(step), &place, NULL);
+    copy_settings(flow, step, copy, rf_step_type(step)->settings);
+    copy_settings(flow, step, copy, rf_step_common_settings());
+    for (guint input = 0; input < rf_step_n_inputs(step); input++) {
+        guint port;
+        RfStep *from = rf_graph_origin(flow, step, input, &port);
+        if (from)
+            rf_flow_link(flow, from, port, copy, MIN(input, rf_step_n_inputs(copy)), NULL);
+    }
+    rf_flow_end_edit(flow);
+    return copy;
+}

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "flow/flow.h"
+
+/* Questions about a flow's shape, and the edits that the editor makes of several of the document's. Each edit
+ * is one step of undo. */
+
+/* The step and port that an input is linked from, or NULL. `port` may be NULL. */
+RfStep *rf_graph_origin(RfFlow *flow, RfStep *to, guint input, guint *port);
+/* The set of the ids of steps that something is linked from; valid until the next edit. */
+GHashTable *rf_graph_followed(RfFlow *flow);
+/* A step's inputs, with one to spare where any number will do. */
+guint rf_graph_n_sockets(RfStep *step);
+char *rf_graph_input_label(RfStep *step, guint input);
+/* The set of the RfSteps that a step's rows reach, with itself. */
+GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step);
+/* On the canvas a step grows by a line for each port but the main one, and to fit its inputs. */
+#define RF_PORT_PITCH 17
+int rf_graph_step_height(RfStep *step);
+/* The type's first setting of this kind, or NULL. */
+const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind);
+/* The type that reads a data file. */
+const RfStepType *rf_graph_reader(void);
+
+/* Where a new step goes. All zero is anywhere, linked to nothing. */
+typedef struct {
+    RfStep *from; /* what it follows */
+    guint port;
+    RfStep *to; /* what it leads to */
+    guint input;
+    gboolean placed; /* near x and y, rather than beside its neighbours */
+    int x, y;
+} RfPlace;
+
+/* After a port or, if the step has no such port, after its main one if it has that. */
+RfPlace rf_graph_place_after(RfStep *step, guint port);
+/* Whether a step of this type can be linked as `place` asks. */
+gboolean rf_graph_fits(const RfStepType *type, const RfPlace *place);
+/* Adds and links a step where it covers no other. A source reads `path`; an output gets a new file's name. */
+RfStep *rf_graph_add(RfFlow *flow, const RfStepType *type, const RfPlace *place, const char *path);
+/* A step with the same settings and inputs, but for the file that it writes. */
+RfStep *rf_graph_duplicate(RfFlow *flow, RfStep *step);
+
+/* The absolute path of the first file that the flow reads, or NULL. */
+char *rf_graph_first_source(RfFlow *flow);
+/* A file's name without its folder and ending. */
+char *rf_graph_stem(const char *path);

@@ -1,0 +1,73 @@
+#include "model/wording.h"
+
+char *rf_word_number(guint64 number)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GUINT64_FORMAT, number);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
+}
+
+/* With a point whatever the locale, as the grid's numbers have. */
+static char *with_unit(double amount, const char *format, const char *unit)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_strconcat(g_ascii_formatd(digits, sizeof digits, format, amount), " ", unit, NULL);
+}
+
+char *rf_word_short_number(guint64 number)
+{
+    if (number < 10000)
+        return rf_word_number(number);
+    if (number < 999500)
+        return with_unit((double)number / 1e3, "%.0f", "k");
+    return with_unit((double)number / 1e6, "%.1f", "M");
+}
+
+char *rf_word_count(guint64 number, const char *noun)
+{
+    g_autofree char *digits = rf_word_number(number);
+    return g_strconcat(digits, " ", noun, number == 1 ? "" : "s", NULL);
+}
+
+char *rf_word_seconds(double seconds)
+{
+    return with_unit(seconds, seconds < 10 ? "%.2f" : "%.1f", "s");
+}
+
+char *rf_word_bytes(guint64 bytes)
+{
+    gboolean small = bytes < (1 << 20);
+    return with_unit((double)bytes / (small ? 1 << 10 : 1 << 20), "%.0f", small ? "KB" : "MB");
+}
+
+const char *rf_word_type_mark(RfType type)
+{
+    static const char *const marks[RF_N_TYPES] = {"abc", "123", "t/f", "date", "time"};
+    return marks[type];
+}
+
+char *rf_word_one_line(RfText text, gsize most_bytes)
+{
+    gsize length = MIN(text.length, most_bytes);
+    while (length && length < text.length && (text.bytes[length] & 0xC0) == 0x80)
+        length--;
+
+    g_autoptr(GString) line = g_string_sized_new(length);
+    for (gsize i = 0; i < length; i++) {
+        if (text.bytes[i] == '\n')
+            g_string_append(line, "↵");
+        else
+            g_string_append_c(line, g_ascii_iscntrl(text.bytes[i]) ? ' ' : text.bytes[i]);
+    }
+    if (length < text.length)
+        g_string_append(line, "…");
+    return g_utf8_make_valid(line->str, (gssize)line->len);
+}
+
+char *rf_word_first_sentence(const char *text)
+{
+    const char *end = text ? strstr(text, ". ") : NULL;
+    return end ? g_strndup(text, end - text + 1) : g_strdup(text);
+}

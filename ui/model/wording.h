@@ -1,0 +1,20 @@
+#pragma once
+
+#include "table/value.h"
+
+/* 1,234,567 */
+char *rf_word_number(guint64 number);
+/* 1.2 M */
+char *rf_word_short_number(guint64 number);
+/* "1 row", "1,200 rows" */
+char *rf_word_count(guint64 number, const char *noun);
+char *rf_word_seconds(double seconds);
+/* "10 MB", in the powers of 1024 that settings use. */
+char *rf_word_bytes(guint64 bytes);
+
+/* Two to four characters that stand for a type beside a column's name. */
+const char *rf_word_type_mark(RfType type);
+
+/* The start of a cell's text as valid UTF-8 on one line. */
+char *rf_word_one_line(RfText text, gsize most_bytes);
+char *rf_word_first_sentence(const char *text);

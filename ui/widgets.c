@@ -1,0 +1,87 @@
+#include "widgets.h"
+
+void rf_widget_set_label(gpointer widget, const char *label)
+{
+    gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
+void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on)
+{
+    if (on)
+        gtk_widget_add_css_class(widget, css_class);
+    else
+        gtk_widget_remove_css_class(widget, css_class);
+}
+
+void rf_widget_remove_children(gpointer widget)
+{
+    for (GtkWidget *child; (child = gtk_widget_get_first_child(widget));)
+        gtk_widget_unparent(child);
+}
+
+gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color)
+{
+    return gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), name, color);
+}
+
+GtkWidget *rf_label_new(const char *text, const char *css_class)
+{
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+    if (css_class)
+        gtk_widget_add_css_class(label, css_class);
+    return label;
+}
+
+GtkWidget *rf_paragraph_new(const char *text, const char *css_class)
+{
+    GtkWidget *label = rf_label_new(text, css_class);
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                 NULL);
+    gtk_widget_set_visible(label, text && *text);
+    return label;
+}
+
+void rf_label_show(gpointer label, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    gtk_label_set_text(label, valid);
+    gtk_widget_set_visible(label, *valid != '\0');
+}
+
+GtkWidget *rf_icon_button_new(const char *icon, const char *label)
+{
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "has-frame",
+                                     FALSE, "valign", GTK_ALIGN_CENTER, NULL);
+    gtk_widget_add_css_class(button, "small");
+    rf_widget_set_label(button, label);
+    return button;
+}
+
+GtkWidget *rf_add_button_new(const char *label)
+{
+    GtkWidget *content =
+        g_object_new(ADW_TYPE_BUTTON_CONTENT, "icon-name", "list-add-symbolic", "label", label, NULL);
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "halign", GTK_ALIGN_START, NULL);
+    gtk_widget_add_css_class(button, "quiet");
+    rf_widget_set_label(button, label);
+    return button;
+}
+
+GtkWidget *rf_step_icon_new(const RfStepType *type)
+{
+    static const char *const classes[RF_N_CATEGORIES] = {"files",   "rows",    "columns",
+                                                         "arrange", "combine", "summarize"};
+    /* A type need not have a picture of its own. */
+    g_autofree char *own = g_strdup_printf(RF_RESOURCES "/steps/%s.svg", type->name);
+    gboolean has_own = g_resources_get_info(own, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL, NULL, NULL);
+    g_autofree char *uri = g_strconcat("resource://", has_own ? own : RF_RESOURCES "/steps/step.svg", NULL);
+    g_autoptr(GFile) file = g_file_new_for_uri(uri);
+    g_autoptr(GIcon) icon = g_file_icon_new(file);
+
+    GtkWidget *image = g_object_new(GTK_TYPE_IMAGE, "gicon", icon, "valign", GTK_ALIGN_CENTER, NULL);
+    gtk_widget_add_css_class(image, "step-icon");
+    gtk_widget_add_css_class(image, type->flags & RF_STEP_OUTPUT ? "output" : classes[type->category]);
+    return image;
+}

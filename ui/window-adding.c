@@ -1,0 +1,89 @@
+#include "file-dialog.h"
+#include "model/wording.h"
+#include "steps/registry.h"
+#include "window-private.h"
+
+static void on_fill(RfWindow *self, RfPicker *picker)
+{
+    /* Where a step is being continued, writing its rows is the last thing to offer, not the first. */
+    for (int late = FALSE; late <= TRUE; late++) {
+        for (const RfStepType *const *types = rf_step_types(); *types; types++) {
+            const RfStepType *type = *types;
+            if (!rf_graph_fits(type, &self->place) ||
+                late != (self->place.from && type->flags & RF_STEP_OUTPUT))
+                continue;
+            g_autofree char *help = rf_word_first_sentence(type->help);
+            g_autofree char *keywords = g_strjoin(" ", type->help, type->keywords, NULL);
+            rf_picker_add(picker, &(RfPickerItem){type->name, type->label, NULL, help,
+                                                  rf_category_label(type->category), keywords, type});
+        }
+    }
+}
+
+void rf_window_add_step(RfWindow *self, const RfStepType *type, const RfPlace *place, const char *path)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    if (!rf_flow_n_steps(flow))
+        rf_canvas_fit(self->canvas);
+    rf_session_select(self->session, rf_graph_add(flow, type, place, path), RF_PORT_MAIN);
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
+static void on_file_chosen(gpointer owner, const char *path)
+{
+    RfWindow *self = owner;
+    rf_window_add_step(self, self->adding, &self->place, path);
+}
+
+static void on_picked(RfWindow *self, const char *name)
+{
+    const RfStepType *const *type = rf_step_types();
+    while (!g_str_equal((*type)->name, name))
+        type++;
+
+    /* The header's button offers every step, and links it to the selected one where that makes sense. */
+    RfStep *selected = rf_session_step(self->session);
+    if (!self->place.from && !self->place.to && !self->place.placed && selected && (*type)->n_inputs)
+        self->place = rf_graph_place_after(selected, rf_session_port(self->session));
+
+    if (rf_graph_find_setting(*type, RF_SETTING_SOURCE_PATH)) {
+        g_autofree char *folder = rf_window_likely_folder(self);
+        self->adding = *type;
+        rf_file_dialog_show(self, "Read File", GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATA, folder,
+                            on_file_chosen);
+    } else {
+        rf_window_add_step(self, *type, &self->place, NULL);
+    }
+}
+
+/* The place may name a step that an undo has taken away. */
+static void on_edited(RfWindow *self)
+{
+    gtk_popover_popdown(GTK_POPOVER(self->steps));
+    self->place = (RfPlace){NULL};
+}
+
+void rf_window_offer_steps(RfWindow *self, const RfPlace *place, GtkWidget *anchor,
+                           const graphene_point_t *point)
+{
+    graphene_rect_t area = {.size = {1, 1}};
+    if (point ? !gtk_widget_compute_point(anchor, self->content, point, &area.origin)
+              : !gtk_widget_compute_bounds(anchor, self->content, &area))
+        return;
+    GdkRectangle target = {
+        (int)CLAMP(area.origin.x, 0, gtk_widget_get_width(self->content) - area.size.width),
+        (int)CLAMP(area.origin.y, 0, gtk_widget_get_height(self->content) - area.size.height),
+        (int)area.size.width, (int)area.size.height};
+    self->place = *place;
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
+    gtk_popover_popup(GTK_POPOVER(self->steps));
+}
+
+void rf_window_init_adding(RfWindow *self)
+{
+    self->steps = rf_picker_new();
+    gtk_widget_set_parent(GTK_WIDGET(self->steps), self->content);
+    g_signal_connect_swapped(self->steps, "fill", G_CALLBACK(on_fill), self);
+    g_signal_connect_swapped(self->steps, "picked", G_CALLBACK(on_picked), self);
+    g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
+}

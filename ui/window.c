@@ -1,0 +1,141 @@
+#include "window-private.h"
+
+G_DEFINE_FINAL_TYPE(RfWindow, rf_window, ADW_TYPE_APPLICATION_WINDOW)
+
+void rf_window_tell(RfWindow *self, const char *message)
+{
+    g_autofree char *markup = g_markup_escape_text(message, -1);
+    AdwToast *toast = adw_toast_new(markup);
+    adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void on_edited(RfWindow *self)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    const char *path = rf_flow_path(flow);
+    gboolean is_blank = !path && !rf_flow_n_steps(flow);
+    g_autofree char *name = g_utf8_make_valid(is_blank ? "Riffle" : rf_flow_name(flow), -1);
+    g_autofree char *title = g_strconcat(rf_flow_is_modified(flow) && !is_blank ? "• " : "", name, NULL);
+    g_autofree char *file = path ? g_filename_display_basename(path) : g_strdup(is_blank ? "" : "Not saved");
+
+    adw_window_title_set_title(self->title, title);
+    adw_window_title_set_subtitle(self->title, file);
+    gtk_window_set_title(GTK_WINDOW(self), title);
+    gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
+    rf_window_update_actions(self);
+}
+
+static void on_selected(RfWindow *self)
+{
+    if (rf_session_step(self->session))
+        gtk_stack_set_visible_child_name(self->tabs, "data");
+    rf_window_update_actions(self);
+}
+
+static void on_run_changed(RfWindow *self)
+{
+    gboolean running = rf_run_details_is_running(self->run);
+    gtk_widget_set_visible(self->run_button, !running);
+    gtk_widget_set_visible(self->cancel_button, running);
+    gtk_stack_set_visible_child_name(self->tabs, "run");
+    rf_window_update_actions(self);
+}
+
+static void on_tab_changed(RfWindow *self)
+{
+    gtk_widget_set_child_visible(GTK_WIDGET(self->ports),
+                                 gtk_stack_get_visible_child(self->tabs) == GTK_WIDGET(self->data));
+}
+
+/* A source may have been edited in another program meanwhile. */
+static void on_active_changed(RfWindow *self)
+{
+    if (self->session && gtk_window_is_active(GTK_WINDOW(self)) && !rf_session_is_busy(self->session))
+        rf_session_refresh(self->session);
+}
+
+static void on_step_wanted(RfWindow *self, const RfPlace *place, const graphene_point_t *point)
+{
+    rf_window_offer_steps(self, place, GTK_WIDGET(self->canvas), point);
+}
+
+/* A data file joins the flow that it is dropped on. */
+static gboolean on_drop(RfWindow *self, const GValue *value)
+{
+    const char *path = g_file_peek_path(g_value_get_object(value));
+    if (path && !rf_window_is_flow_file(path) && rf_flow_n_steps(rf_session_flow(self->session)))
+        rf_window_add_step(self, rf_graph_reader(), &(RfPlace){NULL}, path);
+    else if (path)
+        rf_window_open(self, path);
+    return path != NULL;
+}
+
+static void rf_window_dispose(GObject *object)
+{
+    RfWindow *self = RF_WINDOW(object);
+    if (self->steps)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->steps)));
+    if (self->session)
+        g_signal_handlers_disconnect_by_data(self->session, self);
+    G_OBJECT_CLASS(rf_window_parent_class)->dispose(object);
+    g_clear_object(&self->session);
+    g_clear_pointer(&self->as_opened, g_free);
+}
+
+static void rf_window_class_init(RfWindowClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rf_window_dispose;
+    GTK_WINDOW_CLASS(class)->close_request = rf_window_close_request;
+    rf_window_add_actions(widget_class);
+
+    g_type_ensure(RF_TYPE_CANVAS);
+    g_type_ensure(RF_TYPE_DATA_PANEL);
+    g_type_ensure(RF_TYPE_PICKER);
+    g_type_ensure(RF_TYPE_PORT_CHOOSER);
+    g_type_ensure(RF_TYPE_RUN_DETAILS);
+    g_type_ensure(RF_TYPE_STEP_FORM);
+    gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/window.ui");
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, content);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, title);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, add_button);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, run_button);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, cancel_button);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, toasts);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, canvas);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, form);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, tabs);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, ports);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, data);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, run);
+}
+
+static void rf_window_init(RfWindow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    self->session = rf_session_new();
+    rf_canvas_set_session(self->canvas, self->session);
+    rf_step_form_set_session(self->form, self->session);
+    rf_data_panel_set_session(self->data, self->session);
+    rf_port_chooser_set_session(self->ports, self->session);
+    rf_window_init_adding(self);
+
+    GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
+
+    g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
+    g_signal_connect_swapped(self->session, "selected", G_CALLBACK(on_selected), self);
+    g_signal_connect_swapped(self->canvas, "step-wanted", G_CALLBACK(on_step_wanted), self);
+    g_signal_connect_object(self->run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
+    g_signal_connect(self, "notify::is-active", G_CALLBACK(on_active_changed), NULL);
+    on_edited(self);
+}
+
+RfWindow *rf_window_new(GtkApplication *application)
+{
+    return g_object_new(RF_TYPE_WINDOW, "application", application, NULL);
+}
