@@ -33,8 +33,8 @@ struct RfCursor {
     GCancellable *cancellable;
 };
 
-RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, RfAccount *account, gsize bytes,
-                                 GCancellable *cancellable)
+RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, gboolean consumes, RfAccount *account,
+                                 gsize bytes, GCancellable *cancellable)
 {
     RfCursor *cursor = g_new0(RfCursor, 1);
 
@@ -43,7 +43,7 @@ RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, RfAccount *
     cursor->losers = g_new0(Player, n_runs);
     cursor->ended = n_runs == 0;
     for (guint i = 0; i < n_runs; i++)
-        cursor->heads[i].reader.spool = rf_ref(runs[i]);
+        cursor->heads[i].reader = (RfSpoolReader){.spool = rf_ref(runs[i]), .consumes = consumes};
     cursor->account = rf_ref(account);
     g_set_object(&cursor->cancellable, cancellable);
     rf_account_insist(account, &cursor->reserved, bytes);

@@ -39,10 +39,8 @@ gboolean rf_row_sorter_close(RfRowSorter *rows, GError **error)
 {
     if (!rows)
         return TRUE;
-    if (!rf_sorter_close(rows->sorter, error))
-        return FALSE;
-    rows->cursor = rf_cursor_new(rows->sorter);
-    return TRUE;
+    rows->cursor = rf_sorter_finish(rows->sorter, error);
+    return rows->cursor != NULL;
 }
 
 RfRecords *rf_row_sorter_take(RfRowSorter *rows, GError **error)

@@ -66,7 +66,7 @@ static inline guint64 rf_second_word(const RfRecord *record, guint64 word)
 gboolean rf_run_write(const char *records, guint count, gpointer scratch, RfSpool *run, GError **error);
 
 /* A cursor over closed runs, which it refers to. It reserves `bytes` for their pages. */
-RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, RfAccount *account, gsize bytes,
-                                 GCancellable *cancellable);
+RfCursor *rf_cursor_new_for_runs(RfSpool *const *runs, guint n_runs, gboolean consumes, RfAccount *account,
+                                 gsize bytes, GCancellable *cancellable);
 /* Puts all of a cursor's records in `run`. */
 gboolean rf_cursor_drain(RfCursor *cursor, RfSpool *run, GError **error);

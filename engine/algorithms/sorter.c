@@ -144,16 +144,16 @@ gboolean rf_sorter_add_rows(RfSorter *sorter, guint worker, const RfColumn *keys
     return TRUE;
 }
 
-static RfCursor *open_first_runs(RfSorter *sorter, guint count)
+static RfCursor *open_first_runs(RfSorter *sorter, guint count, gboolean consumes)
 {
-    return rf_cursor_new_for_runs((RfSpool *const *)sorter->runs->pdata, count, sorter->account,
+    return rf_cursor_new_for_runs((RfSpool *const *)sorter->runs->pdata, count, consumes, sorter->account,
                                   count * sorter->page_bytes, sorter->cancellable);
 }
 
 /* Merges the first runs, which are the shortest, into one at the end. */
 static gboolean merge_first_runs(RfSorter *sorter, guint count, GError **error)
 {
-    g_autoptr(RfCursor) cursor = open_first_runs(sorter, count);
+    g_autoptr(RfCursor) cursor = open_first_runs(sorter, count, TRUE);
     RfSpool *run = rf_spool_new(sorter->account);
 
     g_ptr_array_remove_range(sorter->runs, 0, count);
@@ -185,5 +185,10 @@ gboolean rf_sorter_close(RfSorter *sorter, GError **error)
 
 RfCursor *rf_cursor_new(RfSorter *sorter)
 {
-    return open_first_runs(sorter, sorter->runs->len);
+    return open_first_runs(sorter, sorter->runs->len, FALSE);
+}
+
+RfCursor *rf_sorter_finish(RfSorter *sorter, GError **error)
+{
+    return rf_sorter_close(sorter, error) ? open_first_runs(sorter, sorter->runs->len, TRUE) : NULL;
 }

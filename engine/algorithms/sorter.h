@@ -33,6 +33,8 @@ gboolean rf_sorter_close(RfSorter *sorter, GError **error);
 typedef struct RfCursor RfCursor;
 
 RfCursor *rf_cursor_new(RfSorter *sorter);
+/* Closes the sorter and gives its only cursor, which frees memory and disk as it goes. NULL on error. */
+RfCursor *rf_sorter_finish(RfSorter *sorter, GError **error);
 void rf_cursor_free(RfCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfCursor, rf_cursor_free)
 

@@ -95,4 +95,4 @@ def test_bad_settings(riffle):
     riffle.flow(*sources, step("join", source=["left", "right"]), writer())
     riffle.run_fails("Match on")
     riffle.flow(*sources, step("join", source=["left", "right"], on=["order"]), writer())
-    riffle.run_fails("Right", '"order"')
+    riffle.run_fails("Right", "“order”")

@@ -50,4 +50,4 @@ def test_a_later_filter_does_not_change_the_match(riffle):
 
 def test_columns_are_the_lookup_table_s(riffle):
     lookup(riffle, columns=["order"])
-    riffle.run_fails("columns", '"order"')
+    riffle.run_fails("columns", "“order”")

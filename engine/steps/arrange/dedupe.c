@@ -108,10 +108,10 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
 static gboolean decide(Dedupe *self, GError **error)
 {
     g_autoptr(RfSorter) undecided = g_steal_pointer(&self->undecided);
-    if (!rf_sorter_close(undecided, error))
+    g_autoptr(RfCursor) cursor = rf_sorter_finish(undecided, error);
+    if (!cursor)
         return FALSE;
 
-    g_autoptr(RfCursor) cursor = rf_cursor_new(undecided);
     g_auto(RfBuffer) key = {0};
     GError *failure = NULL;
 

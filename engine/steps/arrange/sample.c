@@ -127,11 +127,10 @@ static gboolean choose_by_class(Sample *self, GError **error)
     RfShares shares = self->algorithm == STRATIFIED ? RF_SHARES_EQUAL : RF_SHARES_PROPORTIONAL;
 
     self->chosen = rf_sorter_new(op->account, 1, op->cancellable);
-    if (!rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, error) ||
-        !rf_sorter_close(self->chosen, error))
+    if (!rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, error))
         return FALSE;
-    self->choices = rf_cursor_new(self->chosen);
-    return read_choice(self, error);
+    self->choices = rf_sorter_finish(self->chosen, error);
+    return self->choices && read_choice(self, error);
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)

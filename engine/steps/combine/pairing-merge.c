@@ -181,10 +181,10 @@ static gboolean end_key(Merge *merge, GError **error)
 static gboolean merge_sides(RfPairing *self, RfTask *task, GError **error)
 {
     g_autoptr(RfSorter) by_key = g_steal_pointer(&self->by_key);
-    if (!rf_sorter_close(by_key, error))
+    g_autoptr(RfCursor) cursor = rf_sorter_finish(by_key, error);
+    if (!cursor)
         return FALSE;
 
-    g_autoptr(RfCursor) cursor = rf_cursor_new(by_key);
     g_auto(Merge) merge = {self, task};
     GError *failure = NULL;
 
@@ -199,10 +199,10 @@ static gboolean merge_sides(RfPairing *self, RfTask *task, GError **error)
 
 gboolean rf_pairing_merge_finish(RfPairing *self, RfTask *task, GError **error)
 {
-    if (!merge_sides(self, task, error) || !rf_sorter_close(self->results, error))
+    if (!merge_sides(self, task, error))
         return FALSE;
-    self->cursor = rf_cursor_new(self->results);
-    return TRUE;
+    self->cursor = rf_sorter_finish(self->results, error);
+    return self->cursor != NULL;
 }
 
 static inline Outcome outcome_of(const RfRecords *results, guint index)

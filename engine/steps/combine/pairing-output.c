@@ -54,11 +54,11 @@ static void report_disagreement(const RfPairing *self, RfBatch *left, guint row,
         guint column = g_array_index(self->keys[RF_LEFT], RfKeyPart, i).column;
         const char *name = rf_schema_field(self->op.inputs[RF_LEFT], column)->name;
         g_autofree char *value = rf_text_quote(rf_batch_written(left, column)->texts[row]);
-        g_string_append_printf(keys, "%s%s in column \"%s\"", i ? " and " : "", value, name);
+        g_string_append_printf(keys, "%s%s in column “%s”", i ? " and " : "", value, name);
     }
     rf_row_errors_add(errors, index,
-                      "Several rows of the lookup table match %s, and they disagree. Set \"If several rows "
-                      "match\" (on_duplicate) to use the first or the last",
+                      "Several rows of the lookup table match %s, and they disagree. Set “If several rows "
+                      "match” (on_duplicate) to use the first or the last",
                       keys->str);
 }
 
