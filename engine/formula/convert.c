@@ -65,8 +65,10 @@ static void add_mismatch(RfRowErrors *errors, guint row, const RfValue *value, c
     g_autofree char *shown = rf_text_quote(value->text);
     g_autofree char *place = rf_text_quote(name);
     g_autofree char *spelling = format ? rf_text_quote(rf_text(format)) : NULL;
+    const char *form = format ? spelling : "2024-01-31; to_date() with a format reads others";
+    gboolean dated = rf_type_is_time(value->type);
     rf_row_errors_add(errors, row, "The value %s in %s is not %s%s%s", shown, place, wanted[value->type],
-                      format ? " of the form " : "", format ? spelling : "");
+                      dated ? " of the form " : "", dated ? form : "");
 }
 
 /* Takes over `column`, and returns it with each mismatched cell reported and emptied. */

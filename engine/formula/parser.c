@@ -407,6 +407,8 @@ static RfNode *parse_expression(Parser *parser)
 RfNode *rf_parse(RfBinder *binder)
 {
     Parser parser = {.binder = binder, .token = rf_token_read(binder->tree->text)};
+    /* A habit from spreadsheets. */
+    accept(&parser, "=");
     RfNode *root = parse_expression(&parser);
     if (root && parser.token.kind != RF_TOKEN_END)
         return fail_expecting(&parser, "an operator or the end of the formula");

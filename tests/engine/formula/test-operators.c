@@ -92,6 +92,7 @@ static void test_mismatched_cells(void)
 
 static void test_row_errors_name_column_and_value(void)
 {
+    check_row_error("code < d", 0, "“007” in “code” is not a date or datetime of the form 2024-01-31");
     check_row_error("amount * 2", 1, "The value “oops” in “amount” is not a number");
     check_row_error("n / zero", 0, "Division by zero in “n / zero”, where “n” is “1” and “zero” is “0”");
     check_row_error("if(end = 2, s + 1, 0)", 1, "“Émile van Dyk” in “s”");

@@ -6,6 +6,7 @@ static void test_precedence(void)
     check("10 - 3 - 2", "5");
     check("-2 * -3 + +1", "7");
     check("5--3", "8");
+    check("=1 = 2", "false");
     check("1 + 2 || 3 + 4", "37");
     check("not 1 = 2 and false or true", "true");
     check("true or true and false", "true");
