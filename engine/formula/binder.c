@@ -117,9 +117,6 @@ static RfNode *new_application(RfBinder *binder, const RfFunction *function, RfN
     node->function = function;
     node->arguments = g_memdup2(arguments, count * sizeof *arguments);
     node->n_arguments = count;
-    node->uses_clock = function->reads_clock;
-    for (guint i = 0; i < count; i++)
-        node->uses_clock |= arguments[i]->uses_clock;
     return node;
 }
 
@@ -154,7 +151,6 @@ static RfNode *add_conversion(RfBinder *binder, const RfFunction *conversion, Rf
     node->may_mismatch = conversion == &rf_operator_blend && type != RF_TYPE_TEXT;
     node = fold(binder, node);
     node->literal = argument->literal;
-    node->uses_clock = argument->uses_clock;
     return node;
 }
 
@@ -243,14 +239,12 @@ RfNode *rf_bind_apply(RfBinder *binder, const RfFunction *function, RfNode *cons
                             count > declared ? "many" : "few", function->info.signature);
 
     RfNode *node = new_application(binder, function, arguments, count, source);
-    gboolean uses_clock = node->uses_clock;
     for (guint i = 0; i < count; i++)
         if (!(node->arguments[i] = fit_argument(binder, function, i, arguments[i])))
             return NULL;
     if (function->bind && !(node = function->bind(binder, node)))
         return NULL;
     node = fold(binder, node);
-    node->uses_clock = uses_clock;
     return node;
 }
 

@@ -293,13 +293,11 @@ const RfFunction rf_date_functions[] = {
       "now() > date '2020-01-01'", "true", "Date"},
      "",
      .type = RF_TYPE_DATETIME,
-     .reads_clock = TRUE,
      .bind = bind_clock},
     {{"today", "today()", "The date on which the run started, by this computer's clock.",
       "today() = to_date(now())", "true", "Date"},
      "",
      .type = RF_TYPE_DATE,
-     .reads_clock = TRUE,
      .bind = bind_clock},
     {{0}},
 };

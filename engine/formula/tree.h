@@ -29,7 +29,6 @@ typedef struct {
     gboolean repeats; /* the last may be given again and again */
     RfType type;      /* of the result, unless `bind` sets another */
     int option;       /* tells apart functions that share their code */
-    gboolean reads_clock;
 
     /* Further checks and preparation. Returns the node or one to use instead; NULL after an error. */
     RfNode *(*bind)(RfBinder *binder, RfNode *node);
@@ -60,7 +59,6 @@ struct RfNode {
     bool untyped;      /* as in RfField; null and '' are, too */
     bool may_mismatch; /* some of its cells may be mismatched */
     bool literal;      /* a constant that was written out, and so is the same in every run */
-    bool uses_clock;
     RfText source;
     union {
         RfValue value; /* its text is in the tree's arena */
