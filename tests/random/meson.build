@@ -1,0 +1,1 @@
+run_flow = executable('run-flow', 'run-flow.c', dependencies: engine)
