@@ -8,7 +8,7 @@ from random_tables import PLAIN, random_table
 
 MOST_ROWS = 12_000
 TRANSFORMS = {
-    "filter": 8, "formula": 4, "join": 4, "union": 2, "group": 2, "sort": 2, "select": 2, "window": 2,
+    "filter": 3, "formula": 4, "join": 4, "union": 2, "group": 2, "sort": 2, "select": 2, "window": 2,
     **dict.fromkeys(["route", "rename", "convert", "split", "clean", "fill", "dedupe", "limit", "lookup",
                      "pivot", "unpivot", "sample", "profile", "check", "comment"], 1),
 }
@@ -31,15 +31,17 @@ class RandomFlow:
         self.files = {}
         self.outputs = []
         self.ports = []
+        # No filter moves above a step with a linked extra port, so half the flows link few and end in one.
+        self.for_planner = self.chance(0.5)
 
         for _ in range(random.randint(1, 3)):
             last = self.add_source()
-        for kind in random.choices(list(TRANSFORMS), TRANSFORMS.values(), k=random.randint(1, 8)):
-            if self.chance(0.15):
+        for kind in random.choices(list(TRANSFORMS), TRANSFORMS.values(), k=random.randint(1, 7)):
+            if not self.for_planner and self.chance(0.25):
                 self.add_output(last)
                 last = random.choice(self.ports)
             last = getattr(self, f"add_{kind}")(last)
-        self.add_output(last)
+        self.add_output(self.add_filter(last) if self.for_planner else last)
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -66,14 +68,15 @@ class RandomFlow:
         id = self.name(type)
         links = [port.link for port in inputs]
         if row_errors:
-            settings["on_error"] = self.random.choice(["stop", "empty", "empty", "empty", "reject", "reject"])
+            modes = ["stop", "empty", "empty"] + ([] if self.for_planner else ["reject"] * 3)
+            settings["on_error"] = self.random.choice(modes)
         self.steps.append(step(type, id, links[0] if len(links) == 1 else links or None, **settings))
 
         if settings.get("on_error") == "reject":
             self.add_output(replace(inputs[0], link=f"{id}.errors"))
         for name, port in (extra_ports or {}).items():
             self.ports.append(replace(port, link=f"{id}.{name}"))
-            if self.chance(0.2):
+            if not self.for_planner and self.chance(0.4):
                 self.add_output(self.ports[-1])
         self.ports.append(replace(result, link=id))
         return self.ports[-1]
@@ -111,7 +114,7 @@ class RandomFlow:
         return self.add("comment", [port], port, note="A note")
 
     def add_limit(self, port):
-        rows = self.random.choice([0, 1, 5, 30, 30, 100])
+        rows = self.random.choice([0, 1, 5, 30, 30, 100, 100, 300])
         return self.add("limit", [port], replace(port, rows=min(rows, port.rows)), rows=rows)
 
     def add_sample(self, port):

@@ -76,10 +76,13 @@ def random_formula(random, columns, kind, depth):
 
 def random_condition(random, columns):
     """Often a test of one column, as those are the ones that the planner can move furthest."""
-    if random.random() < 0.5:
+    if random.random() < 0.6:
         name = random.choice(list(columns))
         columns = {name: columns[name]}
         if columns[name] != "any" and random.random() < 0.7:
-            operator = random.choice(["=", "<>", "<>"] + ["<", ">="] * (columns[name] != "boolean"))
+            operator = random.choice(["=", "<>", "<>", "<>"] + ["<", ">="] * (columns[name] != "boolean"))
             return f"[{name}] {operator} {literal(random, columns[name])}"
-    return fill(random, columns, random.choice(TEMPLATES["boolean"]), random.randrange(2))
+    while True:
+        condition = fill(random, columns, random.choice(TEMPLATES["boolean"]), random.randrange(2))
+        if any(f"[{name}]" in condition for name in columns) or random.random() < 0.1:
+            return condition

@@ -65,7 +65,7 @@ def to_csv(random, names, rows):
 
 def random_table(random):
     """Its CSV, its columns' types by name, and its number of rows."""
-    n_rows = random.choice([0, 1, 4, 20, 20, 70, 70, 150, 150, 400, 400])
+    n_rows = random.choices([0, 1, 4, 20, 70, 150, 400, 3000], [2, 2, 3, 10, 15, 15, 10, 2])[0]
     names = ["id", *random.sample(list(COLUMNS)[1:], random.randint(2, len(COLUMNS) - 1))]
     types = {name: COLUMNS[name] if random.random() < 0.95 else random.choice(list(PLAIN)) for name in names}
     types["id"] = "number"

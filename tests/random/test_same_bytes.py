@@ -1,4 +1,5 @@
 """A flow gives the same bytes however it is run."""
+import shutil
 from collections import Counter
 from random import Random
 
@@ -6,13 +7,15 @@ from driver import run_flow, seeds, tiny_batches, tiny_memory
 from harness import Riffle
 from random_flows import RandomFlow
 
+SEEDS = seeds(200)
 PLAINEST = ["--unplanned", "--workers=1"]
-SPILLING_TYPES = {"sort", "group", "join", "dedupe", "window", "pivot", "sample"}
+PLANNED = ["--workers=1"]
+SPILLING_TYPES = ["sort", "group", "join", "dedupe", "window", "pivot", "sample"]
 
 
 def variations(random):
     return [
-        ["--workers=1"],
+        PLANNED,
         ["--workers=4", tiny_batches(random)],
         ["--workers=1", "--unplanned", tiny_memory(random)],
         ["--workers=4", tiny_memory(random), tiny_batches(random)],
@@ -26,8 +29,12 @@ def take_outputs(riffle, flow):
     return outputs
 
 
+def row_counts(outcome):
+    return [entry["rows_out"] for entry in outcome.json["steps"]]
+
+
 def check_seed(riffle, seed):
-    """Returns the step types that ran and those that spilled; none if even the plainest run fails."""
+    """Returns what the flow has put to the test, such as "sort ran", "sort spilled" and "filter moved"."""
     random = Random(seed)
     flow = RandomFlow(random)
     for name, text in flow.files.items():
@@ -39,28 +46,33 @@ def check_seed(riffle, seed):
     if plainest.status:
         # Failing must be orderly too; and the planner may skip the error.
         run_flow(riffle, *variations(random)[-1], status=None)
-        return set(), set()
+        return set()
 
     expected = take_outputs(riffle, flow)
-    spilled = set()
+    tested = {f"{types[entry['id']]} ran" for entry in plainest.json["steps"] if entry["status"] == "ran"}
     for options in variations(random):
         where = f"run-flow {' '.join(options)} in {riffle.folder}"
         outcome = run_flow(riffle, *options, status=None)
         assert outcome.status == 0, f"{where}:\n{outcome.stdout}"
         for name, text in take_outputs(riffle, flow).items():
             assert text.split("\n") == expected[name].split("\n"), f"{name} from {where}"
-        spilled |= {types[entry["id"]] for entry in outcome.json["steps"] if entry.get("spilled_bytes")}
-    return {types[entry["id"]] for entry in plainest.json["steps"] if entry["status"] == "ran"}, spilled
+        tested |= {f"{types[entry['id']]} spilled" for entry in outcome.json["steps"]
+                   if entry.get("spilled_bytes")}
+        if options == PLANNED and row_counts(outcome) != row_counts(plainest):
+            tested.add("filter moved")
+    return tested
 
 
 def test_planner_workers_batches_and_spilling_change_nothing(tmp_path):
-    ran, spilled = Counter(), Counter()
-    for seed in seeds(200):
+    tested = Counter()
+    for seed in SEEDS:
         print(f"seed {seed}")
-        types, spilling_types = check_seed(Riffle(tmp_path / f"seed-{seed}"), seed)
-        ran.update(types)
-        spilled.update(spilling_types)
+        folder = tmp_path / f"seed-{seed}"
+        tested.update(check_seed(Riffle(folder), seed))
+        shutil.rmtree(folder)
 
-    assert ran["write-csv"] > 0.7 * len(seeds(200)), "too few of the flows succeed"
-    assert set(ran) == set(run_flow(Riffle(tmp_path), "--list-types").lines), "a step type went untested"
-    assert SPILLING_TYPES <= set(spilled)
+    assert tested["write-csv ran"] > 0.75 * len(SEEDS), "too few of the flows succeed"
+    assert tested["filter moved"] > 0.05 * len(SEEDS)
+    all_types = run_flow(Riffle(tmp_path), "--list-types").lines
+    assert [name for name in all_types if not tested[f"{name} ran"]] == []
+    assert [name for name in SPILLING_TYPES if not tested[f"{name} spilled"]] == []
