@@ -6,7 +6,8 @@ CODES = ["code,day", "007,31.01.2024", "soon,", ",01.02.2024"]
 def test_dates_are_read_and_written_in_a_format(riffle):
     read = step("convert", types={"day": "date"}, format="%d.%m.%Y")
     assert riffle.apply(CODES, read) == ["code,day", "007,2024-01-31", "soon,", ",2024-02-01"]
-    assert riffle.apply(CODES, read, step("convert", types={"day": "text"}, format="%b %Y"))[1] == "007,Jan 2024"
+    write = step("convert", types={"day": "text"}, format="%b %Y")
+    assert riffle.apply(CODES, read, write)[1] == "007,Jan 2024"
 
 
 def test_a_cell_that_does_not_convert(riffle):
@@ -24,5 +25,6 @@ def test_a_later_filter_sees_the_new_type(riffle):
 
 
 def test_a_format_that_cannot_apply(riffle):
-    riffle.apply_fails(CODES, step("convert", types={"code": "number"}, format="0.00"), naming="only for dates")
+    riffle.apply_fails(CODES, step("convert", types={"code": "number"}, format="0.00"),
+                       naming="only for dates")
     riffle.apply_fails(CODES, step("convert", types={"day": "date"}, format="%d/%m"), naming="(format)")

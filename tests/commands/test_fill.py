@@ -48,9 +48,11 @@ def test_a_mismatched_cell_is_not_a_gap(riffle):
 
 
 def test_a_column_of_markers_takes_the_type_of_the_value(riffle):
-    assert riffle.apply(["id,n", "1,NA", "2,"], step("fill", columns=["n"], value=0)) == ["id,n", "1,0", "2,0"]
+    fill = step("fill", columns=["n"], value=0)
+    assert riffle.apply(["id,n", "1,NA", "2,"], fill) == ["id,n", "1,0", "2,0"]
 
 
 def test_mistakes(riffle):
-    riffle.apply_fails(GAPS, step("fill", columns=["n"], value="none"), naming=["“none” is not a number", "“n”"])
+    riffle.apply_fails(GAPS, step("fill", columns=["n"], value="none"),
+                       naming=["“none” is not a number", "“n”"])
     riffle.apply_fails(GAPS, step("fill", columns=["n"]), naming=["direction", "value"])

@@ -28,7 +28,8 @@ def test_a_row_error_names_its_line(riffle):
 
 
 def test_a_column_of_booleans_is_a_condition(riffle):
-    assert riffle.apply(["id,ok", "1,TRUE", "2,false", "3,"], step("filter", where="ok")) == ["id,ok", "1,true"]
+    table = ["id,ok", "1,TRUE", "2,false", "3,"]
+    assert riffle.apply(table, step("filter", where="ok")) == ["id,ok", "1,true"]
 
 
 def test_the_condition_may_use_a_column_that_is_dropped(riffle):

@@ -5,8 +5,8 @@ TABLE = ["a,b", "1,2", "2,1"]
 
 
 def test_names_can_be_swapped(riffle):
-    assert riffle.apply(TABLE, step("rename", columns={"a": "b", "b": "a"}), step("filter", where="a = 2")) == [
-        "b,a", "1,2"]
+    swap = step("rename", columns={"a": "b", "b": "a"})
+    assert riffle.apply(TABLE, swap, step("filter", where="a = 2")) == ["b,a", "1,2"]
 
 
 @pytest.mark.parametrize("columns, words", [

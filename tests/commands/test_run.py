@@ -13,7 +13,8 @@ MANY = "n\n" + "1234567\n" * 200_000
 
 def start(riffle, *arguments, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([PROGRAM, *arguments], cwd=riffle.folder, env=riffle.environment, **pipes | options)
+    return subprocess.Popen([PROGRAM, *arguments], cwd=riffle.folder, env=riffle.environment,
+                            **pipes | options)
 
 
 def test_the_summary_goes_to_standard_error(riffle):
@@ -31,7 +32,8 @@ def test_only_builds_the_named_outputs(riffle):
 
 def test_parameters_keep_their_spelling(riffle):
     riffle.flow(step("table", csv="n\n2\n"), step("formula", columns=formulas(x="n * $rate", id="$id")),
-                writer(path="${month}.csv"), parameters={"rate": "RATE", "id": 12345678901234567891, "month": 1})
+                writer(path="${month}.csv"),
+                parameters={"rate": "RATE", "id": 12345678901234567891, "month": 1})
     riffle.write("flow.riffle", "\ufeff" + riffle.text("flow.riffle").replace('"RATE"', "1.50"))
     riffle.run()
     assert riffle.lines("1.csv")[1] == "2,3.00,12345678901234567891"
@@ -76,7 +78,8 @@ def test_the_record_stays_out_of_the_data(riffle):
 
 @pytest.mark.parametrize("outputs, status", [("separate", 0), ("together", 1)])
 def test_a_closed_pipe_is_quiet_unless_it_costs_a_file(riffle, outputs, status):
-    riffle.flow(*riffle.tables(many=MANY), writer("printed", path="-"), writer(), settings={"outputs": outputs})
+    riffle.flow(*riffle.tables(many=MANY), writer("printed", path="-"), writer(),
+                settings={"outputs": outputs})
     with start(riffle, "run", "flow.riffle") as process:
         process.stdout.close()
         said = process.stderr.read()
@@ -88,7 +91,8 @@ def test_a_closed_pipe_is_quiet_unless_it_costs_a_file(riffle, outputs, status):
 def test_an_interrupt_leaves_the_old_output(riffle, number):
     riffle.write("out.csv", "old\n")
     riffle.flow(reader(path="-"), writer())
-    with start(riffle, "run", "flow.riffle", preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
+    with start(riffle, "run", "flow.riffle",
+               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as process:
         # More than a pipe holds, so the run has begun when this returns; it then waits for the rest.
         process.stdin.write(MANY.encode())
         process.stdin.flush()

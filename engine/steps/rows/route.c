@@ -29,8 +29,9 @@ static void choose_ports(Route *self, RfBatch *batch, guint32 *ports, RfRowError
             n_left == batch->n_rows ? rf_ref(batch) : rf_batch_take(batch, left, n_left);
         g_auto(RfRowErrors) met = {.n_rows = n_left};
         g_autoptr(RfColumn) truth = rf_formula_evaluate(self->conditions->pdata[route], rows, NULL, &met);
+        guint n_tried = n_left;
         n_left = 0;
-        for (guint i = 0; i < rows->n_rows; i++) {
+        for (guint i = 0; i < n_tried; i++) {
             if (rf_row_errors_has(&met, i))
                 rf_row_errors_add(errors, left[i], "%s", met.messages[i]);
             if (truth->values[i])

@@ -28,8 +28,7 @@ static void assert_binds(const char *step, const char *input, guint port, const 
 
 static void test_required(void)
 {
-    assert_binds("'type': 'filter', 'where': ''", "a", RF_PORT_MAIN,
-                 "“Condition” (where) is not filled in");
+    assert_binds("'type': 'filter', 'where': ''", "a", RF_PORT_MAIN, "“Condition” (where) is not filled in");
     assert_binds("'type': 'split', 'column': 'a', 'separator': ' '", "a", RF_PORT_MAIN,
                  "“New columns” (into) is not filled in");
     assert_binds("'type': 'split', 'column': 'a', 'separator': ' ', 'rows': true", "a", RF_PORT_MAIN, "a");

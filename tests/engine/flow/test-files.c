@@ -1,5 +1,10 @@
 #include "flows.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
+static char *folder;
+
 static void test_saved_form(void)
 {
     g_autoptr(RfFlow) flow =
@@ -153,7 +158,7 @@ static void test_most_steps(void)
 
 static void save_as(RfFlow *flow, const char *name)
 {
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), name, NULL);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) error = NULL;
     rf_flow_save(flow, path, &error);
     g_assert_no_error(error);
@@ -173,7 +178,7 @@ static void test_save_elsewhere(void)
               "{'id': 'c', 'type': 'read-csv', 'path': '${root}/c.csv'},"
               "{'id': 'd', 'type': 'read-csv', 'path': 'd.csv'},"
               "{'id': 'e', 'type': 'write-csv', 'path': '-'}], 'settings': {'temp_dir': 'tmp'}}");
-    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "one/flow.riffle", NULL);
+    g_autofree char *path = g_build_filename(folder, "one/flow.riffle", NULL);
     g_autoptr(RfFlow) flow = rf_flow_parse(json, strlen(json), path, rf_step_types(), NULL);
     set(flow, "a", "path", "'new.csv'");
     rf_flow_remove_step(flow, rf_flow_find(flow, "d"));
@@ -205,16 +210,21 @@ static void test_first_save(void)
     g_autofree char *json = quote("{'riffle': 1, 'steps': [{'id': 'a', 'type': 'read-csv'}]}");
     g_autoptr(RfFlow) flow = rf_flow_parse(json, strlen(json), NULL, rf_step_types(), NULL);
     g_assert_cmpstr(rf_flow_name(flow), ==, "Untitled Flow");
-    g_autofree char *file = g_build_filename(g_get_user_data_dir(), "${odd}.csv", NULL);
+    g_autofree char *file = g_build_filename(folder, "${odd}.csv", NULL);
     g_autofree char *spelled = rf_flow_relative_path(flow, file);
     rf_flow_set(flow, rf_flow_find(flow, "a"), "path", rf_json_new_text(spelled), NULL);
     save_as(flow, "flow.riffle");
     assert_path(flow, "a", "$${odd}.csv");
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/files/saved-form", test_saved_form);
     g_test_add_func("/files/refusals", test_refusals);
     g_test_add_func("/files/links", test_links);
@@ -222,5 +232,9 @@ int main(int argc, char **argv)
     g_test_add_func("/files/most-steps", test_most_steps);
     g_test_add_func("/files/save-elsewhere", test_save_elsewhere);
     g_test_add_func("/files/first-save", test_first_save);
-    return g_test_run();
+
+    folder = g_dir_make_tmp("riffle-XXXXXX", NULL);
+    int status = g_test_run();
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    return status;
 }
