@@ -3,6 +3,8 @@
 
 #include <stdatomic.h>
 
+#define PREFETCH_DISTANCE 24
+
 typedef struct Row Row;
 struct __attribute__((packed)) Row {
     Row *next;   /* of the same key */
@@ -148,14 +150,14 @@ static const char **find_partners(const RfPairing *self, RfBatch *left)
 
     rf_key_table_find(self->index->keys, keys, hashes, ids);
     for (guint i = 0; i < left->n_rows; i++) {
+        if (i + PREFETCH_DISTANCE < left->n_rows && ids[i + PREFETCH_DISTANCE] != RF_NO_KEY)
+            __builtin_prefetch(chain_of(self->index, ids[i + PREFETCH_DISTANCE]));
         if (ids[i] == RF_NO_KEY)
             continue;
         Chain *chain = chain_of(self->index, ids[i]);
         const Row *row = self->rule.pick == RF_PICK_LAST ? chain->last : chain->first;
         if (!row)
             continue;
-        __builtin_prefetch(row);
-        __builtin_prefetch((const char *)row + 64);
         partners[i] = chain->disagree ? rf_disagreement : row->bytes;
         if (self->wants_right_only && !atomic_load_explicit(&chain->matched, memory_order_relaxed))
             atomic_store_explicit(&chain->matched, TRUE, memory_order_relaxed);
@@ -179,6 +181,12 @@ gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GEr
 
     for (guint i = 0; i < left->n_rows; i++) {
         const char *partner = partners[i];
+        const Row *ahead =
+            i + PREFETCH_DISTANCE < left->n_rows ? row_of(partners[i + PREFETCH_DISTANCE]) : NULL;
+        if (ahead) {
+            __builtin_prefetch(ahead);
+            __builtin_prefetch((const char *)ahead + 64);
+        }
         do {
             if (rf_pairs_are_full(&pairs) && !rf_pairing_emit(self, task, left, &pairs, index->store, error))
                 return FALSE;
