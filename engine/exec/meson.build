@@ -1,4 +1,5 @@
 engine_sources += files(
+  'detected.c',
   'executor.c',
   'guard.c',
   'holding.c',

@@ -13,6 +13,7 @@ static void clear_operator(gpointer data)
     }
     g_free(self->query);
     g_free(self->not_resumed);
+    g_clear_pointer(&self->detected, g_array_unref);
     g_free(self->inputs);
     g_free(self->schemas);
     g_free(self->needed);

@@ -2,6 +2,7 @@
 
 #include "base/budget.h"
 #include "base/error.h"
+#include "exec/detected.h"
 #include "exec/guard.h"
 #include "table/batch.h"
 #include "table/row-errors.h"
@@ -95,6 +96,7 @@ struct RfOperator {
     gboolean partial;  /* it stopped short of its end */
     char *query;       /* what it sent to a database */
     char *not_resumed; /* from binding on: why it reads everything, though it was given a mark */
+    GArray *detected;  /* from binding on: of RfDetected, immutable, so others may refer to it; or NULL */
 
     /* Set before `need`. */
     guint8 **needed; /* by port: a flag for each column, or NULL if nothing is linked to the port */
