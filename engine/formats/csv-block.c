@@ -97,7 +97,7 @@ static RfColumn *read_field(RfCells *cells, guint field, const guint32 *rows, gu
     RfCsvBlock *block = (RfCsvBlock *)cells;
     if (field == RF_ORIGIN)
         return read_origins(block, rows, count);
-    RfCsvRule rule = block->layout->rules[field];
+    RfRule rule = block->layout->rules[field];
     g_autoptr(RfColumn) texts = rf_csv_block_texts(block, field, rows, count);
     if (!written && rule.type != RF_TYPE_TEXT)
         return rf_column_read(texts, rule.type, rule.reading);

@@ -80,9 +80,10 @@ static RfCsvStep read_first_row(RfCsvLayout *layout, RfInput *input, const RfCsv
         window.bytes += strlen(byte_order_mark);
         window.length -= strlen(byte_order_mark);
     }
-    if (!skip_lines(&window, options->skip_rows) && may_grow)
+    if (!skip_lines(&window, (guint64)MAX(options->table.skip_rows, 0)) && may_grow)
         return RF_CSV_MORE;
     layout->dialect = options->dialect;
+    layout->dialect.quote = options->dialect.quote ? options->dialect.quote : '"';
     if (!layout->dialect.delimiter)
         layout->dialect.delimiter = detect_delimiter(&window, layout->dialect);
 
@@ -98,10 +99,13 @@ static RfCsvStep read_first_row(RfCsvLayout *layout, RfInput *input, const RfCsv
         rf_csv_parser_give_up(&parser);
 
     if (parser.failure)
-        rf_csv_fail(input, 1 + options->skip_rows + parser.failure_line, parser.failure, error);
+        rf_csv_fail(input, 1 + (guint64)MAX(options->table.skip_rows, 0) + parser.failure_line,
+                    parser.failure, error);
     else if (step == RF_CSV_END)
         rf_fail(error, RF_ERROR_DATA,
-                options->skip_rows ? "%s is empty after the rows that skip_rows leaves out" : "%s is empty",
+                (guint64)MAX(options->table.skip_rows, 0)
+                    ? "%s is empty after the rows that skip_rows leaves out"
+                    : "%s is empty",
                 rf_input_name(input));
     else if (parser.n_values > RF_MAX_COLUMNS)
         rf_fail(error, RF_ERROR_LIMIT, "%s has %u columns; the limit is 100,000", rf_input_name(input),
@@ -110,10 +114,13 @@ static RfCsvStep read_first_row(RfCsvLayout *layout, RfInput *input, const RfCsv
         return RF_CSV_FAILED;
 
     for (guint i = 0; i < parser.n_values; i++)
-        g_ptr_array_add(names, g_strdup(options->header ? rf_csv_parser_value(&parser, i).bytes : ""));
-    layout->start = MIN((gsize)(window.bytes - file_start) + (options->header ? parser.position : row_start),
+        g_ptr_array_add(
+            names, g_strdup((options->table.header_rows != 0) ? rf_csv_parser_value(&parser, i).bytes : ""));
+    layout->start = MIN((gsize)(window.bytes - file_start) +
+                            ((options->table.header_rows != 0) ? parser.position : row_start),
                         file_length);
-    layout->start_line = 1 + options->skip_rows + (options->header ? parser.line : parser.row_line);
+    layout->start_line = 1 + (guint64)MAX(options->table.skip_rows, 0) +
+                         ((options->table.header_rows != 0) ? parser.line : parser.row_line);
     return RF_CSV_ROW;
 }
 
@@ -201,7 +208,7 @@ static gboolean declare_types(RfCsvLayout *layout, GHashTable *types, guint64 *e
             g_prefix_error(error, "In types: ");
             return FALSE;
         }
-        layout->rules[column] = (RfCsvRule){GPOINTER_TO_UINT(type), RF_READ_DECLARED};
+        layout->rules[column] = (RfRule){GPOINTER_TO_UINT(type), RF_READ_DECLARED};
         ends[column] = 1;
     }
     return TRUE;
@@ -211,19 +218,19 @@ RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCan
                                GError **error)
 {
     g_autoptr(RfCsvLayout) layout = rf_shared_new(sizeof *layout, clear_layout);
-    layout->skip_rows = options->skip_rows;
-    layout->header = options->header;
-    layout->empty_values = g_strdupv((GStrv)options->empty_values);
+    layout->skip_rows = (guint64)MAX(options->table.skip_rows, 0);
+    layout->header = (options->table.header_rows != 0);
+    layout->empty_values = g_strdupv((GStrv)options->table.empty_values);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (!read_names(layout, input, options, names, error))
         return NULL;
     layout->n_columns = names->len;
-    layout->rules = g_new0(RfCsvRule, names->len);
+    layout->rules = g_new0(RfRule, names->len);
     layout->schema = name_columns(names, names->len);
 
     g_autofree RfTypeVotes *votes = g_new0(RfTypeVotes, names->len);
     g_autofree guint64 *ends = g_new0(guint64, names->len);
-    if ((options->types && !declare_types(layout, options->types, ends, error)) ||
+    if ((options->table.types && !declare_types(layout, options->table.types, ends, error)) ||
         !collect_votes(layout, input, votes, ends, cancellable, error))
         return NULL;
 
@@ -237,7 +244,7 @@ RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCan
         layout->schema = name_columns(names, layout->n_columns);
     }
     for (guint column = 0; column < layout->n_columns; column++) {
-        RfCsvRule *rule = &layout->rules[column];
+        RfRule *rule = &layout->rules[column];
         RfField field = rule->reading == RF_READ_DECLARED ? (RfField){.type = rule->type}
                                                           : rf_type_votes_result(&votes[column]);
         rule->type = field.type;

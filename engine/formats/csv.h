@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "formats/input.h"
+#include "formats/type-votes.h"
 #include "table/batch.h"
 #include "table/schema.h"
 
@@ -17,22 +18,25 @@ typedef struct {
     gboolean trim;
 } RfCsvDialect;
 
-typedef struct {
-    RfType type;
-    RfReading reading;
-} RfCsvRule;
-
 /* How one file is read. Immutable once rf_csv_layout_new() returns. Shared: rf_ref(), rf_unref(). */
 typedef struct {
     RfShared shared;
     RfCsvDialect dialect;
-    guint64 skip_rows;
-    gboolean header;
-    guint64 start;      /* the offset of the first row of data */
-    guint64 start_line; /* and its line, from 1 */
+    guint64 skip_rows;       /* the lines above the table, as the setting would count them */
+    guint header;            /* its rows; 0 if there is none */
+    guint64 start;           /* the offset of the first row of data */
+    guint64 start_line;      /* and its line, from 1 */
+    guint64 end;             /* the offset of the footer, where the file ends for its blocks; 0 without one */
+    gboolean totals_unknown; /* the file is too long to have been looked at for a totals row */
+
+    /* What is skipped, for the run's summary. The blocks count the blank rows among the data. */
+    guint64 title_rows, blank_rows, footer_rows, totals_rows, empty_columns;
+
     guint n_columns;
-    RfCsvRule *rules; /* by column */
+    RfRule *rules;             /* by column */
+    RfConventions conventions; /* an ambiguous column has a `doubt` in the schema */
     GStrv empty_values;
+    GPtrArray *names; /* of char *, as in the header */
     RfSchema *schema;
 } RfCsvLayout;
 
@@ -40,15 +44,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfCsvLayout, rf_unref)
 
 /* What the user has said of a file; the rest is detected. */
 typedef struct {
-    RfCsvDialect dialect; /* a delimiter of 0 is detected */
-    guint64 skip_rows;
-    gboolean header;
-    const char *const *empty_values; /* may be NULL */
-    GHashTable *types;               /* column name to RfType; may be NULL */
+    RfCsvDialect dialect; /* a delimiter or a quote of 0 is detected */
+    RfTableOptions table; /* start from RF_DETECT_TABLE */
 } RfCsvOptions;
 
 RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCancellable *cancellable,
                                GError **error);
+
+/* For reading on in a file that has grown, as it was read before. A footer is not kept. Text that is not from
+ * rf_csv_layout_to_json() gives NULL. */
+char *rf_csv_layout_to_json(const RfCsvLayout *layout);
+RfCsvLayout *rf_csv_layout_from_json(const char *json);
 
 typedef struct {
     guint row;
@@ -78,9 +84,12 @@ typedef struct {
 
     guint blank_rows;
     guint short_rows;
-    gboolean ends_short; /* the last row is short, with two values or more, and has no line end */
-    GArray *problems;    /* of RfCsvProblem, the row errors; or NULL */
-    char *failure;       /* why nothing after these rows can be read; or NULL */
+    guint totals_rows;      /* taken off by rf_csv_block_finish() */
+    guint not_data_rows;    /* subtotals and repeated headers, which stay among the rows */
+    char *not_data_example; /* the label of the first of them; or NULL */
+    gboolean ends_short;    /* the last row is short, with two values or more, and has no line end */
+    GArray *problems;       /* of RfCsvProblem, the row errors; or NULL */
+    char *failure;          /* why nothing after these rows can be read; or NULL */
     guint failure_line;
 } RfCsvBlock;
 
@@ -95,6 +104,11 @@ RfCsvBlock *rf_csv_read(RfInput *input, RfCsvLayout *layout, guint64 start, guin
 /* The same from where the first row at or after `from` seems to start. The block counts only if its `start`
  * turns out to be the `end` of the one before. NULL if there is no cheap guess. */
 RfCsvBlock *rf_csv_guess(RfInput *input, RfCsvLayout *layout, guint64 from, guint64 boundary);
+
+/* For each block that counts, before its rows are used: takes off the file's totals row, if that is the
+ * block's last. Only a last row with such a label costs anything: the input is then read again from its
+ * start. */
+gboolean rf_csv_block_finish(RfCsvBlock *block, RfInput *input, GCancellable *cancellable, GError **error);
 
 /* The block's `failure` as an error, given its first line. Returns FALSE. */
 gboolean rf_csv_block_fail(const RfCsvBlock *block, RfInput *input, guint64 first_line, GError **error);

@@ -84,9 +84,13 @@ guint rf_schema_add(RfSchema *schema, const RfField *field)
 
 void rf_schema_set_type(RfSchema *schema, guint index, RfType type, gboolean untyped)
 {
-    RfField *field = &g_array_index(schema->fields, RfField, index);
-    field->type = type;
-    field->untyped = untyped;
+    rf_schema_set_field(schema, index, &(RfField){.type = type, .untyped = untyped});
+}
+
+void rf_schema_set_field(RfSchema *schema, guint index, const RfField *field)
+{
+    RfField *own = &g_array_index(schema->fields, RfField, index);
+    *own = (RfField){own->name, field->type, field->untyped, field->doubt};
 }
 
 guint rf_schema_length(const RfSchema *schema)
@@ -171,4 +175,6 @@ void rf_field_combine(RfField *field, const RfField *other)
         return;
     field->type = field->untyped || field->type == other->type ? other->type : RF_TYPE_TEXT;
     field->untyped = FALSE;
+    if (other->doubt && (!field->doubt || other->doubt < field->doubt))
+        field->doubt = other->doubt;
 }

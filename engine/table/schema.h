@@ -3,12 +3,32 @@
 #include "base/shared.h"
 #include "table/value.h"
 
+/* Why a text column's cells, which pass through as typed, must not be taken as values. */
+typedef enum {
+    RF_DOUBT_NONE,
+    RF_DOUBT_DATE_ORDER, /* 02/03/2024: the user is asked for date_order */
+    RF_DOUBT_DECIMAL,    /* 1,234: the user is asked for decimal */
+    /* These two are text by right, and sort as text, but would be misread a cell at a time. */
+    RF_DOUBT_THOUSANDS,  /* 1.234 in a file with decimal commas */
+    RF_DOUBT_CURRENCIES, /* more than one */
+    RF_N_DOUBTS,
+} RfDoubt;
+
+/* "date_order", "decimal" and so on; NULL stands for none, both ways. */
+const char *rf_doubt_name(RfDoubt doubt);
+RfDoubt rf_doubt_from_name(const char *name);
+
 typedef struct {
     const char *name;
     RfType type;
     /* Text with nothing but blanks and markers, which takes the type of what it is combined with. */
     gboolean untyped;
+    RfDoubt doubt;
 } RfField;
+
+/* Whatever needs a column's values, or their order, asks these first. The error says what to set. */
+gboolean rf_field_check_values(const RfField *field, GError **error);
+gboolean rf_field_check_order(const RfField *field, GError **error);
 
 /* The columns of a table. Its maker fills it; from then on it is immutable and any thread may read it.
  * Shared: rf_ref(), rf_unref(). */
@@ -21,6 +41,8 @@ RfSchema *rf_schema_copy(RfSchema *schema);
 /* Both copy the field. Adding returns the index; a name that is taken gets "_2", "_3" and so on. */
 guint rf_schema_add(RfSchema *schema, const RfField *field);
 void rf_schema_set_type(RfSchema *schema, guint index, RfType type, gboolean untyped);
+/* Gives a column all of `field` but its name. */
+void rf_schema_set_field(RfSchema *schema, guint index, const RfField *field);
 
 guint rf_schema_length(const RfSchema *schema);
 const RfField *rf_schema_field(const RfSchema *schema, guint index);

@@ -2,12 +2,16 @@
 
 #include "base/vector.h"
 #include "table/column.h"
+#include "table/rule.h"
 
 /* Between text and values, a column at a time. */
 
 /* The text column `texts` read as `type`. Its empty cells stay empty and its mismatched ones, which only
  * written forms have, stay mismatched. */
 RfColumn *rf_column_read(RfColumn *texts, RfType type, RfReading reading);
+
+/* The same for text that is spelled by `rule`. */
+RfColumn *rf_column_read_by(RfColumn *texts, const RfRule *rule);
 
 /* Turns the text column `texts`, which is not sealed yet, into the written forms and states of what it reads
  * as. Cells that are in written form already are only checked. */

@@ -124,7 +124,7 @@ RfOperator *rf_csv_source_new(RfBinding *binding, RfInput *input, RfCsvOptions o
         rf_type_from_name(entry->value, &type);
         g_hash_table_insert(types, (gpointer)entry->name, GUINT_TO_POINTER(type));
     }
-    options.types = types;
+    options.table.types = types;
     RfCsvLayout *layout = rf_csv_layout_new(input, &options, binding->environment->cancellable, error);
     if (!layout)
         return NULL;

@@ -10,9 +10,9 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
         empty_values[i] = g_array_index(entries, RfEntry, i).name;
     RfCsvOptions options = {
         .dialect = {.quote = RF_CSV_NO_QUOTE, .trim = rf_step_get_boolean(step, "trim")},
-        .skip_rows = (guint64)rf_step_get_integer(step, "skip_rows"),
-        .header = rf_step_get_boolean(step, "header"),
-        .empty_values = entries->len ? empty_values : NULL,
+        .table.skip_rows = rf_step_get_integer(step, "skip_rows"),
+        .table.header_rows = rf_step_get_boolean(step, "header"),
+        .table.empty_values = entries->len ? empty_values : NULL,
     };
     if (!rf_character_setting(step, "delimiter", &options.dialect.delimiter, error) ||
         !rf_character_setting(step, "quote", &options.dialect.quote, error))

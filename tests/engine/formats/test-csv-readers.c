@@ -137,7 +137,7 @@ static void test_readers_agree(void)
 {
     for (guint32 seed = 0; seed < FILES; seed++) {
         g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-        RfCsvRule rules[5] = {0};
+        RfRule rules[5] = {0};
         RfCsvLayout layout = {
             .shared.references = 1,
             .dialect = {",;\t"[seed % 3], seed % 11 ? '"' : RF_CSV_NO_QUOTE, seed % 5 != 0},
