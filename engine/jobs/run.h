@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/flow.h"
+#include "inspect/report.h"
 #include "plan/record.h"
 #include "store/workspace.h"
 #include "table/number.h"
@@ -32,6 +33,11 @@ const RfRunRecord *rf_run_execute(RfRun *run, GCancellable *cancellable);
 /* The same on another thread. The record is there, after cancellation too, when `callback` is called. */
 void rf_run_start(RfRun *run, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 const RfRunRecord *rf_run_finish(RfRun *run, GAsyncResult *result);
+
+/* Once it is done: what inspection found, with the run's measurements. The run keeps the reference. */
+RfReport *rf_run_report(RfRun *run);
+/* The report file that it wrote; or NULL, with an error if one was due and could not be written. */
+const char *rf_run_report_path(RfRun *run, GError **error);
 
 /* From any thread: the share of the sources that is read, from 0 to 1, and the rows written so far. */
 double rf_run_progress(RfRun *run, guint64 *rows_written);
