@@ -1,5 +1,6 @@
 #include "aggregates/states.h"
 
+#include "algorithms/run.h"
 #include "base/allocate.h"
 
 /* Every state starts as zeros. */
@@ -167,6 +168,8 @@ static G_GNUC_NO_INLINE void add_any(RfStates *states, RfSum *sum, const RfColum
 static inline void add_to_total(RfStates *states, Total *total, const RfColumn *argument, guint row,
                                 gint64 coefficient, gint32 scale)
 {
+    /* A first number sets the scale without a branch, which among many groups would be unpredictable. */
+    total->sum.scale |= MAX(scale, 0) & -(total->count == 0);
     if (G_LIKELY(total->sum.scale == scale))
         total->sum.coefficient += coefficient;
     else
@@ -216,9 +219,10 @@ static inline RfValue picked_value(const Pick *pick, RfType type)
     return (RfValue){type, pick->state, pick->value, pick->detail, text};
 }
 
-static inline void take_value(RfStates *states, Pick *pick, const RfValue *value)
+static inline void take_cell(RfStates *states, Pick *pick, const RfColumn *cells, guint row)
 {
-    gsize length = value->text.length;
+    RfValue value = rf_column_get(cells, row);
+    gsize length = value.text.length;
     if (length > pick->capacity) {
         /* Growing by half keeps the room that is left behind in proportion. */
         pick->capacity = MAX(length, pick->capacity + pick->capacity / 2);
@@ -226,39 +230,49 @@ static inline void take_value(RfStates *states, Pick *pick, const RfValue *value
         rf_arena_keep(&states->text->arena, pick->capacity);
     }
     if (length)
-        memcpy(pick->bytes, value->text.bytes, length);
+        memcpy(pick->bytes, value.text.bytes, length);
     pick->length = length;
-    pick->value = value->value;
-    pick->detail = value->detail;
-    pick->state = value->state;
+    pick->value = value.value;
+    pick->detail = value.detail;
+    pick->state = value.state;
     pick->taken = TRUE;
 }
 
-/* Of equal values, the earliest stays. */
-static inline gboolean replaces(RfCallKind kind, const RfValue *value, const Pick *pick)
+static inline int compare_texts(RfText a, RfText b)
 {
-    if (!pick->taken || kind == RF_CALL_LAST)
-        return TRUE;
-    if (kind == RF_CALL_FIRST)
-        return FALSE;
-    if (!value->text.length && !pick->length && value->detail == pick->detail)
-        return kind == RF_CALL_MIN ? value->value < pick->value : value->value > pick->value;
-    RfValue picked = picked_value(pick, value->type);
-    int order = value->type == RF_TYPE_TEXT ? rf_text_compare(value->text, picked.text)
-                                            : rf_value_compare(value, &picked);
-    return kind == RF_CALL_MIN ? order < 0 : order > 0;
+    guint64 a_word = rf_key_word(a, 0), b_word = rf_key_word(b, 0);
+    if (a_word != b_word || rf_word_ends_key(a_word))
+        return (a_word > b_word) - (a_word < b_word);
+    return rf_text_compare(a, b);
 }
 
-static inline void update_picks(RfStates *states, Targets targets, RfCallKind kind, const RfColumn *argument)
+static inline int compare_with_pick(const RfColumn *cells, guint row, const Pick *pick)
 {
-    const RfColumn cells = *argument; /* a copy that no store to a state can change */
+    if (cells->type == RF_TYPE_TEXT)
+        return compare_texts(cells->texts[row], (RfText){pick->bytes, pick->length});
+    if (!cells->texts && !pick->length && cells->details[row] == pick->detail)
+        return (cells->values[row] > pick->value) - (cells->values[row] < pick->value);
+    RfValue value = rf_column_get(cells, row), picked = picked_value(pick, cells->type);
+    return rf_value_compare(&value, &picked);
+}
+
+/* Of equal values, the earliest stays. */
+static void update_extremes(RfStates *states, Targets targets, int sign, const RfColumn *argument)
+{
     for (guint row = 0; row < targets.count; row++) {
-        if (!rf_aggregate_sees(kind, cells.states[row]))
-            continue;
-        RfValue value = rf_column_get(&cells, row);
         Pick *pick = target(targets, row);
-        if (replaces(kind, &value, pick))
-            take_value(states, pick, &value);
+        if (argument->states[row] == RF_VALID &&
+            (!pick->taken || sign * compare_with_pick(argument, row, pick) > 0))
+            take_cell(states, pick, argument, row);
+    }
+}
+
+static void update_ends(RfStates *states, Targets targets, RfCallKind kind, const RfColumn *argument)
+{
+    for (guint row = 0; row < targets.count; row++) {
+        Pick *pick = target(targets, row);
+        if ((kind == RF_CALL_LAST || !pick->taken) && rf_aggregate_sees(kind, argument->states[row]))
+            take_cell(states, pick, argument, row);
     }
 }
 
@@ -269,8 +283,10 @@ void rf_states_update(RfStates *states, guint index, const RfColumn *argument, c
     RfCallKind kind = states->aggregates[index].kind;
     if (kind == RF_CALL_COUNT_ROWS || kind == RF_CALL_COUNT || kind == RF_CALL_MEDIAN)
         update_counts(targets, kind, argument);
-    else if (rf_aggregate_picks(kind))
-        update_picks(states, targets, kind, argument);
+    else if (kind == RF_CALL_MIN || kind == RF_CALL_MAX)
+        update_extremes(states, targets, kind == RF_CALL_MIN ? -1 : 1, argument);
+    else if (kind == RF_CALL_FIRST || kind == RF_CALL_LAST)
+        update_ends(states, targets, kind, argument);
     else if (kind == RF_CALL_SUM || kind == RF_CALL_AVG || kind == RF_CALL_STDDEV)
         update_totals(states, targets, argument);
     if (kind == RF_CALL_STDDEV)

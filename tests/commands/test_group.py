@@ -55,6 +55,8 @@ def test_without_keys_there_is_one_row_even_of_nothing(riffle):
     ("max(v)", ["0.1234567890123456789011", "0.1234567890123456789012"], "0.1234567890123456789012"),
     ("min(v)", ["pear", "Äpfel", "apple", "Zebra"], "Zebra"),
     ("max(v)", ["2024-01-31T23:30:00-05:00", "2024-02-01T01:00:00Z"], "2024-01-31T23:30:00-05:00"),
+    ("max(v)", ["warehouse 1", "warehouse 2", "warehou", "warehouse"], "warehouse 2"),
+    ("min(v)", ["warehouse", "warehous", "warehou", "warehouse 1"], "warehou"),
     ("min(v)", ["2024-03-01", "2023-12-31"], "2023-12-31"),
     ("median(v)", ["7", "-1.50", "", "-3"], "-1.50"),
     ("median(v)", ["4", "1", "4", "3"], "3.5"),

@@ -113,7 +113,9 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
     guint worker = rf_task_worker(task);
     g_autoptr(GPtrArray) intakes = g_ptr_array_new_full(self->n_columns, (GDestroyNotify)rf_intake_free);
     for (guint column = 0; column < self->n_columns; column++) {
-        RfValue number = rf_value_of(RF_TYPE_NUMBER, column, 0);
+        /* As text, the number makes a shorter key and is packed as it is. */
+        char digits[RF_WRITTEN_MAX];
+        RfValue number = rf_value_of_text((RfText){digits, rf_number_write((RfNumber){column, 0}, digits)});
         g_autoptr(RfBatch) cells = rf_batch_new(batch->n_rows, 2);
         rf_batch_set(cells, OF_COLUMN, rf_column_new_repeated(&number, batch->n_rows));
         rf_batch_share(cells, VALUE, batch, column);
