@@ -5,6 +5,8 @@
 #include "flow/binding.h"
 
 #define PORT_DISTRIBUTION RF_PORT_EXTRA
+/* A cell takes about 80 bytes on its way in, so only this many are made ready before the turn. */
+#define CELLS_AHEAD (64U << 10)
 
 enum {
     COLUMN,
@@ -107,25 +109,35 @@ static gboolean for_each_intake(GPtrArray *intakes, gboolean (*stage)(RfIntake *
     return TRUE;
 }
 
+static RfIntake *take_in(Profile *self, RfTask *task, RfBatch *batch, guint column)
+{
+    /* As text, the number makes a shorter key and is packed as it is. */
+    char digits[RF_WRITTEN_MAX];
+    RfValue number = rf_value_of_text((RfText){digits, rf_number_write((RfNumber){column, 0}, digits)});
+    g_autoptr(RfBatch) cells = rf_batch_new(batch->n_rows, 2);
+    rf_batch_set(cells, OF_COLUMN, rf_column_new_repeated(&number, batch->n_rows));
+    rf_batch_share(cells, VALUE, batch, column);
+    return rf_intake_new(self->counts, rf_task_worker(task), cells);
+}
+
 static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     Profile *self = (Profile *)base;
-    guint worker = rf_task_worker(task);
-    g_autoptr(GPtrArray) intakes = g_ptr_array_new_full(self->n_columns, (GDestroyNotify)rf_intake_free);
-    for (guint column = 0; column < self->n_columns; column++) {
-        /* As text, the number makes a shorter key and is packed as it is. */
-        char digits[RF_WRITTEN_MAX];
-        RfValue number = rf_value_of_text((RfText){digits, rf_number_write((RfNumber){column, 0}, digits)});
-        g_autoptr(RfBatch) cells = rf_batch_new(batch->n_rows, 2);
-        rf_batch_set(cells, OF_COLUMN, rf_column_new_repeated(&number, batch->n_rows));
-        rf_batch_share(cells, VALUE, batch, column);
-        g_ptr_array_add(intakes, rf_intake_new(self->counts, worker, cells));
-    }
+    g_autoptr(GPtrArray) intakes = g_ptr_array_new_with_free_func((GDestroyNotify)rf_intake_free);
+    guint column = 0;
+    for (; column < MIN(self->n_columns, CELLS_AHEAD / batch->n_rows); column++)
+        g_ptr_array_add(intakes, take_in(self, task, batch, column));
     g_autofree guint32 *ids = g_new0(guint32, batch->n_rows);
-    g_autoptr(RfAddition) addition = rf_addition_new(self->statistics, worker, batch);
+    g_autoptr(RfAddition) addition = rf_addition_new(self->statistics, rf_task_worker(task), batch);
+
     rf_task_enter(task);
     if (!for_each_intake(intakes, rf_intake_apply, error) || !rf_addition_apply(addition, ids, 1, error))
         return FALSE;
+    for (; column < self->n_columns; column++) {
+        g_autoptr(RfIntake) intake = take_in(self, task, batch, column);
+        if (!rf_intake_apply(intake, error) || !rf_intake_end(intake, error))
+            return FALSE;
+    }
     rf_task_leave(task);
     return for_each_intake(intakes, rf_intake_end, error) && rf_addition_end(addition, error);
 }
