@@ -193,7 +193,7 @@ gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_g
     RfAccumulators *self = addition->accumulators;
     guint n_rows = addition->arguments->n_rows;
     self->n_groups = n_groups;
-    rf_states_prepare(self->states, n_groups, ids, n_rows);
+    rf_states_grow(self->states, n_groups);
     for (guint i = 0; i < self->n_aggregates; i++) {
         RfListed *part = &addition->parts[i];
         RfCallKind kind = self->aggregates[i].kind;
@@ -227,7 +227,7 @@ gboolean rf_addition_end(RfAddition *addition, GError **error)
 gboolean rf_accumulators_close(RfAccumulators *self, guint32 n_groups, GError **error)
 {
     self->n_groups = n_groups;
-    rf_states_prepare(self->states, n_groups, NULL, 0);
+    rf_states_grow(self->states, n_groups);
     drop_counted(self);
     return !self->lists || rf_lists_close(self->lists, error);
 }

@@ -40,6 +40,7 @@ struct RfStates {
 };
 
 #define WIDE_SUM_BYTES 128
+#define ROWS_AHEAD 32
 #define CACHED_BYTES (256 << 10)
 
 static gsize state_size(RfCallKind kind)
@@ -110,7 +111,7 @@ void rf_states_drop_text(RfStates *states)
     g_clear_pointer(&states->text, rf_unref);
 }
 
-void rf_states_prepare(RfStates *states, guint32 n_groups, const guint32 *ids, guint count)
+void rf_states_grow(RfStates *states, guint32 n_groups)
 {
     gsize stride = states->stride;
     if (n_groups > states->capacity && stride) {
@@ -119,13 +120,6 @@ void rf_states_prepare(RfStates *states, guint32 n_groups, const guint32 *ids, g
         states->capacity = capacity;
     }
     states->n_groups = n_groups;
-    if (n_groups * stride <= CACHED_BYTES)
-        return;
-    for (guint row = 0; row < count; row++) {
-        const char *state = states->rows + ids[row] * stride;
-        __builtin_prefetch(state, 1, 2);
-        __builtin_prefetch(state + stride - 1, 1, 2);
-    }
 }
 
 guint64 *rf_states_count(RfStates *states, guint index, guint32 id)
@@ -139,10 +133,16 @@ typedef struct {
     gsize stride;
     const guint32 *ids;
     guint count;
+    guint n_ahead; /* rows before this one fetch a later row's state into the cache */
 } Targets;
 
 static inline gpointer target(Targets targets, guint row)
 {
+    if (row < targets.n_ahead) {
+        const char *later = targets.first + targets.ids[row + ROWS_AHEAD] * targets.stride;
+        __builtin_prefetch(later, 1);
+        __builtin_prefetch(later + sizeof(Total) - 1, 1);
+    }
     return targets.first + targets.ids[row] * targets.stride;
 }
 
@@ -280,6 +280,8 @@ void rf_states_update(RfStates *states, guint index, const RfColumn *argument, c
                       guint count)
 {
     Targets targets = {state_of(states, index, 0), states->stride, ids, count};
+    if (states->n_groups * states->stride > CACHED_BYTES && count > ROWS_AHEAD)
+        targets.n_ahead = count - ROWS_AHEAD;
     RfCallKind kind = states->aggregates[index].kind;
     if (kind == RF_CALL_COUNT_ROWS || kind == RF_CALL_COUNT || kind == RF_CALL_MEDIAN)
         update_counts(targets, kind, argument);

@@ -14,8 +14,7 @@ void rf_states_free(RfStates *states);
 gsize rf_states_footprint(const RfStates *states, gsize n_groups);
 gsize rf_states_text_footprint(const RfStates *states);
 
-/* Makes room for `n_groups`, and fetches the groups in `ids` into the cache. */
-void rf_states_prepare(RfStates *states, guint32 n_groups, const guint32 *ids, guint count);
+void rf_states_grow(RfStates *states, guint32 n_groups);
 /* Adds each cell of `argument` (NULL for count(*)) to its group's state of aggregate `index`. */
 void rf_states_update(RfStates *states, guint index, const RfColumn *argument, const guint32 *ids,
                       guint count);
