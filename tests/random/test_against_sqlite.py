@@ -10,9 +10,9 @@ from random import Random
 
 import pytest
 
-from driver import run_flow, seeds, tiny_batches, tiny_memory
 from harness import Riffle, formulas, reader, step, writer
 from random_tables import AWKWARD, PLAIN, spread_cell, to_csv
+from seeded import run_flow, seeds, tiny_batches, tiny_memory
 
 TYPES = {"id": "number", "size": "number", "amount": "number", "item": "text", "day": "date",
          "paid": "boolean"}

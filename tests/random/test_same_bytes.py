@@ -3,9 +3,9 @@ import shutil
 from collections import Counter
 from random import Random
 
-from driver import run_flow, seeds, tiny_batches, tiny_memory
 from harness import Riffle
 from random_flows import RandomFlow
+from seeded import run_flow, seeds, tiny_batches, tiny_memory
 
 SEEDS = seeds(200)
 PLAINEST = ["--unplanned", "--workers=1"]
