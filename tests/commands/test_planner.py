@@ -12,7 +12,8 @@ def statuses(outcome):
 
 def two_branches(riffle, expression, **keys):
     riffle.write("in.csv", MANY)
-    riffle.flow(reader(), writer("good"), step("formula", "f", columns=formulas(q=expression)), writer("bad"), **keys)
+    riffle.flow(reader(), writer("good"), step("formula", "f", columns=formulas(q=expression)),
+                writer("bad"), **keys)
 
 
 @pytest.mark.parametrize("expression", ["1 / (n - 250000)", "no_such_column"])
@@ -58,13 +59,14 @@ def test_a_filter_drops_rows_before_costly_steps(riffle):
 
 def test_an_early_copy_of_a_filter_leaves_errors_to_the_filter(riffle):
     table = ["n", *range(20), "oops"]
-    outcome = riffle.apply_fails(table, step("sort", by=["n"]), step("filter", where="n < 3"), naming=["line 22", "oops"])
+    outcome = riffle.apply_fails(table, step("sort", by=["n"]), step("filter", where="n < 3"),
+                                 naming=["line 22", "oops"])
     assert outcome.step("filter")["status"] == "failed"
 
 
 def test_a_filter_stays_where_other_steps_need_the_rows(riffle):
-    riffle.flow(*riffle.tables(t=["n", 2, 1]), step("sort", by=["n"]), step("filter", where="n > 1"), writer(),
-                writer("rest", "filter.rest"))
+    riffle.flow(*riffle.tables(t=["n", 2, 1]), step("sort", by=["n"]), step("filter", where="n > 1"),
+                writer(), writer("rest", "filter.rest"))
     riffle.run()
     assert (riffle.lines(), riffle.lines("rest.csv")) == (["n", "2"], ["n", "1"])
 

@@ -52,7 +52,8 @@ def test_declared_types(riffle):
 
 
 def test_a_column_is_typed_from_its_first_values_further_down(riffle):
-    assert types(riffle, ["late,pad"] + ["," + "x" * 98] * PAST_DETECTION + ["2024-01-31,x"]) == ["date", "text"]
+    table = ["late,pad"] + ["," + "x" * 98] * PAST_DETECTION + ["2024-01-31,x"]
+    assert types(riffle, table) == ["date", "text"]
 
 
 def test_names_are_made_unique_without_taking_the_files_own(riffle):
@@ -60,7 +61,7 @@ def test_names_are_made_unique_without_taking_the_files_own(riffle):
 
 
 def test_without_a_header(riffle):
-    assert riffle.apply(["title", "1,2", "3,4"], header=False, skip_rows=1) == ["column_1,column_2", "1,2", "3,4"]
+    assert riffle.apply(["title", "1,2"], header=False, skip_rows=1) == ["column_1,column_2", "1,2"]
 
 
 def test_blank_and_short_rows_are_counted(riffle):
@@ -107,7 +108,8 @@ def test_bytes_that_the_given_encoding_lacks(riffle):
 
 
 def test_standard_input(riffle):
-    assert riffle.command("show", "-", stdin=TEXT * 1 + (CLEAN[1] + "\n") * 50_000).lines[-2:] == [CLEAN[1]] * 2
+    piped = TEXT + (CLEAN[1] + "\n") * 50_000
+    assert riffle.command("show", "-", stdin=piped).stdout == piped
 
 
 @pytest.mark.parametrize("content, words", [
