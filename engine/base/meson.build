@@ -9,4 +9,5 @@ engine_sources += files(
   'shared.c',
   'size.c',
   'text.c',
+  'utf8.c',
 )

@@ -1,3 +1,4 @@
+#include "base/utf8.h"
 #include "base/vector.h"
 #include "formats/csv-private.h"
 
@@ -8,13 +9,16 @@
 /* The scan turns each 64 bytes into masks, one bit a byte, and reasons on those. It accepts only what libcsv
  * would read in the same way: whole quoted fields, LF or CRLF, valid UTF-8, and rows of one length. */
 
+enum {
+    STRIP = 64
+};
+
 #define INLINE static inline __attribute__((always_inline))
 
 /* What differs between processors. */
 typedef struct {
     guint64 (*equal)(const char *bytes, guint8 byte);
-    guint64 (*below)(const char *bytes, gint8 byte); /* as signed bytes: 0x80 is the lowest */
-    guint64 (*parity)(guint64 bits);                 /* bit i is the parity of bits 0 to i */
+    guint64 (*parity)(guint64 bits); /* bit i is the parity of bits 0 to i */
 } Instructions;
 
 typedef struct {
@@ -25,58 +29,69 @@ typedef struct {
     guint64 quotes, doubled_quotes, returns; /* not 0 if there are any */
 } Index;
 
-/* `bits` moved on by `count` bytes. `carry` takes what moves out, and gives what came out of the last call.
+/* `bits` moved on by a byte. `carry` takes what moves out, and gives what came out of the last call.
  */
-INLINE guint64 next_bytes(guint64 bits, guint count, guint64 *carry)
+INLINE guint64 next_bytes(guint64 bits, guint64 *carry)
 {
-    guint64 moved = bits << count | *carry;
-    *carry = bits >> (64 - count);
+    guint64 moved = bits << 1 | *carry;
+    *carry = bits >> 63;
     return moved;
 }
 
-/* Flags NULs and bytes that break UTF-8. All of `carries` are 0 unless a character is unfinished. */
-INLINE guint64 find_bad_text(Instructions cpu, const char *at, guint64 carries[7])
+typedef gint32 Positions __attribute__((vector_size(32)));
+
+/* For each byte, the positions of its bits. */
+static Positions positions_of[256];
+/* All 8. As a constant, the compiler would add it to one number and spread that out anew for every byte. */
+static Positions byte_width;
+
+static void fill_positions(void)
 {
-    guint64 high = cpu.below(at, 0);
-    guint64 continuing = cpu.below(at, (gint8)0xc0);
-    guint64 leads = high & ~continuing;
-    guint64 expected = next_bytes(leads, 1, &carries[0]) |
-                       next_bytes(high & ~cpu.below(at, (gint8)0xe0), 2, &carries[1]) |
-                       next_bytes(high & ~cpu.below(at, (gint8)0xf0), 3, &carries[2]);
-    guint64 below_90 = cpu.below(at, (gint8)0x90);
-    guint64 below_a0 = cpu.below(at, (gint8)0xa0);
-    guint64 overlong = (leads & cpu.below(at, (gint8)0xc2)) |
-                       (next_bytes(cpu.equal(at, 0xe0), 1, &carries[3]) & below_a0) |
-                       (next_bytes(cpu.equal(at, 0xf0), 1, &carries[4]) & below_90);
-    guint64 surrogates = next_bytes(cpu.equal(at, 0xed), 1, &carries[5]) & ~below_a0;
-    guint64 too_large =
-        (high & ~cpu.below(at, (gint8)0xf5)) | (next_bytes(cpu.equal(at, 0xf4), 1, &carries[6]) & ~below_90);
-    return (expected ^ continuing) | overlong | surrogates | too_large | cpu.equal(at, 0);
+    static gsize filled;
+    if (!g_once_init_enter(&filled))
+        return;
+    for (guint byte = 0; byte < 256; byte++)
+        for (int bit = 0, count = 0; bit < 8; bit++)
+            if (byte >> bit & 1)
+                positions_of[byte][count++] = bit;
+    byte_width += 8;
+    g_once_init_leave(&filled, TRUE);
 }
 
-/* Writes several whether there are as many or not, since a loop that ends with the bits mispredicts. */
-INLINE gint32 *put_positions(gint32 *to, guint64 bits, gint32 base)
+/* Writes eight for each byte of the mask, whether there are as many or not: a loop over the bits mispredicts.
+ */
+INLINE gint32 *put_positions(gint32 *to, const guint64 *masks, gsize count, gsize base)
 {
-    gint32 *end = to + __builtin_popcountll(bits);
-    const guint64 never_zero = G_GUINT64_CONSTANT(1) << 63;
-#pragma GCC unroll 12
-    for (int i = 0; i < 12; i++, bits &= bits - 1)
-        to[i] = base + __builtin_ctzll(bits | never_zero);
-    for (to += 12; G_UNLIKELY(to < end); to += 8) {
+    const Positions step = byte_width;
+    Positions bases = (Positions){0} + (gint32)base;
+    for (gsize i = 0; i < count; i++) {
+        guint64 bits = masks[i];
 #pragma GCC unroll 8
-        for (int i = 0; i < 8; i++, bits &= bits - 1)
-            to[i] = base + __builtin_ctzll(bits | never_zero);
+        for (int j = 0; j < 8; j++, bits >>= 8, bases += step) {
+            Positions positions = positions_of[(guint8)bits] + bases;
+            memcpy(to, &positions, sizeof positions);
+            to += __builtin_popcount((guint8)bits);
+        }
     }
-    return end;
+    return to;
 }
 
-static void add_breaks(Index *index, guint64 quoted_feeds, guint64 row_ends, guint n_rows)
+/* 64 bytes with line breaks inside quotes. */
+typedef struct {
+    guint64 feeds;
+    guint64 row_ends;
+    guint rows_before;
+} Breaks;
+
+INLINE void add_breaks(Index *index, const Breaks *breaks, guint count)
 {
-    for (; quoted_feeds; quoted_feeds &= quoted_feeds - 1) {
-        guint32 started =
-            n_rows + 1 + (guint)__builtin_popcountll(row_ends & (quoted_feeds ^ (quoted_feeds - 1)));
-        g_array_append_val(index->breaks, started);
-    }
+    guint32 started[STRIP * 64];
+    guint n_started = 0;
+    for (guint i = 0; i < count; i++)
+        for (guint64 feeds = breaks[i].feeds; feeds; feeds &= feeds - 1)
+            started[n_started++] = breaks[i].rows_before + 1 +
+                                   (guint)__builtin_popcountll(breaks[i].row_ends & (feeds ^ (feeds - 1)));
+    g_array_append_vals(index->breaks, started, n_started);
 }
 
 INLINE gsize scan(Instructions cpu, Index *index, const RfCsvWindow *window, gsize boundary,
@@ -84,8 +99,9 @@ INLINE gsize scan(Instructions cpu, Index *index, const RfCsvWindow *window, gsi
 {
     guint64 inside_carry = 0, opener_carry = 1, closing_carry = 0, return_carry = 0;
     guint64 any_quotes = 0, any_doubled = 0, any_returns = 0;
-    guint64 text_carries[7] = {0};
-    guint64 unfinished = 0;
+    guint64 masks[STRIP];
+    Breaks breaks[STRIP];
+    guint n_breaks = 0;
     guint n_rows = 0;
     gint32 *ends = index->ends + 1;
     const char *bytes = window->bytes;
@@ -112,24 +128,27 @@ INLINE gsize scan(Instructions cpu, Index *index, const RfCsvWindow *window, gsi
         guint64 separators = (cpu.equal(at, (guint8)dialect.delimiter) | feeds) & ~inside & counted;
         guint64 returns = cpu.equal(at, '\r') & ~inside;
         guint64 closing = quotes & ~inside;
-        guint64 after_closing = next_bytes(closing, 1, &closing_carry);
-        guint64 irregular = (quotes & inside & ~(next_bytes(separators, 1, &opener_carry) | after_closing)) |
+        guint64 after_closing = next_bytes(closing, &closing_carry);
+        guint64 irregular = (quotes & inside & ~(next_bytes(separators, &opener_carry) | after_closing)) |
                             (after_closing & ~(separators | returns | quotes)) |
-                            (next_bytes(returns, 1, &return_carry) & ~feeds);
-        if (cpu.below(at, 1) | unfinished) {
-            irregular |= find_bad_text(cpu, at, text_carries);
-            unfinished = text_carries[0] | text_carries[1] | text_carries[2];
-        }
+                            (next_bytes(returns, &return_carry) & ~feeds);
         if (irregular & counted)
             return 0;
 
         any_quotes |= quotes;
         any_doubled |= after_closing & quotes;
         any_returns |= returns;
-        if (G_UNLIKELY(feeds & inside & counted))
-            add_breaks(index, feeds & inside & counted, row_ends, n_rows);
+        breaks[n_breaks] = (Breaks){feeds & inside & counted, row_ends, n_rows};
+        n_breaks += (feeds & inside & counted) != 0;
         n_rows += (guint)__builtin_popcountll(row_ends);
-        ends = put_positions(ends, separators, (gint32)base);
+        /* Turning masks into positions some way behind keeps the two from waiting for each other. */
+        gsize place = base / 64 % STRIP;
+        masks[place] = separators;
+        if (G_UNLIKELY(place == STRIP - 1 || last_end)) {
+            ends = put_positions(ends, masks, place + 1, base - place * 64);
+            add_breaks(index, breaks, n_breaks);
+            n_breaks = 0;
+        }
         if (G_UNLIKELY(last_end)) {
             index->n_ends = (gsize)(ends - index->ends - 1);
             index->n_rows = n_rows;
@@ -150,15 +169,6 @@ static inline guint64 equal_portably(const char *bytes, guint8 byte)
     return bits;
 }
 
-static inline guint64 below_portably(const char *bytes, gint8 byte)
-{
-    typedef gint8 Signed __attribute__((vector_size(16)));
-    guint64 bits = 0;
-    for (int i = 0; i < 64; i += 16)
-        bits |= (guint64)rf_vector_bits((RfVector)((Signed)rf_vector_load(bytes + i) < byte)) << i;
-    return bits;
-}
-
 static inline guint64 parity_portably(guint64 bits)
 {
     for (guint distance = 1; distance < 64; distance *= 2)
@@ -168,8 +178,7 @@ static inline guint64 parity_portably(guint64 bits)
 
 static gsize scan_portably(Index *index, const RfCsvWindow *window, gsize boundary, RfCsvDialect dialect)
 {
-    return scan((Instructions){equal_portably, below_portably, parity_portably}, index, window, boundary,
-                dialect);
+    return scan((Instructions){equal_portably, parity_portably}, index, window, boundary, dialect);
 }
 
 #ifdef __x86_64__
@@ -192,13 +201,6 @@ AVX2 static inline guint64 equal_with_avx2(const char *bytes, guint8 byte)
                      _mm256_cmpeq_epi8(load_half(bytes + 32), wanted));
 }
 
-AVX2 static inline guint64 below_with_avx2(const char *bytes, gint8 byte)
-{
-    __m256i limit = _mm256_set1_epi8(byte);
-    return join_bits(_mm256_cmpgt_epi8(limit, load_half(bytes)),
-                     _mm256_cmpgt_epi8(limit, load_half(bytes + 32)));
-}
-
 AVX2 static inline guint64 parity_with_avx2(guint64 bits)
 {
     return (guint64)_mm_cvtsi128_si64(
@@ -208,8 +210,7 @@ AVX2 static inline guint64 parity_with_avx2(guint64 bits)
 AVX2 static gsize scan_with_avx2(Index *index, const RfCsvWindow *window, gsize boundary,
                                  RfCsvDialect dialect)
 {
-    return scan((Instructions){equal_with_avx2, below_with_avx2, parity_with_avx2}, index, window, boundary,
-                dialect);
+    return scan((Instructions){equal_with_avx2, parity_with_avx2}, index, window, boundary, dialect);
 }
 #endif
 
@@ -257,12 +258,13 @@ static gboolean rows_are_regular(const Index *index, const char *bytes, const Rf
 
 gsize rf_csv_index(RfCsvBlock *block, const RfCsvWindow *window, gsize boundary, gboolean portable)
 {
+    fill_positions();
     g_autofree gint32 *ends = g_new(gint32, window->length + 64);
     ends[0] = -1;
     Index index = {.ends = ends, .breaks = block->breaks};
     gsize length = (portable ? scan_portably : scan_fastest)(&index, window, MIN(boundary, window->length),
                                                              block->layout->dialect);
-    if (!length || (length < boundary && !window->last) ||
+    if (!length || (length < boundary && !window->last) || !rf_is_text(window->bytes, length) ||
         !rows_are_regular(&index, window->bytes, block->layout)) {
         g_array_set_size(block->breaks, 0);
         return 0;

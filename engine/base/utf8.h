@@ -1,0 +1,6 @@
+#pragma once
+
+#include <glib.h>
+
+/* What g_utf8_validate_len() says (UTF-8 without NULs), many times faster on long text. */
+gboolean rf_is_text(const char *bytes, gsize length);
