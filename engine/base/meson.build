@@ -5,6 +5,7 @@ engine_sources += files(
   'buffer.c',
   'error.c',
   'file.c',
+  'parallel.c',
   'replacement.c',
   'shared.c',
   'size.c',

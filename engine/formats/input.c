@@ -2,99 +2,117 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/decoding.h"
+#include "formats/unpacker.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gunixinputstream.h>
-#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    COPIED_AT_ONCE = 256 << 10
-};
 
 struct RfInput {
     RfShared shared;
     char *name;
     char *encoding;
     GBytes *text; /* or else the file */
-    int fd;
-    struct stat opened;
 
-    int copy_fd; /* -1 if the file is read directly */
+    char *path; /* NULL unless it is a regular file */
+    char *temp_dir;
     GCancellable *cancellable;
-    pthread_mutex_t lock; /* guards the rest */
-    GInputStream *stream; /* NULL once it has ended */
-    guint64 copied;
-    GError *failure;
+    struct stat opened;
+    gboolean may_grow;
+    gboolean decoded;
+    guint64 length;
+
+    int fd; /* -1 while it is suspended */
+    RfDecoding *decoding;
 };
+
+static void close_file(RfInput *self)
+{
+    g_clear_pointer(&self->decoding, rf_decoding_free);
+    if (self->fd >= 0)
+        close(self->fd);
+    self->fd = -1;
+}
 
 static void clear_input(gpointer data)
 {
     RfInput *self = data;
-    g_clear_object(&self->stream);
+    close_file(self);
     g_clear_object(&self->cancellable);
-    g_clear_error(&self->failure);
     g_clear_pointer(&self->text, g_bytes_unref);
-    if (self->fd >= 0)
-        close(self->fd);
-    if (self->copy_fd >= 0)
-        close(self->copy_fd);
-    pthread_mutex_destroy(&self->lock);
+    g_free(self->temp_dir);
+    g_free(self->path);
     g_free(self->name);
     g_free(self->encoding);
 }
 
-static RfInput *new_input(char *name, const char *encoding)
+static RfInput *new_input(const char *name, const char *encoding)
 {
     RfInput *self = rf_shared_new(sizeof *self, clear_input);
-    self->name = name;
-    self->encoding = g_strdup(encoding ? encoding : "UTF-8");
-    self->fd = self->copy_fd = -1;
-    pthread_mutex_init(&self->lock, NULL);
+    self->name = g_strdup(name);
+    self->encoding = g_strdup(encoding && *encoding ? encoding : "UTF-8");
+    self->fd = -1;
     return self;
 }
 
 RfInput *rf_input_new_text(const char *name, RfText text)
 {
-    RfInput *self = new_input(g_strdup(name), NULL);
+    RfInput *self = new_input(name, NULL);
     self->text = g_bytes_new(text.bytes, text.length);
+    self->length = text.length;
     return self;
 }
 
-static gboolean convert_stream(RfInput *self, GError **error)
+static gboolean is_converted(const RfInput *self)
 {
-    g_autoptr(GCharsetConverter) converter = g_charset_converter_new("UTF-8", self->encoding, NULL);
-    if (!converter)
-        return rf_fail(error, RF_ERROR_FLOW,
-                       "The encoding “%s” is not known; try UTF-8, windows-1252 or UTF-16", self->encoding);
-    g_autoptr(GInputStream) encoded = self->stream;
-    self->stream = g_converter_input_stream_new(encoded, G_CONVERTER(converter));
-    return TRUE;
+    return g_ascii_strcasecmp(self->encoding, "UTF-8") != 0;
 }
 
-RfInput *rf_input_open(const char *path, const char *encoding, const char *temp_dir,
-                       GCancellable *cancellable, GError **error)
+static gboolean start_decoding(RfInput *self, GError **error)
+{
+    if (!self->decoded)
+        return TRUE;
+    RfStoredBytes stored = {self->fd,       self->path ? rf_input_size(self) : G_MAXUINT64,
+                            self->name,     is_converted(self) ? self->encoding : NULL,
+                            self->temp_dir, self->cancellable};
+    self->decoding = rf_decoding_new(&stored, error);
+    return self->decoding != NULL;
+}
+
+static gboolean starts_compressed(int fd)
+{
+    char start[8];
+    gssize count = rf_read_at(fd, start, sizeof start, 0);
+    return count > 0 && rf_is_compressed(start, (gsize)count);
+}
+
+RfInput *rf_input_open_named(const char *path, const char *name, const char *encoding, const char *temp_dir,
+                             GCancellable *cancellable, GError **error)
 {
     gboolean standard = g_str_equal(path, "-");
-    g_autoptr(RfInput) self =
-        new_input(standard ? g_strdup("standard input") : g_filename_display_basename(path), encoding);
+    g_autoptr(RfInput) self = new_input(name, encoding);
     self->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     if (self->fd < 0 || fstat(self->fd, &self->opened) != 0 ||
         (S_ISDIR(self->opened.st_mode) && (errno = EISDIR))) {
         rf_fail_errno(error, "read", path);
         return NULL;
     }
-    gboolean encoded = g_ascii_strcasecmp(self->encoding, "UTF-8") != 0;
-    if (!encoded && !standard && S_ISREG(self->opened.st_mode))
-        return g_steal_pointer(&self);
-
+    self->path = !standard && S_ISREG(self->opened.st_mode) ? g_strdup(path) : NULL;
+    self->temp_dir = g_strdup(temp_dir);
     g_set_object(&self->cancellable, cancellable);
-    self->stream = g_unix_input_stream_new(self->fd, FALSE);
-    if ((encoded && !convert_stream(self, error)) || (self->copy_fd = rf_temporary_file(temp_dir, error)) < 0)
-        return NULL;
-    return g_steal_pointer(&self);
+    self->decoded = !self->path || is_converted(self) || starts_compressed(self->fd);
+    self->length = self->decoded ? RF_UNKNOWN_LENGTH : rf_input_size(self);
+    return start_decoding(self, error) ? g_steal_pointer(&self) : NULL;
+}
+
+RfInput *rf_input_open(const char *path, const char *encoding, const char *temp_dir,
+                       GCancellable *cancellable, GError **error)
+{
+    g_autofree char *name =
+        g_str_equal(path, "-") ? g_strdup("standard input") : g_filename_display_basename(path);
+    return rf_input_open_named(path, name, encoding, temp_dir, cancellable, error);
 }
 
 const char *rf_input_name(const RfInput *input)
@@ -112,61 +130,78 @@ guint64 rf_input_size(const RfInput *input)
     return input->text ? g_bytes_get_size(input->text) : (guint64)input->opened.st_size;
 }
 
-static void copy_more_locked(RfInput *self)
+guint64 rf_input_length(RfInput *self)
 {
-    g_autofree char *bytes = g_malloc(COPIED_AT_ONCE + 1);
-    gsize count = 0;
-    g_input_stream_read_all(self->stream, bytes, COPIED_AT_ONCE, &count, self->cancellable, &self->failure);
-    if (count < COPIED_AT_ONCE)
-        g_clear_object(&self->stream);
-    if (g_error_matches(self->failure, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) ||
-        g_error_matches(self->failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
-        g_clear_error(&self->failure);
-        bytes[count++] = (char)0xff;
-    }
-    if (!self->failure && !rf_write_at(self->copy_fd, bytes, count, self->copied))
-        rf_fail_errno(&self->failure, "write a temporary copy of", self->name);
-    self->copied += count;
+    return self->decoding ? MIN(self->length, rf_decoding_length(self->decoding)) : self->length;
 }
 
-static gboolean copy_up_to(RfInput *self, guint64 end, GError **error)
+guint64 rf_input_progress(RfInput *self, guint64 offset)
 {
-    pthread_mutex_lock(&self->lock);
-    while (self->stream && !self->failure && self->copied < end)
-        copy_more_locked(self);
-    gboolean failed = self->failure != NULL;
-    if (failed)
-        g_propagate_error(error, g_error_copy(self->failure));
-    pthread_mutex_unlock(&self->lock);
-    return !failed;
+    return self->decoding && self->path ? rf_decoding_taken(self->decoding) : offset;
 }
 
 gssize rf_input_read(RfInput *self, guint64 offset, char *bytes, gsize length, GError **error)
 {
+    if (offset >= self->length)
+        return 0;
+    length = MIN(length, self->length - offset);
+    if (self->decoding)
+        return rf_decoding_read(self->decoding, offset, bytes, length, error);
     if (self->text) {
-        gsize size = 0;
-        const char *text = g_bytes_get_data(self->text, &size);
-        if (offset >= size)
-            return 0;
-        memcpy(bytes, text + offset, MIN(length, size - offset));
-        return (gssize)MIN(length, size - offset);
+        memcpy(bytes, (const char *)g_bytes_get_data(self->text, NULL) + offset, length);
+        return (gssize)length;
     }
-    if (self->copy_fd >= 0 && !copy_up_to(self, offset + length, error))
-        return -1;
-    gssize count = rf_read_at(self->copy_fd >= 0 ? self->copy_fd : self->fd, bytes, length, offset);
+    gssize count = rf_read_at(self->fd, bytes, length, offset);
     if (count < 0)
         rf_fail_errno(error, "read", self->name);
     return count;
 }
 
+void rf_input_release(RfInput *self, guint64 offset)
+{
+    if (self->decoding)
+        rf_decoding_release(self->decoding, offset);
+}
+
+int rf_input_descriptor(const RfInput *self)
+{
+    return self->path ? self->fd : -1;
+}
+
+void rf_input_suspend(RfInput *self)
+{
+    if (!self->path)
+        return;
+    self->length = rf_input_length(self);
+    close_file(self);
+}
+
+gboolean rf_input_resume(RfInput *self, GError **error)
+{
+    if (!self->path || self->fd >= 0)
+        return TRUE;
+    self->fd = open(self->path, O_RDONLY | O_CLOEXEC);
+    if (self->fd < 0)
+        return rf_fail_errno(error, "read", self->path);
+    return rf_input_check_unchanged(self, error) && start_decoding(self, error);
+}
+
 gboolean rf_input_check_unchanged(RfInput *self, GError **error)
 {
     struct stat now;
-    if (self->text || !S_ISREG(self->opened.st_mode) || fstat(self->fd, &now) != 0)
+    const struct stat *then = &self->opened;
+    if (self->text || !S_ISREG(then->st_mode) || fstat(self->fd, &now) != 0)
         return TRUE;
-    if (now.st_size == self->opened.st_size && now.st_mtim.tv_sec == self->opened.st_mtim.tv_sec &&
-        now.st_mtim.tv_nsec == self->opened.st_mtim.tv_nsec)
+    gboolean untouched = now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+                         now.st_mtim.tv_nsec == then->st_mtim.tv_nsec;
+    /* A write that is under way shows in the time before it shows in the size. */
+    if (now.st_ino == then->st_ino && (untouched || (self->may_grow && now.st_size >= then->st_size)))
         return TRUE;
     return rf_fail(error, RF_ERROR_DATA, "%s changed while it was being read; try again once it is complete",
                    self->name);
+}
+
+void rf_input_allow_growth(RfInput *self)
+{
+    self->may_grow = TRUE;
 }

@@ -5,6 +5,8 @@ engine_sources += files(
   'csv-layout.c',
   'csv-parser.c',
   'csv-write.c',
+  'decoding.c',
   'input.c',
+  'unpacker.c',
   'type-votes.c',
 )
