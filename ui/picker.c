@@ -341,6 +341,7 @@ GtkWidget *rf_picker_button_new(RfPicker *picker, const char *label, GtkWidget *
     gtk_widget_set_hexpand(*shown, TRUE);
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "always-show-arrow", TRUE, "child", *shown,
                                      "popover", picker, "hexpand", TRUE, NULL);
+    gtk_widget_set_halign(gtk_widget_get_parent(*shown), GTK_ALIGN_FILL);
     gtk_widget_add_css_class(button, "pick");
     rf_widget_set_label(button, label);
     return button;

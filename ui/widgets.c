@@ -65,7 +65,6 @@ GtkWidget *rf_add_button_new(const char *label)
     GtkWidget *button =
         g_object_new(GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "halign", GTK_ALIGN_START, NULL);
     gtk_widget_add_css_class(button, "quiet");
-    rf_widget_set_label(button, label);
     return button;
 }
 

@@ -75,7 +75,10 @@ void rf_window_offer_steps(RfWindow *self, const RfPlace *place, GtkWidget *anch
         (int)CLAMP(area.origin.y, 0, gtk_widget_get_height(self->content) - area.size.height),
         (int)area.size.width, (int)area.size.height};
     self->place = *place;
-    gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
+    gtk_popover_set_position(GTK_POPOVER(self->steps), anchor == self->add_button ? GTK_POS_BOTTOM : GTK_POS_RIGHT);
+gtk_widget_set_halign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
+gtk_widget_set_valign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
+gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
     gtk_popover_popup(GTK_POPOVER(self->steps));
 }
 

@@ -7,6 +7,8 @@ By hand, on the desktop that `desktop.py` keeps:
     editor.screenshot("window.png")
 """
 
+import collections
+import itertools
 import os
 import re
 import subprocess
@@ -14,24 +16,41 @@ import tempfile
 
 from desktop import wait_for
 
+BUTTON = "push button"
+ENTRY = "text"
+ITEM = "list item"
+LABEL = "label"
+GROUP = "panel"
+
 
 def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 
 
-def descend(node):
-    """The widgets on the screen under `node`, with itself."""
-    yield node
-    for child in node:
-        if child is not None:
-            yield from descend(child)
+def geometry(window):
+    """Where an X window is: x, y, width, height, and whether it is a popup. None for a tooltip."""
+    text = subprocess.run(["xwininfo", "-stats", "-wm", "-id", window], capture_output=True, text=True).stdout
+    numbers = re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", text)
+    return (*map(int, numbers), "Redirect State: yes" in text) if len(numbers) == 4 and "Tooltip" not in text else None
 
 
-def is_called(node, name):
-    return name.fullmatch(node.name) if isinstance(name, re.Pattern) else node.name == name
+def extents(node):
+    return tuple(node.queryComponent().getExtents(1))
+
+
+def ancestors(node):
+    while node is not None:
+        yield node
+        node = node.parent
+
+
+def is_popup(node):
+    return node.name == "RfPicker" or node.getRoleName() == "menu"
 
 
 class Editor:
+    """A widget is named by a string or a compiled pattern, and optionally its role and a widget around it."""
+
     def __init__(self, program, *arguments, folder=None):
         # Importing it connects to the bus that the environment names by then.
         import pyatspi
@@ -42,12 +61,13 @@ class Editor:
         self.process = subprocess.Popen([os.path.abspath(program), *map(str, arguments)], cwd=folder,
                                         env=environment, stdout=self.log, stderr=self.log)
         self.application = self.wait(self.find_application, "the editor to start")
-        self.find("Open")
+        self.wait(self.windows, "its window")
+        self.regions = {}
 
     def find_application(self):
         for application in self.atspi.Registry.getDesktop(0):
             if application is not None and application.get_process_id() == self.process.pid:
-                return application if application.childCount else None
+                return application
         return None
 
     def messages(self):
@@ -57,6 +77,7 @@ class Editor:
     def stop(self):
         self.process.kill()
         self.process.wait()
+        self.log.close()
 
     def wait(self, condition, what):
         from gi.repository import GLib
@@ -65,14 +86,146 @@ class Editor:
             assert self.process.poll() is None, f"the editor has ended:\n{self.messages()}"
             try:
                 return condition()
-            except (GLib.Error, IndexError):
+            except (GLib.Error, IndexError, NotImplementedError):
                 # A widget went away while it was being looked at.
                 return None
         return wait_for(attempt, what)
 
     def search(self, name, role=None, within=None):
-        root = within or self.application
-        return (node for node in descend(root) if is_called(node, name) and role in (None, node.getRoleName()))
+        """Visible widgets, outermost first. GTK counts the hidden pages of a stack among them."""
+        queue = collections.deque([within or self.application])
+        while queue:
+            node = queue.popleft()
+            called = node.name
+            if called == "GtkScrollbar":
+                continue
+            if name.fullmatch(called) if isinstance(name, re.Pattern) else called == name:
+                if role in (None, node.getRoleName()):
+                    yield node
+            queue.extend(child for child in node if child is not None)
 
-    def find(self, name, role=None, within=None):
-        return self.wait(lambda: list(self.search(name, role, within))[:1], repr(name))[0]
+    def find(self, name, role=None, within=None, index=0):
+        def look():
+            return list(itertools.islice(self.search(name, role, within), index, index + 1))
+        return self.wait(look, repr(name))[0]
+
+    def wait_gone(self, name, role=None, within=None):
+        self.wait(lambda: not list(self.search(name, role, within)), f"{name!r} to go")
+
+    def region(self, name):
+        if name not in self.regions:
+            self.regions[name] = self.find(name, GROUP)
+        return self.regions[name]
+
+    canvas = property(lambda self: self.region("Canvas"))
+    form = property(lambda self: self.region("Step Settings"))
+    results = property(lambda self: self.region("Results"))
+
+    def windows(self):
+        found = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+        return [place for place in map(geometry, found) if place]
+
+    def popups(self):
+        return [place for place in self.windows() if place[4]]
+
+    def locate(self, node):
+        """The middle of a widget on the screen. GTK tells only where it is within its window or popover."""
+        x, y, width, height = extents(node)
+        surface = next(up for up in ancestors(node) if is_popup(up) or up.parent == self.application)
+        left, top, inner_width, inner_height = extents(surface)
+        for window_x, window_y, outer_width, outer_height, popup in self.windows():
+            border = (outer_width - inner_width) // 2
+            if width and popup == is_popup(surface) and 0 <= border <= 8 and abs(outer_height - inner_height) <= 16:
+                return window_x + border + x - left + width // 2, window_y + border + y - top + height // 2
+        return None
+
+    def middle(self, node):
+        """Where a widget is, once it has stopped moving."""
+        def settled():
+            first = self.locate(node)
+            return first if first == self.locate(node) else None
+        return self.wait(settled, "a widget to be laid out")
+
+    def click(self, target, role=None, within=None, index=0, button=1):
+        """`target` is a widget, its name, or a point."""
+        if isinstance(target, (str, re.Pattern)):
+            target = self.find(target, role, within, index)
+        xdotool("mousemove", *(target if isinstance(target, tuple) else self.middle(target)), "click", button)
+
+    def drag(self, start, end):
+        (x, y), (to_x, to_y) = (place if isinstance(place, tuple) else self.middle(place) for place in (start, end))
+        xdotool("mousemove", x, y, "mousedown", 1, "mousemove", (x + to_x) // 2, (y + to_y) // 2,
+                "mousemove", to_x, to_y, "mouseup", 1)
+
+    def press(self, *keys):
+        xdotool("key", *keys)
+
+    def type(self, text):
+        xdotool("type", "--", text)
+
+    def text(self, node):
+        return node.queryText().getText(0, node.queryText().characterCount)
+
+    def fill(self, name, text, within=None, index=0):
+        entry = self.find(name, ENTRY, within or self.form, index)
+        self.click(entry)
+        self.press("ctrl+a")
+        self.type(text)
+        self.wait(lambda: self.text(entry) == text, f"{text!r} to be typed")
+
+    def close_popup(self):
+        self.press("Escape")
+        self.wait(lambda: not self.popups(), "the popup to close")
+
+    def pick(self, button, *titles, within=None, index=0, several=False):
+        """Opens a list, and clicks its items."""
+        node = self.find(button, BUTTON, within or self.form, index)
+        self.click(node)
+        for title in titles:
+            self.click(title, ITEM, node)
+        if several:
+            self.close_popup()
+        self.wait(lambda: not self.popups(), "the list to close")
+
+    def choose_step(self, search):
+        """Takes the best match in the list of steps, which is about to open."""
+        self.find("RfPicker")
+        self.wait(self.popups, "the list of steps")
+        self.type(search)
+        self.press("Return")
+        self.wait(lambda: not self.popups(), "the list to close")
+
+    def add_next(self, label):
+        self.click("Next", BUTTON, self.canvas)
+        self.choose_step(label)
+        self.find(re.compile(f"{label}|.*-result.*"), GROUP, self.canvas)
+
+    def step(self, title):
+        return self.find(title, GROUP, self.canvas)
+
+    def dot(self, title, name):
+        return self.find(name, "image", self.step(title))
+
+    def wait_active(self, title):
+        def is_active():
+            return re.fullmatch(title, xdotool("getactivewindow", "getwindowname").strip())
+        self.wait(is_active, f"a window called {title!r}")
+
+    def choose_file(self, title, path):
+        """Types a path into the file dialog, which is about to open."""
+        self.wait_active(title)
+        self.press(*(["ctrl+a"] if title.startswith("Save") else ["ctrl+l"]))
+        self.type(str(path))
+
+        def accepted():
+            self.press("Return")
+            return xdotool("getactivewindow", "getwindowname").strip() != title
+        self.wait(accepted, "the dialog to take the path")
+
+    def expect(self, text, within=None):
+        """Waits for a label that has `text` in it."""
+        return self.find(re.compile(f".*{re.escape(text)}.*", re.DOTALL), LABEL, within or self.results)
+
+    def screenshot(self, path):
+        """Needs ImageMagick."""
+        subprocess.run(["import", "-window", "root", path], check=True)

@@ -166,6 +166,7 @@ static void rf_step_form_class_init(RfStepFormClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = rf_step_form_finalize;
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/step-form.ui");
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, pages);
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, scroller);
