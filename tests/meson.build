@@ -25,3 +25,5 @@ foreach suite : ['commands', 'layout', 'random']
     timeout: 900,
   )
 endforeach
+
+subdir('window')

@@ -99,13 +99,13 @@ static void zoom(RfWindow *self, const char *action, GVariant *parameter)
 
 static void fit(RfWindow *self, const char *action, GVariant *parameter)
 {
-    rf_canvas_fit(self->canvas);
+    rf_canvas_fit(self->canvas, FALSE);
 }
 
 static void arrange(RfWindow *self, const char *action, GVariant *parameter)
 {
     rf_flow_arrange(flow_of(self));
-    rf_canvas_fit(self->canvas);
+    rf_canvas_fit(self->canvas, TRUE);
 }
 
 static void show_flow_settings(RfWindow *self, const char *action, GVariant *parameter)

@@ -24,7 +24,7 @@ void rf_window_add_step(RfWindow *self, const RfStepType *type, const RfPlace *p
 {
     RfFlow *flow = rf_session_flow(self->session);
     if (!rf_flow_n_steps(flow))
-        rf_canvas_fit(self->canvas);
+        rf_canvas_fit(self->canvas, TRUE);
     rf_session_select(self->session, rf_graph_add(flow, type, place, path), RF_PORT_MAIN);
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
 }
@@ -75,10 +75,11 @@ void rf_window_offer_steps(RfWindow *self, const RfPlace *place, GtkWidget *anch
         (int)CLAMP(area.origin.y, 0, gtk_widget_get_height(self->content) - area.size.height),
         (int)area.size.width, (int)area.size.height};
     self->place = *place;
-    gtk_popover_set_position(GTK_POPOVER(self->steps), anchor == self->add_button ? GTK_POS_BOTTOM : GTK_POS_RIGHT);
-gtk_widget_set_halign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
-gtk_widget_set_valign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
-gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
+    gtk_popover_set_position(GTK_POPOVER(self->steps),
+                             anchor == self->add_button ? GTK_POS_BOTTOM : GTK_POS_RIGHT);
+    gtk_widget_set_halign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
+    gtk_widget_set_valign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
+    gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
     gtk_popover_popup(GTK_POPOVER(self->steps));
 }
 

@@ -45,7 +45,7 @@ static void open_flow(RfWindow *self, RfFlow *flow)
 {
     rf_session_set_flow(self->session, flow);
     rf_session_select(self->session, rf_flow_n_steps(flow) ? rf_flow_step(flow, 0) : NULL, RF_PORT_MAIN);
-    rf_canvas_fit(self->canvas);
+    rf_canvas_fit(self->canvas, TRUE);
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
 }
 

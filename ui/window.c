@@ -23,6 +23,8 @@ static void on_edited(RfWindow *self)
     adw_window_title_set_subtitle(self->title, file);
     gtk_window_set_title(GTK_WINDOW(self), title);
     gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
+    if (rf_flow_is_modified(flow) && !rf_run_details_is_running(self->run))
+        gtk_stack_set_visible_child_name(self->tabs, "data");
     rf_window_update_actions(self);
 }
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 
-PATIENCE = 60
+PATIENCE = float(os.environ.get("RIFFLE_PATIENCE", 60))
 
 
 def wait_for(condition, what):

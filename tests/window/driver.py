@@ -129,17 +129,20 @@ class Editor:
         return [place for place in self.windows() if place[4]]
 
     def locate(self, node):
-        """The middle of a widget on the screen. GTK tells only where it is within its window or popover."""
+        """A point of a widget on the screen. GTK tells only where it is within its window or popover."""
         x, y, width, height = extents(node)
         surface = next(up for up in ancestors(node) if is_popup(up) or up.parent == self.application)
         left, top, inner_width, inner_height = extents(surface)
         for window_x, window_y, outer_width, outer_height, popup in self.windows():
             border = (outer_width - inner_width) // 2
-            if width and popup == is_popup(surface) and 0 <= border <= 8 and abs(outer_height - inner_height) <= 16:
-                return window_x + border + x - left + width // 2, window_y + border + y - top + height // 2
+            fits = 0 <= border <= 8 and abs(outer_height - inner_height) <= 16
+            if width and fits and popup == is_popup(surface):
+                # Near its corner, since the size of a step that is zoomed out is given unscaled.
+                return (window_x + border + x - left + min(width // 2, 24),
+                        window_y + border + y - top + min(height // 2, 12))
         return None
 
-    def middle(self, node):
+    def point(self, node):
         """Where a widget is, once it has stopped moving."""
         def settled():
             first = self.locate(node)
@@ -150,10 +153,10 @@ class Editor:
         """`target` is a widget, its name, or a point."""
         if isinstance(target, (str, re.Pattern)):
             target = self.find(target, role, within, index)
-        xdotool("mousemove", *(target if isinstance(target, tuple) else self.middle(target)), "click", button)
+        xdotool("mousemove", *(target if isinstance(target, tuple) else self.point(target)), "click", button)
 
     def drag(self, start, end):
-        (x, y), (to_x, to_y) = (place if isinstance(place, tuple) else self.middle(place) for place in (start, end))
+        (x, y), (to_x, to_y) = (place if isinstance(place, tuple) else self.point(place) for place in (start, end))
         xdotool("mousemove", x, y, "mousedown", 1, "mousemove", (x + to_x) // 2, (y + to_y) // 2,
                 "mousemove", to_x, to_y, "mouseup", 1)
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define LEAST_ZOOM 0.2
-#define LEAST_FITTED_ZOOM 0.4
+#define LEAST_READABLE_ZOOM 0.7
 #define MOST_ZOOM 2.0
 #define SIDE_MARGIN 28.0f
 #define TOOLBAR_ROOM 58.0f
@@ -74,7 +74,7 @@ void rf_canvas_zoom(RfCanvas *self, double factor)
                        GRAPHENE_POINT_INIT(view.width / 2, view.height / 2));
 }
 
-static void fit(RfCanvas *self)
+static void fit(RfCanvas *self, double least_zoom)
 {
     RfFlow *flow = rf_session_flow(self->session);
     graphene_size_t view = view_size(self);
@@ -85,25 +85,25 @@ static void fit(RfCanvas *self)
     }
     double zoom = MIN((view.width - 2 * SIDE_MARGIN) / all.size.width,
                       (view.height - 2 * TOOLBAR_ROOM) / all.size.height);
-    keep_zoom(self, CLAMP(floor(zoom * 20) / 20, LEAST_FITTED_ZOOM, 1));
+    keep_zoom(self, CLAMP(floor(zoom * 20) / 20, least_zoom, 1));
     float top = MAX(TOOLBAR_ROOM, (view.height - all.size.height * self->zoom) * 0.4);
     self->offset = GRAPHENE_POINT_INIT(roundf(SIDE_MARGIN - all.origin.x * self->zoom),
                                        roundf(top - all.origin.y * self->zoom));
     rf_canvas_redraw(self);
 }
 
-static gboolean fit_once_sized(GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+static gboolean fit_once_sized(GtkWidget *widget, GdkFrameClock *clock, gpointer readable)
 {
     if (!gtk_widget_get_width(widget))
         return G_SOURCE_CONTINUE;
     RF_CANVAS(widget)->wants_reveal = TRUE;
-    fit(RF_CANVAS(widget));
+    fit(RF_CANVAS(widget), readable ? LEAST_READABLE_ZOOM : LEAST_ZOOM);
     return G_SOURCE_REMOVE;
 }
 
-void rf_canvas_fit(RfCanvas *self)
+void rf_canvas_fit(RfCanvas *self, gboolean readable)
 {
-    gtk_widget_add_tick_callback(GTK_WIDGET(self), fit_once_sized, NULL, NULL);
+    gtk_widget_add_tick_callback(GTK_WIDGET(self), fit_once_sized, GINT_TO_POINTER(readable), NULL);
 }
 
 /* How far to shift what spans `start` to `end` so that it lies between the margins. */

@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE(RfCanvas, rf_canvas, RF, CANVAS, GtkWidget)
 void rf_canvas_set_session(RfCanvas *canvas, RfSession *session);
 /* A factor of 0 goes back to the real size. */
 void rf_canvas_zoom(RfCanvas *canvas, double factor);
-/* Brings all the steps into view, as soon as the canvas has a size. */
-void rf_canvas_fit(RfCanvas *canvas);
+/* Brings the steps into view as soon as the canvas has a size: all, or as many as stay `readable`. */
+void rf_canvas_fit(RfCanvas *canvas, gboolean readable);
 /* The buttons over the selected step or link. */
 GtkWidget *rf_canvas_toolbar(RfCanvas *canvas);

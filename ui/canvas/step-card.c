@@ -119,9 +119,9 @@ void rf_step_card_update(RfStepCard *self)
 
 void rf_step_card_set_problem(RfStepCard *self, const char *problem)
 {
-    g_autofree char *valid = problem ? g_utf8_make_valid(problem, -1) : NULL;
+    g_autofree char *text = problem ? rf_word_problem(problem) : NULL;
     gtk_widget_set_visible(self->badge, problem != NULL);
-    gtk_widget_set_tooltip_text(self->badge, valid);
+    gtk_widget_set_tooltip_text(self->badge, text);
 }
 
 void rf_step_card_set_selected(RfStepCard *self, gboolean selected)

@@ -25,9 +25,10 @@ static void draw_diagram(GtkDrawingArea *area, cairo_t *cr, int width, int heigh
     cairo_fill(cr);
 }
 
-static void show_count(GtkButton *button, guint64 rows, const char *what)
+static void show_count(GtkButton *button, guint64 rows, const char *label)
 {
     g_autofree char *number = rf_word_number(rows);
+    g_autofree char *what = g_utf8_strdown(label, -1);
     g_autofree char *text = g_strconcat(number, " ", what, NULL);
     gtk_button_set_label(button, text);
 }
@@ -41,10 +42,12 @@ static void update(RfMatchSummary *self)
     if (!known)
         return;
 
+    RfStep *step = rf_session_step(self->session);
     guint64 left_only = preview->ports[RF_PORT_EXTRA]->n_rows;
     show_count(self->matched, preview->inputs[0]->n_rows - left_only, "matched");
-    show_count(self->left_only, left_only, "left only");
-    show_count(self->right_only, preview->ports[RF_PORT_EXTRA + 1]->n_rows, "right only");
+    show_count(self->left_only, left_only, rf_step_port_label(step, RF_PORT_EXTRA));
+    show_count(self->right_only, preview->ports[RF_PORT_EXTRA + 1]->n_rows,
+               rf_step_port_label(step, RF_PORT_EXTRA + 1));
     gtk_widget_set_visible(self->caveat, !preview->whole);
 }
 

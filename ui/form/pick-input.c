@@ -1,5 +1,7 @@
 #include "form/pick-input.h"
 
+#define SURE_TO_FIT 12
+
 struct _RfPickInput {
     RfInput parent_instance;
     GtkWidget *shown;
@@ -37,7 +39,7 @@ static void rf_pick_input_show_value(RfInput *input, const char *value)
         if (choice->label && g_strcmp0(value, choice->value) == 0)
             text = choice->label;
     gtk_label_set_text(GTK_LABEL(self->shown), text);
-    gtk_widget_set_tooltip_text(self->shown, value ? text : NULL);
+    gtk_widget_set_tooltip_text(self->shown, value && g_utf8_strlen(text, -1) > SURE_TO_FIT ? text : NULL);
     rf_widget_set_class(self->shown, "dim-label", !value);
 }
 

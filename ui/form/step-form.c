@@ -94,7 +94,8 @@ static void on_previewed(RfStepForm *self)
         return;
     gboolean failing = preview->error && g_strcmp0(preview->failed_step, preview->step) == 0;
     gboolean shown = check_rows(self->settings, failing);
-    rf_label_show(self->problem, failing && !shown ? preview->error : NULL);
+    g_autofree char *problem = failing && !shown ? rf_word_problem(preview->error) : NULL;
+    rf_label_show(self->problem, problem);
 }
 
 static void add_rows(RfStepForm *self, const RfSetting *settings, RfSettingFlags folded)

@@ -21,6 +21,7 @@ struct _RfDataPanel {
     RfSession *session;
     RfPreview *shown;
     guint shown_port;
+    guint shown_columns;
     guint patience;
 };
 
@@ -28,8 +29,8 @@ G_DEFINE_FINAL_TYPE(RfDataPanel, rf_data_panel, GTK_TYPE_BOX)
 
 static void show_status(RfDataPanel *self, const char *title, const char *description)
 {
-    g_autofree char *valid = g_utf8_make_valid(description, -1);
-    g_autofree char *markup = g_markup_escape_text(valid, -1);
+    g_autofree char *text = rf_word_problem(description);
+    g_autofree char *markup = g_markup_escape_text(text, -1);
     adw_status_page_set_title(self->status, title);
     adw_status_page_set_description(self->status, markup);
     gtk_stack_set_visible_child_name(self->pages, "status");
@@ -63,9 +64,10 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, RfStep **culpr
     }
     if (preview->failed_step && !g_str_equal(preview->failed_step, preview->step))
         *culprit = rf_flow_find(rf_session_flow(self->session), preview->failed_step);
-    if (*culprit)
-        return g_strdup_printf("An earlier step, %s, needs attention. %s", rf_step_title(*culprit),
-                               preview->error);
+    if (*culprit) {
+        g_autofree char *problem = rf_word_problem(preview->error);
+        return g_strdup_printf("The earlier step “%s” needs attention: %s", rf_step_title(*culprit), problem);
+    }
     gboolean has_input = preview->n_inputs && preview->inputs[0];
     return g_strdup(
         has_input ? "These are the rows going into this step. Its result appears once its settings are right."
@@ -99,7 +101,9 @@ static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
 {
     if (preview == self->shown && port == self->shown_port)
         return;
-    if (!self->shown || port != self->shown_port || !g_str_equal(preview->step, self->shown->step))
+    gboolean same_place =
+        self->shown && port == self->shown_port && g_str_equal(preview->step, self->shown->step);
+    if (!same_place)
         rf_grid_rewind(self->grid);
     rf_unref(self->shown);
     self->shown = rf_ref(preview);
@@ -112,6 +116,11 @@ static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
     else
         show_status(self, "No Rows to Show",
                     preview->error && !gtk_widget_get_visible(self->banner) ? preview->error : "");
+
+    guint n_columns = table ? rf_schema_length(table->schema) : 0;
+    if (same_place && self->shown_columns && n_columns == self->shown_columns + 1)
+        rf_grid_show_last_column(self->grid);
+    self->shown_columns = n_columns;
 }
 
 static void show_spinner(gpointer data)
@@ -178,7 +187,21 @@ static void rf_data_panel_class_init(RfDataPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, spinner);
 }
 
+/* The bars always keep their room: GTK 4.8 misdraws a frame when one that takes room comes or goes. */
+static void fade_if_needless(GtkAdjustment *adjustment, GtkWidget *bar)
+{
+    gtk_widget_set_opacity(bar,
+                           gtk_adjustment_get_upper(adjustment) > gtk_adjustment_get_page_size(adjustment));
+}
+
 static void rf_data_panel_init(RfDataPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    GtkScrolledWindow *scroller = GTK_SCROLLED_WINDOW(gtk_widget_get_parent(GTK_WIDGET(self->grid)));
+    g_signal_connect_object(gtk_scrolled_window_get_hadjustment(scroller), "changed",
+                            G_CALLBACK(fade_if_needless), gtk_scrolled_window_get_hscrollbar(scroller),
+                            G_CONNECT_DEFAULT);
+    g_signal_connect_object(gtk_scrolled_window_get_vadjustment(scroller), "changed",
+                            G_CALLBACK(fade_if_needless), gtk_scrolled_window_get_vscrollbar(scroller),
+                            G_CONNECT_DEFAULT);
 }

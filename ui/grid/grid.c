@@ -139,6 +139,14 @@ void rf_grid_set_table(RfGrid *self, RfTable *table)
     keep_cursor(self, (gint64)self->row, self->column);
 }
 
+void rf_grid_show_last_column(RfGrid *self)
+{
+    GtkAdjustment *across = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+    int end = edge(self, rf_grid_n_columns(self));
+    gtk_adjustment_set_upper(across, MAX(end, gtk_adjustment_get_page_size(across)));
+    gtk_adjustment_set_value(across, end);
+}
+
 void rf_grid_rewind(RfGrid *self)
 {
     keep_cursor(self, 0, 0);

@@ -10,5 +10,7 @@ G_DECLARE_FINAL_TYPE(RfGrid, rf_grid, RF, GRID, GtkWidget)
 
 /* `table` may be NULL. The cursor and the scrolling stay where they are, as far as they can. */
 void rf_grid_set_table(RfGrid *grid, RfTable *table);
+/* Scrolls to the right, where new columns appear. */
+void rf_grid_show_last_column(RfGrid *grid);
 /* Goes back to the first cell. */
 void rf_grid_rewind(RfGrid *grid);

@@ -81,8 +81,6 @@ static char *spell(const char *typed, RfType type)
     g_auto(RfArena) arena = {0};
     char scratch[RF_WRITTEN_MAX];
     RfValue value = rf_value_read(rf_text_trim(rf_text(typed)), type, RF_READ_STRICTLY, &arena);
-    if (type == RF_TYPE_DATETIME && value.state != RF_VALID)
-        return spell(typed, RF_TYPE_DATE);
     if (type == RF_TYPE_TEXT || value.state != RF_VALID)
         return rf_formula_quote_text(typed);
 

@@ -71,3 +71,11 @@ char *rf_word_first_sentence(const char *text)
     const char *end = text ? strstr(text, ". ") : NULL;
     return end ? g_strndup(text, end - text + 1) : g_strdup(text);
 }
+
+char *rf_word_problem(const char *message)
+{
+    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("(?<=”) \\([a-z_]+\\)", valid, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+    return g_strjoinv("", parts);
+}

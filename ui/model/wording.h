@@ -18,3 +18,5 @@ const char *rf_word_type_mark(RfType type);
 /* The start of a cell's text as valid UTF-8 on one line. */
 char *rf_word_one_line(RfText text, gsize most_bytes);
 char *rf_word_first_sentence(const char *text);
+/* A step's error without the names that its settings have in the file, which the form never shows. */
+char *rf_word_problem(const char *message);

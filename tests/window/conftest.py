@@ -1,0 +1,32 @@
+import pytest
+
+from desktop import Desktop
+from driver import Editor
+from harness import PROGRAM, Riffle
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    with Desktop() as running:
+        yield running
+
+
+@pytest.fixture
+def riffle(tmp_path):
+    return Riffle(tmp_path)
+
+
+@pytest.fixture
+def start(desktop, tmp_path):
+    """Starts the editor in the test's folder. A warning ends it, and fails the test."""
+    editors = []
+
+    def start_editor(*arguments):
+        editors.append(Editor(PROGRAM, *arguments, folder=tmp_path))
+        return editors[-1]
+
+    yield start_editor
+    for editor in editors:
+        status, messages = editor.process.poll(), editor.messages()
+        editor.stop()
+        assert status in (None, 0), messages

@@ -1,0 +1,13 @@
+test('window/test-clauses', executable('test-clauses', 'test-clauses.c', dependencies: editor_model),
+  suite: 'window',
+  protocol: 'tap',
+)
+
+test('window', python,
+  args: pytest_arguments + [meson.current_source_dir()],
+  env: pytest_environment,
+  depends: editor,
+  suite: 'window',
+  priority: 2,
+  timeout: 900,
+)
