@@ -125,11 +125,18 @@ static gboolean has_unsaved_work(RfWindow *self)
     return rf_flow_n_steps(flow) && g_strcmp0(json, self->as_opened) != 0;
 }
 
+static gboolean destroy_now(gpointer window)
+{
+    gtk_window_destroy(window);
+    return G_SOURCE_REMOVE;
+}
+
+/* Not at once: the dialog whose answer led here must go before its parent does. */
 static void destroy(RfWindow *self)
 {
     g_signal_handlers_disconnect_by_data(self->run, self);
     rf_run_details_cancel(self->run);
-    gtk_window_destroy(GTK_WINDOW(self));
+    g_idle_add_full(G_PRIORITY_HIGH, destroy_now, g_object_ref(self), g_object_unref);
 }
 
 static void on_close_response(RfWindow *self, const char *response)

@@ -31,7 +31,9 @@ def geometry(window):
     """Where an X window is: x, y, width, height, and whether it is a popup. None for a tooltip."""
     text = subprocess.run(["xwininfo", "-stats", "-wm", "-id", window], capture_output=True, text=True).stdout
     numbers = re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", text)
-    return (*map(int, numbers), "Redirect State: yes" in text) if len(numbers) == 4 and "Tooltip" not in text else None
+    if len(numbers) < 4 or "Tooltip" in text:
+        return None
+    return (*map(int, numbers), "Redirect State: yes" in text)
 
 
 def extents(node):
@@ -143,7 +145,10 @@ class Editor:
         return None
 
     def point(self, node):
-        """Where a widget is, once it has stopped moving."""
+        """Where a widget is, once it has stopped moving. A point stands for itself."""
+        if isinstance(node, tuple):
+            return node
+
         def settled():
             first = self.locate(node)
             return first if first == self.locate(node) else None
@@ -153,10 +158,10 @@ class Editor:
         """`target` is a widget, its name, or a point."""
         if isinstance(target, (str, re.Pattern)):
             target = self.find(target, role, within, index)
-        xdotool("mousemove", *(target if isinstance(target, tuple) else self.point(target)), "click", button)
+        xdotool("mousemove", *self.point(target), "click", button)
 
     def drag(self, start, end):
-        (x, y), (to_x, to_y) = (place if isinstance(place, tuple) else self.point(place) for place in (start, end))
+        (x, y), (to_x, to_y) = self.point(start), self.point(end)
         xdotool("mousemove", x, y, "mousedown", 1, "mousemove", (x + to_x) // 2, (y + to_y) // 2,
                 "mousemove", to_x, to_y, "mouseup", 1)
 

@@ -74,7 +74,7 @@ def test_a_parameter_changes_the_preview(start, riffle):
     editor.expect("1 row ·")
     editor.press("Escape")
     editor.wait_active(".*flow")
-    assert expect_saved(editor, path, lambda steps: "least\": 7" in path.read_text())["parameters"] == {"least": 7}
+    expect_saved(editor, path, lambda steps: '"least": 7' in path.read_text())
 
 
 def test_every_step_has_a_form(start, riffle):

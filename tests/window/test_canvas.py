@@ -17,7 +17,8 @@ def test_a_join_is_linked_by_dragging_and_counts_its_matches(start, riffle):
     editor.drag(editor.dot("customers.csv", "Result"), editor.dot("Join", "Right"))
 
     editor.click("customer = Customer", BUTTON, editor.form)
-    for count, rows in (("2 left only", "2 rows · 5"), ("1 right only", "1 row · 2"), ("3 matched", "3 rows · 5")):
+    counts = {"2 left only": "2 rows · 5", "1 right only": "1 row · 2", "3 matched": "3 rows · 5"}
+    for count, rows in counts.items():
         editor.click(count, BUTTON, editor.form)
         editor.expect(rows)
     editor.find("id, row 1: 1", within=editor.results)

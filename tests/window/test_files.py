@@ -23,7 +23,8 @@ def test_closing_asks_about_unsaved_work(start, riffle):
 
 
 def test_the_grid_reaches_the_far_corner_of_a_wide_table_and_copies(start, riffle):
-    rows = [",".join(f"{prefix}{column}" for column in range(2500)) for prefix in ["c"] + ["x"] * 199 + ["last"]]
+    prefixes = ["c"] + ["x"] * 199 + ["last"]
+    rows = [",".join(f"{prefix}{column}" for column in range(2500)) for prefix in prefixes]
     editor = start(riffle.write("wide.csv", rows))
     editor.expect("200 rows · 2,500 columns")
     editor.click("c0, row 1: x0", within=editor.results)
