@@ -9,8 +9,9 @@ from random_tables import PLAIN, random_table
 MOST_ROWS = 12_000
 TRANSFORMS = {
     "filter": 3, "formula": 4, "join": 4, "union": 2, "group": 2, "sort": 2, "select": 2, "window": 2,
-    **dict.fromkeys(["route", "rename", "convert", "split", "clean", "fill", "dedupe", "limit", "lookup",
-                     "pivot", "unpivot", "sample", "profile", "check", "comment"], 1),
+    "dedupe": 2, "lookup": 2,
+    **dict.fromkeys(["route", "rename", "convert", "split", "clean", "fill", "limit", "pivot", "unpivot",
+                     "sample", "profile", "check", "comment"], 1),
 }
 
 
@@ -36,12 +37,13 @@ class RandomFlow:
 
         for _ in range(random.randint(1, 3)):
             last = self.add_source()
-        for kind in random.choices(list(TRANSFORMS), TRANSFORMS.values(), k=random.randint(1, 7)):
+        most_steps = 4 if self.for_planner else 8
+        for kind in random.choices(list(TRANSFORMS), TRANSFORMS.values(), k=random.randint(1, most_steps)):
             if not self.for_planner and self.chance(0.25):
                 self.add_output(last)
                 last = random.choice(self.ports)
             last = getattr(self, f"add_{kind}")(last)
-        self.add_output(self.add_filter(last) if self.for_planner else last)
+        self.add_output(self.add_movable_filter(last) if self.for_planner else last)
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -98,6 +100,13 @@ class RandomFlow:
     def add_filter(self, port):
         return self.add("filter", [port], port, {"rest": port}, row_errors=True,
                         where=random_condition(self.random, port.columns), **self.maybe(remove=True))
+
+    def add_movable_filter(self, port):
+        """Each of its conditions can move by itself, and some tell apart equal values such as 1 and 1.0."""
+        conditions = [f"length(to_text([{name}])) % 4 <> {self.random.randrange(4)}" if self.chance(0.6) else
+                      random_condition(self.random, {name: port.columns[name]})
+                      for name in self.some(port.columns, 1, 4)]
+        return self.add("filter", [port], port, row_errors=True, where=" and ".join(conditions))
 
     def add_route(self, port):
         routes = [{"name": name, "where": random_condition(self.random, port.columns)} for name in ("a", "b")]
