@@ -123,7 +123,7 @@ void rf_addition_free(RfAddition *addition)
 }
 
 /* Counts the cells that are new to their group, or leaves them in `part` for the lists. */
-static void count_distinct(RfAccumulators *self, RfListed *part)
+static void count_distinct(RfAccumulators *self, RfListed *part, const guint32 *ids)
 {
     if (!self->counted)
         self->counted = rf_key_table_new();
@@ -144,8 +144,7 @@ static void count_distinct(RfAccumulators *self, RfListed *part)
         if (numbers[row] != next)
             continue;
         next++;
-        *rf_states_count(self->states, part->index, part->ids[row]) +=
-            !rf_state_is_empty(part->cells->states[row]);
+        *rf_states_count(self->states, part->index, ids[row]) += !rf_state_is_empty(part->cells->states[row]);
     }
     part->ids = NULL;
 }
@@ -197,11 +196,12 @@ gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_g
     for (guint i = 0; i < self->n_aggregates; i++) {
         RfListed *part = &addition->parts[i];
         RfCallKind kind = self->aggregates[i].kind;
-        part->ids = is_listed(self, i) ? ids : NULL;
+        gboolean listed = is_listed(self, i);
+        part->ids = listed ? ids : NULL;
         part->first_row = self->next_row;
         if (kind == RF_CALL_COUNT_DISTINCT)
-            count_distinct(self, part);
-        else if (!part->ids || kind == RF_CALL_MEDIAN)
+            count_distinct(self, part, ids);
+        else if (!listed || kind == RF_CALL_MEDIAN)
             rf_states_update(self->states, i, part->cells, ids, n_rows);
     }
     self->next_row += n_rows;

@@ -161,7 +161,7 @@ static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
     guint n_rows = intake->rows->n_rows, n_early = 0, n_late = 0;
     rf_key_table_find(self->table, intake->keys, intake->hashes, intake->ids);
     g_autofree guint32 *early = g_new(guint32, n_rows);
-    g_autofree guint32 *late = g_new(guint32, n_rows);
+    g_autofree guint32 *late = g_new0(guint32, n_rows);
     for (guint row = 0; row < n_rows; row++) {
         if (intake->ids[row] == RF_NO_KEY) {
             late[n_late++] = row;
@@ -228,14 +228,14 @@ static gboolean total_late_rows(RfGrouping *self, GError **error)
     RfOperator *owner = self->owner;
     g_autoptr(RfRuns) runs = rf_runs_new(self->aggregates, self->n_aggregates, self->late_groups,
                                          owner->account, owner->cancellable);
-    g_autoptr(RfCursor) cursor = rf_cursor_new(self->late_rows);
+    g_autoptr(RfCursor) cursor = rf_sorter_finish(self->late_rows, error);
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
     g_auto(RfBuffer) last_key = {0};
-    while (!g_cancellable_set_error_if_cancelled(owner->cancellable, error)) {
+    while (cursor && !g_cancellable_set_error_if_cancelled(owner->cancellable, error)) {
         g_autoptr(RfRecords) records =
             rf_cursor_take(cursor, rf_batch_rows_for(self->row_packing->n_cells), error);
         if (!records || !records->count)
-            return records && rf_runs_close(runs, error);
+            return records && rf_runs_flush(runs, error);
         g_array_set_size(starts, 0);
         for (guint row = 0; row < records->count; row++) {
             const RfRecord *record = &records->records[row];
@@ -266,11 +266,11 @@ gboolean rf_grouping_close(RfGrouping *self, GError **error)
     if (!self->late_rows)
         return TRUE;
     self->late_groups = rf_sorter_new(owner->account, 1, owner->cancellable);
-    if (!rf_sorter_close(self->late_rows, error) || !total_late_rows(self, error))
+    if (!total_late_rows(self, error))
         return FALSE;
     g_clear_pointer(&self->late_rows, rf_sorter_free);
-    self->late_cursor = rf_cursor_new(self->late_groups);
-    return TRUE;
+    self->late_cursor = rf_sorter_finish(self->late_groups, error);
+    return self->late_cursor != NULL;
 }
 
 /* The groups that one call of rf_grouping_next() has claimed: early ones, late ones or none. */

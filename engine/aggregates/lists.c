@@ -136,10 +136,8 @@ static gboolean advance(RfLists *lists, GError **error)
 
 gboolean rf_lists_close(RfLists *lists, GError **error)
 {
-    if (!rf_sorter_close(lists->sorter, error))
-        return FALSE;
-    lists->cursor = rf_cursor_new(lists->sorter);
-    return advance(lists, error);
+    lists->cursor = rf_sorter_finish(lists->sorter, error);
+    return lists->cursor && advance(lists, error);
 }
 
 /* One list on its way to a result. */

@@ -65,7 +65,7 @@ static gboolean give_results(RfRuns *runs, RfBatch *results, const char **head, 
     return TRUE;
 }
 
-static gboolean flush(RfRuns *runs, GError **error)
+gboolean rf_runs_flush(RfRuns *runs, GError **error)
 {
     if (!rf_accumulators_close(runs->accumulators, runs->n_groups, error))
         return FALSE;
@@ -109,7 +109,7 @@ gboolean rf_runs_add(RfRuns *runs, RfBatch *arguments, const GArray *starts, GEr
         while (row < start->row)
             ids[row++] = runs->n_groups - 1;
         if (i == 0 && holds_enough(runs)) {
-            if (!accumulate(runs, arguments, ids, 0, row, error) || !flush(runs, error))
+            if (!accumulate(runs, arguments, ids, 0, row, error) || !rf_runs_flush(runs, error))
                 return FALSE;
             start_afresh(runs);
             done = row;
@@ -122,9 +122,4 @@ gboolean rf_runs_add(RfRuns *runs, RfBatch *arguments, const GArray *starts, GEr
     while (row < arguments->n_rows)
         ids[row++] = runs->n_groups - 1;
     return accumulate(runs, arguments, ids, done, row - done, error);
-}
-
-gboolean rf_runs_close(RfRuns *runs, GError **error)
-{
-    return flush(runs, error) && rf_sorter_close(runs->results, error);
 }

@@ -22,5 +22,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfRuns, rf_runs_free)
 
 /* `starts` is an array of RfRunStart, in order. Rows before the first start go on with the group before. */
 gboolean rf_runs_add(RfRuns *runs, RfBatch *arguments, const GArray *starts, GError **error);
-/* After the last row. Closes the sorter too. */
-gboolean rf_runs_close(RfRuns *runs, GError **error);
+/* After the last row: gives the groups that it still holds. */
+gboolean rf_runs_flush(RfRuns *runs, GError **error);

@@ -24,6 +24,8 @@ typedef struct {
     const char *arguments; /* those of the window functions, packed */
 } Place;
 
+static const Place nowhere = {.arguments = rf_no_text};
+
 static RfPacking *pack_arguments(const RfWindowPlan *plan, guint n_calls)
 {
     g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(plan->schema) + 1);
@@ -126,7 +128,9 @@ static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GE
 
 static gboolean scan_all(RfWindows *self, Scan *scan, GError **error)
 {
-    g_autoptr(RfCursor) cursor = rf_cursor_new(self->rows);
+    g_autoptr(RfCursor) cursor = rf_sorter_finish(self->rows, error);
+    if (!cursor)
+        return FALSE;
     for (;;) {
         g_autoptr(RfRecords) records = rf_cursor_take(cursor, rf_batch_rows_for(self->plan.n_calls), error);
         if (!records || !records->count)
@@ -149,15 +153,15 @@ static gboolean total_partitions(RfWindows *self, GError **error)
     rf_buffer_clear(&scan.last_key);
     rf_buffer_clear(&scan.place);
     g_clear_pointer(&self->rows, rf_sorter_free);
-    return ok && rf_spool_close(self->ordered, error) && (!runs || rf_runs_close(runs, error));
+    return ok && rf_spool_close(self->ordered, error) && (!runs || rf_runs_flush(runs, error));
 }
 
-/* At the end, and on failure, gives a place in partition 0. */
+/* At the end, and on failure, gives `nowhere`. */
 static Place next_place(RfSpoolReader *reader, GError **failure)
 {
     RfText record;
     if (*failure || !rf_spool_reader_next(reader, &record, failure))
-        return (Place){0};
+        return nowhere;
     guint64 row = rf_varint_get(&record.bytes);
     guint64 marks = rf_varint_get(&record.bytes);
     return (Place){row, marks >> 1, marks & 1, record.bytes};
@@ -196,7 +200,7 @@ static void append_value(RfBuffer *results, RfValue value)
 
 static void append_neighbour(Walk *walk, Function *function)
 {
-    Place other = {0};
+    Place other = nowhere;
     if (function->call->kind == RF_CALL_LEAD || walk->n_rows >= function->call->offset)
         other = next_place(&function->reader, &walk->failure);
     if (other.partition == walk->place.partition)
@@ -268,15 +272,15 @@ static GArray *start_functions(const RfWindows *self, GError **failure)
 static gboolean walk_partitions(RfWindows *self, GError **error)
 {
     Walk walk = {0};
+    g_autoptr(RfCursor) totals = rf_sorter_finish(self->totals, &walk.failure);
     g_autoptr(GArray) functions = start_functions(self, &walk.failure);
-    g_autoptr(RfCursor) totals = self->plan.n_aggregates ? rf_cursor_new(self->totals) : NULL;
     g_auto(RfSpoolReader) reader = {.spool = self->ordered};
     gsize totals_length = 0; /* they stay at the start of the results for a whole partition */
     for (guint64 partition = 0; (walk.place = next_place(&reader, &walk.failure)).partition; walk.n_rows++) {
         if (walk.place.partition != partition) {
             partition = walk.place.partition;
             walk.number = walk.dense_rank = walk.results.length = 0;
-            const RfRecord *record = totals ? rf_cursor_next(totals, &walk.failure) : NULL;
+            const RfRecord *record = rf_cursor_next(totals, &walk.failure); /* none without aggregates */
             rf_buffer_append_text(&walk.results, record ? record->payload : RF_NO_TEXT);
             totals_length = walk.results.length;
         }
@@ -299,15 +303,12 @@ static gboolean walk_partitions(RfWindows *self, GError **error)
 
 gboolean rf_windows_close(RfWindows *self, GError **error)
 {
-    if (!rf_sorter_close(self->rows, error) || !total_partitions(self, error) ||
-        !walk_partitions(self, error))
+    if (!total_partitions(self, error) || !walk_partitions(self, error))
         return FALSE;
     g_clear_pointer(&self->totals, rf_sorter_free);
     g_clear_pointer(&self->ordered, rf_unref);
-    if (!rf_sorter_close(self->results, error))
-        return FALSE;
-    self->cursor = rf_cursor_new(self->results);
-    return TRUE;
+    self->cursor = rf_sorter_finish(self->results, error);
+    return self->cursor != NULL;
 }
 
 RfRecords *rf_windows_take(RfWindows *self, guint most, GError **error)

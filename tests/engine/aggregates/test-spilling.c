@@ -5,7 +5,7 @@
 
 #include <glib/gstdio.h>
 
-#define N_ROWS 6000
+#define N_ROWS 1200
 
 /* JSON with ` for its quotation marks. */
 #define AGGREGATES \
@@ -77,7 +77,7 @@ static void write_input(const char *path)
         /* One giant group that starts late, once a small table is full. */
         int skewed = row > N_ROWS / 2 && row % 8 ? -1 : row;
         g_string_append_printf(text, "%s,%d%s,%d,", few[g_rand_int_range(random, 0, 4)],
-                               g_rand_int_range(random, 0, 1500), g_rand_boolean(random) ? ".0" : "", skewed);
+                               g_rand_int_range(random, 0, 400), g_rand_boolean(random) ? ".0" : "", skewed);
         append_amount(text, random);
         g_string_append_c(text, ',');
         if (row % 40 == 7)
@@ -86,7 +86,7 @@ static void write_input(const char *path)
             append_amount(text, random);
         g_string_append_c(text, ',');
         /* The words grow, so that the groups' text does after the groups are made. */
-        for (int left = g_rand_int_range(random, 0, 2 + row / 20); left; left--)
+        for (int left = g_rand_int_range(random, 0, 2 + row / 5); left; left--)
             g_string_append_c(text, (char)g_rand_int_range(random, 'a', 'd'));
         g_string_append_printf(text, ",%s\n", moments[g_rand_int_range(random, 0, 4)]);
     }
@@ -138,8 +138,8 @@ static void test_same_bytes(gconstpointer data)
         guint batch_rows;
     } ways[] = {
         {{.workers = 4, .memory = 1 << 30}, 7},
-        {{.workers = 3, .memory = 256 << 10}, 50},
-        {{.workers = 2, .memory = 48 << 10}, 3},
+        {{.workers = 3, .memory = 96 << 10}, 50},
+        {{.workers = 2, .memory = 24 << 10}, 3},
         {{.workers = 1, .memory = 8 << 10}, 0},
     };
     guint64 spilled;
