@@ -94,7 +94,8 @@ static void on_previewed(RfStepForm *self)
         return;
     gboolean failing = preview->error && g_strcmp0(preview->failed_step, preview->step) == 0;
     gboolean shown = check_rows(self->settings, failing);
-    rf_label_show(self->problem, failing && !shown ? preview->error : NULL);
+    g_autofree char *problem = failing && !shown ? rf_word_problem(preview->error) : NULL;
+    rf_label_show(self->problem, problem);
 }
 
 static void add_rows(RfStepForm *self, const RfSetting *settings, RfSettingFlags folded)
@@ -166,6 +167,7 @@ static void rf_step_form_class_init(RfStepFormClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = rf_step_form_finalize;
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/step-form.ui");
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, pages);
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, scroller);
