@@ -9,5 +9,6 @@ engine_sources += files(
   'spelling.c',
   'spool.c',
   'table.c',
+  'unite.c',
   'value.c',
 )

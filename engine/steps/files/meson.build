@@ -1,7 +1,12 @@
 step_types += ['read-csv', 'table', 'write-csv']
 engine_sources += files(
   'csv-source.c',
+  'file-columns.c',
+  'file-queue.c',
+  'file-source.c',
+  'folder-keys.c',
   'read-csv.c',
+  'table-settings.c',
   'table.c',
   'write-csv.c',
 )
