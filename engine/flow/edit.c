@@ -7,7 +7,7 @@ static gboolean same_link(RfLink a, RfLink b)
     return g_strcmp0(a.step, b.step) == 0 && g_strcmp0(a.port, b.port) == 0;
 }
 
-static void set_link(RfFlow *flow, RfStep *step, guint input, RfLink link)
+void rf_flow_set_link(RfFlow *flow, RfStep *step, guint input, RfLink link)
 {
     if (same_link(rf_step_input(step, input), link))
         return;
@@ -38,7 +38,7 @@ static GArray *find_readers(RfFlow *flow, RfStep *from)
 }
 
 /* Not one that a broken link names either, or the new step would be linked unasked. */
-static char *fresh_id(RfFlow *flow, const RfStepType *type)
+char *rf_flow_fresh_id(RfFlow *flow, const char *stem)
 {
     g_autoptr(GHashTable) missing = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
@@ -50,17 +50,17 @@ static char *fresh_id(RfFlow *flow, const RfStepType *type)
         }
     }
 
-    char *id = g_strdup(type->name);
+    char *id = g_strdup(stem);
     for (guint number = 2; rf_flow_find(flow, id) || g_hash_table_contains(missing, id); number++) {
         g_free(id);
-        id = g_strdup_printf("%s-%u", type->name, number);
+        id = g_strdup_printf("%s-%u", stem, number);
     }
     return id;
 }
 
 RfStep *rf_flow_add_step(RfFlow *flow, const RfStepType *type, int x, int y)
 {
-    g_autofree char *id = fresh_id(flow, type);
+    g_autofree char *id = rf_flow_fresh_id(flow, type->name);
     RfStepState *state = rf_step_state_new(type, id);
     state->x = x;
     state->y = y;
@@ -85,7 +85,7 @@ void rf_flow_remove_step(RfFlow *flow, RfStep *step)
     g_autoptr(GArray) readers = find_readers(flow, step);
     for (guint i = 0; i < readers->len; i++) {
         const Reader *reader = &g_array_index(readers, Reader, i);
-        set_link(flow, reader->step, reader->input,
+        rf_flow_set_link(flow, reader->step, reader->input,
                  rf_step_input(reader->step, reader->input).port ? (RfLink){0} : bridge);
     }
     rf_history_remove_step(flow, step);
@@ -163,15 +163,18 @@ gboolean rf_flow_set(RfFlow *flow, RfStep *step, const char *name, JsonNode *val
         return TRUE;
 
     g_autoptr(GArray) readers = find_readers(flow, step);
+    after->subflow_ports = g_strdupv(step->subflow_ports);
     if (!follow_links(step, after, readers, error))
         return FALSE;
 
-    gboolean cosmetic = rf_step_type_find_setting(rf_step_type(step), name)->flags & RF_SETTING_COSMETIC;
+    /* These are in no fingerprint, but they do change what a preview or a run does. */
+    gboolean cosmetic = (rf_step_type_find_setting(rf_step_type(step), name)->flags & RF_SETTING_COSMETIC) &&
+                        !g_strv_contains((const char *const[]){"mode", "persist", "max_age", NULL}, name);
     rf_flow_begin_edit(flow, NULL);
     rf_history_change_step(flow, step, rf_ref(after->state), cosmetic ? RF_CHANGE_LOOKS : RF_CHANGE_ROWS);
     for (guint i = 0; i < readers->len; i++) {
         const Reader *reader = &g_array_index(readers, Reader, i);
-        set_link(flow, reader->step, reader->input, reader->link);
+        rf_flow_set_link(flow, reader->step, reader->input, reader->link);
     }
     rf_flow_end_edit(flow);
     return TRUE;
@@ -210,13 +213,13 @@ gboolean rf_flow_link(RfFlow *flow, RfStep *from, guint port, RfStep *to, guint 
     const char *port_name;
     if (rf_flow_resolve(flow, text, &port_name) != from || rf_step_find_port(from, port_name) != (int)port)
         return rf_fail(error, RF_ERROR_FLOW, "“%s” is also the name of another step or port", text);
-    set_link(flow, to, input, link);
+    rf_flow_set_link(flow, to, input, link);
     return TRUE;
 }
 
 void rf_flow_unlink(RfFlow *flow, RfStep *step, guint input)
 {
-    set_link(flow, step, input, (RfLink){0});
+    rf_flow_set_link(flow, step, input, (RfLink){0});
 }
 
 /* Takes over `header`, which is NULL if it was refused. */

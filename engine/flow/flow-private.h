@@ -22,6 +22,17 @@ struct _RfFlow {
 void rf_flow_set_path(RfFlow *flow, const char *path);
 void rf_flow_emit_changed(RfFlow *flow, RfChange change);
 
+/* Makes the paths, those that undo can bring back too, lead from the folder of `path`. */
+void rf_flow_move_paths(RfFlow *flow, const char *path);
+/* `stem`, or that with a number, so that it is no step's id. */
+char *rf_flow_fresh_id(RfFlow *flow, const char *stem);
+/* Unchecked, but recorded for undo. */
+void rf_flow_set_link(RfFlow *flow, RfStep *step, guint input, RfLink link);
+/* Of the subflow steps whose path has changed, or of all. Returns whether any ports did. */
+gboolean rf_flow_read_subflow_ports(RfFlow *flow, gboolean all);
+const RfStepType *rf_unknown_step_type(const char *name);
+gboolean rf_step_type_is_unknown(const RfStepType *type);
+
 /* These two are not recorded for undo. */
 void rf_flow_insert_step(RfFlow *flow, guint index, RfStep *step);
 void rf_flow_drop_step(RfFlow *flow, guint index);

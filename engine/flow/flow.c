@@ -76,6 +76,7 @@ RfFlow *rf_flow_freeze(RfFlow *flow)
     copy->file_name = g_strdup(flow->file_name);
     for (guint i = 0; i < flow->steps->len; i++) {
         g_autoptr(RfStep) step = rf_step_new(rf_ref(rf_flow_step(flow, i)->state));
+        step->subflow_ports = g_strdupv(rf_flow_step(flow, i)->subflow_ports);
         rf_flow_insert_step(copy, i, step);
     }
     return copy;
@@ -83,6 +84,8 @@ RfFlow *rf_flow_freeze(RfFlow *flow)
 
 void rf_flow_emit_changed(RfFlow *flow, RfChange change)
 {
+    if (change & RF_CHANGE_ROWS)
+        rf_flow_read_subflow_ports(flow, FALSE);
     g_signal_emit(flow, changed_signal, 0, change);
 }
 

@@ -24,6 +24,11 @@ RfFlow *rf_flow_load(const char *path, const RfStepType *const *types, GError **
 /* The same for JSON in memory; `path` may be NULL. */
 RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types,
                       GError **error);
+/* For the editor: these keep steps of an unknown type, and unknown settings, which then fail when they are
+ * bound and are saved as they were. */
+RfFlow *rf_flow_load_leniently(const char *path, const RfStepType *const *types, GError **error);
+RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path, const RfStepType *const *types,
+                                GError **error);
 char *rf_flow_to_json(RfFlow *flow);
 /* Replaces the file whole. In a new folder, relative paths are rewritten to lead to the same files. */
 gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error);
@@ -48,6 +53,11 @@ RfStep *rf_flow_resolve(RfFlow *flow, const char *text, const char **port);
  * first
  * `*n_acyclic` (may be NULL) can keep to that: the others are in a cycle or follow one. */
 guint *rf_flow_order(RfFlow *flow, guint *n_acyclic);
+
+/* The absolute path of a subflow step's flow; NULL for any other step, or while it is not chosen. */
+char *rf_flow_subflow_path(RfFlow *flow, RfStep *step);
+/* A subflow step's ports are read from that file when its path is set. This reads them again. */
+void rf_flow_reread_subflows(RfFlow *flow);
 
 /* Name to text, number or boolean. Not to be changed. */
 JsonObject *rf_flow_parameters(RfFlow *flow);

@@ -76,7 +76,7 @@ static gboolean load_header(RfFlow *flow, JsonNode *root, GError **error)
     return TRUE;
 }
 
-static const RfStepType *find_type(RfFlow *flow, JsonNode *name, GError **error)
+static const RfStepType *find_type(RfFlow *flow, JsonNode *name, gboolean lenient, GError **error)
 {
     if (!rf_json_is_text(name)) {
         rf_fail(error, RF_ERROR_FLOW, "It needs a \"type\", as text");
@@ -88,23 +88,30 @@ static const RfStepType *find_type(RfFlow *flow, JsonNode *name, GError **error)
             return *type;
         g_ptr_array_add(known, (gpointer)(*type)->name);
     }
+    if (lenient)
+        return rf_unknown_step_type(json_node_get_string(name));
     rf_fail_unknown(error, "step type", json_node_get_string(name), known);
     return NULL;
 }
 
-static gboolean load_step(RfFlow *flow, const char *id, JsonNode *node, GError **error)
+static gboolean load_step(RfFlow *flow, const char *id, JsonNode *node, gboolean lenient, GError **error)
 {
     if (rf_flow_find(flow, id))
         return rf_fail(error, RF_ERROR_FLOW, "Another step has the same id");
-    const RfStepType *type = find_type(flow, rf_json_member(node, "type"), error);
+    const RfStepType *type = find_type(flow, rf_json_member(node, "type"), lenient, error);
     if (!type)
         return FALSE;
 
     g_autoptr(RfStep) step = rf_step_new(rf_step_state_new(type, id));
     RF_JSON_FOR_MEMBERS (member, node) {
-        if (!g_strv_contains((const char *const[]){"id", "type", "from", NULL}, member.name) &&
-            !rf_step_state_set(step->state, member.name, member.value, error))
+        if (g_strv_contains((const char *const[]){"id", "type", "from", NULL}, member.name))
+            continue;
+        if (lenient && !rf_step_type_find_setting(type, member.name)) {
+            g_autoptr(JsonNode) before = step->state->unknown;
+            step->state->unknown = rf_json_with_member(before, member.name, member.value);
+        } else if (!rf_step_state_set(step->state, member.name, member.value, error)) {
             return FALSE;
+        }
     }
     rf_flow_insert_step(flow, rf_flow_n_steps(flow), step);
     return TRUE;
@@ -142,7 +149,7 @@ static gboolean fail_in_step(const char *id, GError **error)
     return FALSE;
 }
 
-static gboolean load_steps(RfFlow *flow, JsonNode *steps, GError **error)
+static gboolean load_steps(RfFlow *flow, JsonNode *steps, gboolean lenient, GError **error)
 {
     JsonArray *list = steps ? json_node_get_array(steps) : NULL;
     guint count = list ? json_array_get_length(list) : 0;
@@ -154,7 +161,7 @@ static gboolean load_steps(RfFlow *flow, JsonNode *steps, GError **error)
         JsonNode *id = rf_json_member(node, "id");
         if (!rf_json_is_text(id) || rf_json_is_empty(id))
             return rf_fail(error, RF_ERROR_FLOW, "Step number %u needs an \"id\", as text", i + 1);
-        if (!load_step(flow, json_node_get_string(id), node, error))
+        if (!load_step(flow, json_node_get_string(id), node, lenient, error))
             return fail_in_step(json_node_get_string(id), error);
     }
     for (guint i = 0; i < count; i++) {
@@ -204,8 +211,7 @@ static gboolean load_layout(RfFlow *flow, JsonNode *layout, GError **error)
     return TRUE;
 }
 
-RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types,
-                      GError **error)
+static RfFlow *parse(const char *json, gsize length, const char *path, const RfStepType *const *types, gboolean lenient, GError **error)
 {
     g_autoptr(RfFlow) flow = rf_flow_new(types);
     g_autoptr(JsonNode) root = NULL;
@@ -216,7 +222,7 @@ RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const Rf
         root = rf_json_parse(json, length, error);
 
     if (!root || !check_version(root, error) || !check_keys(root, error) || !load_header(flow, root, error) ||
-        !load_steps(flow, rf_json_member(root, "steps"), error) ||
+        !load_steps(flow, rf_json_member(root, "steps"), lenient, error) ||
         !load_layout(flow, rf_json_member(root, "layout"), error)) {
         g_autofree char *shown = path ? g_utf8_make_valid(path, -1) : NULL;
         if (shown)
@@ -225,12 +231,13 @@ RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const Rf
     }
     if (path)
         rf_flow_set_path(flow, path);
+    rf_flow_read_subflow_ports(flow, TRUE);
     return g_steal_pointer(&flow);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
-RfFlow *rf_flow_load(const char *path, const RfStepType *const *types, GError **error)
+static RfFlow *load(const char *path, const RfStepType *const *types, gboolean lenient, GError **error)
 {
     /* One byte past the limit is all that is read of a large file that was opened by mistake. */
     g_autofree char *json = g_malloc(RF_MAX_FLOW_BYTES + 1);
@@ -240,5 +247,25 @@ RfFlow *rf_flow_load(const char *path, const RfStepType *const *types, GError **
         rf_fail_errno(error, "read", path);
         return NULL;
     }
-    return rf_flow_parse(json, length, path, types, error);
+    return parse(json, length, path, types, lenient, error);
+}
+
+RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types, GError **error)
+{
+    return parse(json, length, path, types, FALSE, error);
+}
+
+RfFlow *rf_flow_load(const char *path, const RfStepType *const *types, GError **error)
+{
+    return load(path, types, FALSE, error);
+}
+
+RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path, const RfStepType *const *types, GError **error)
+{
+    return parse(json, length, path, types, TRUE, error);
+}
+
+RfFlow *rf_flow_load_leniently(const char *path, const RfStepType *const *types, GError **error)
+{
+    return load(path, types, TRUE, error);
 }

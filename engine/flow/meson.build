@@ -2,6 +2,7 @@ engine_sources += files(
   'binding.c',
   'edit.c',
   'environment.c',
+  'excerpt.c',
   'files.c',
   'fingerprint.c',
   'flow.c',
@@ -13,6 +14,7 @@ engine_sources += files(
   'json.c',
   'layout.c',
   'load.c',
+  'mentions.c',
   'order.c',
   'paths.c',
   'save.c',
@@ -20,4 +22,6 @@ engine_sources += files(
   'step-state.c',
   'step-type.c',
   'step.c',
+  'subflow-ports.c',
+  'unknown.c',
 )

@@ -43,6 +43,8 @@ static JsonObject *step_to_json(RfStep *step)
     put_links(object, step);
     put_settings(object, rf_step_type(step)->settings, step->state->settings);
     put_settings(object, rf_step_common_settings(), step->state->settings);
+    RF_JSON_FOR_MEMBERS (member, step->state->unknown)
+        put(object, member.name, member.value);
     return object;
 }
 
@@ -126,8 +128,7 @@ static void move_header(JsonNode **header, gpointer move)
     }
 }
 
-/* Makes the paths, those that undo can bring back too, lead from the folder of `path`. */
-static void move_flow(RfFlow *flow, const char *path)
+void rf_flow_move_paths(RfFlow *flow, const char *path)
 {
     g_autofree char *folder = rf_path_folder(path);
     if (flow->path && g_str_equal(folder, flow->folder))
@@ -147,7 +148,7 @@ gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error)
 {
     /* A copy moves first, so that a failure leaves the flow as it was. */
     g_autoptr(RfFlow) copy = rf_flow_freeze(flow);
-    move_flow(copy, path);
+    rf_flow_move_paths(copy, path);
     g_autofree char *json = rf_flow_to_json(copy);
     if (rf_flow_n_steps(flow) > RF_MAX_STEPS || strlen(json) > RF_MAX_FLOW_BYTES)
         return rf_fail(error, RF_ERROR_LIMIT,
@@ -156,7 +157,7 @@ gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error)
     if (!rf_replace_file(path, json, strlen(json), error))
         return FALSE;
 
-    move_flow(flow, path);
+    rf_flow_move_paths(flow, path);
     rf_flow_set_path(flow, path);
     rf_history_mark_saved(flow);
     rf_flow_emit_changed(flow, RF_CHANGE_LOOKS);

@@ -9,6 +9,7 @@ typedef struct {
     const RfStepType *type;
     char *id;
     JsonNode *settings; /* an object of those that differ from their defaults; may be NULL */
+    JsonNode *unknown; /* an object of the settings that its type lacks; may be NULL */
     GArray *links;      /* of RfLink, by input, with strings of its own */
     int x, y;
 } RfStepState;
@@ -18,6 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfStepState, rf_unref)
 struct _RfStep {
     GObject parent_instance;
     RfStepState *state;
+    char *subflow_path; /* the file that `subflow_ports` were read from */
+    GStrv subflow_ports;
 };
 
 RfStepState *rf_step_state_new(const RfStepType *type, const char *id);

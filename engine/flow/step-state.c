@@ -14,6 +14,7 @@ static void clear_state(gpointer data)
     RfStepState *state = data;
     g_free(state->id);
     g_clear_pointer(&state->settings, json_node_unref);
+    g_clear_pointer(&state->unknown, json_node_unref);
     g_array_unref(state->links);
 }
 
@@ -33,6 +34,7 @@ RfStepState *rf_step_state_copy(const RfStepState *state)
 {
     RfStepState *copy = rf_step_state_new(state->type, state->id);
     copy->settings = state->settings ? json_node_ref(state->settings) : NULL;
+    copy->unknown = state->unknown ? json_node_ref(state->unknown) : NULL;
     for (guint i = 0; i < state->links->len; i++)
         rf_step_state_link(copy, i, g_array_index(state->links, RfLink, i));
     copy->x = state->x;

@@ -40,6 +40,7 @@ typedef enum {
     RF_SETTING_AGGREGATES = 1 << 5,   /* its formulas are over aggregates */
     RF_SETTING_WINDOW = 1 << 6,       /* its formulas may use window functions and aggregates */
     RF_SETTING_COSMETIC = 1 << 7,     /* changes no row, so it is in no fingerprint */
+    RF_SETTING_NAMES_COLUMNS = 1 << 12, /* its text, or each of its texts, is the name of a new column */
 } RfSettingFlags;
 
 typedef struct {

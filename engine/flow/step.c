@@ -6,7 +6,10 @@ G_DEFINE_FINAL_TYPE(RfStep, rf_step, G_TYPE_OBJECT)
 
 static void rf_step_finalize(GObject *object)
 {
-    rf_unref(RF_STEP(object)->state);
+    RfStep *step = RF_STEP(object);
+    rf_unref(step->state);
+    g_free(step->subflow_path);
+    g_strfreev(step->subflow_ports);
     G_OBJECT_CLASS(rf_step_parent_class)->finalize(object);
 }
 
@@ -34,6 +37,13 @@ const char *rf_step_id(RfStep *step)
 const RfStepType *rf_step_type(RfStep *step)
 {
     return step->state->type;
+}
+
+const char *rf_step_unknown_setting(RfStep *step)
+{
+    RF_JSON_FOR_MEMBERS (member, step->state->unknown)
+        return member.name;
+    return NULL;
 }
 
 RfStepFlags rf_step_flags(RfStep *step)
@@ -106,7 +116,7 @@ static guint count_routes(RfStep *step)
 
 guint rf_step_n_ports(RfStep *step)
 {
-    guint count = RF_PORT_EXTRA + count_routes(step);
+    guint count = RF_PORT_EXTRA + (step->subflow_ports ? g_strv_length(step->subflow_ports) : count_routes(step));
     for (const RfPort *port = rf_step_type(step)->ports; port && port->name; port++)
         count++;
     return count;
@@ -135,6 +145,8 @@ static RfPort get_port(RfStep *step, guint port)
 
     g_assert(port < rf_step_n_ports(step));
     guint index = port - RF_PORT_EXTRA;
+    if (step->subflow_ports)
+        return (RfPort){step->subflow_ports[index], step->subflow_ports[index]};
     if (index >= count_routes(step))
         return rf_step_type(step)->ports[index - count_routes(step)];
     const char *name =

@@ -18,6 +18,8 @@ const char *rf_step_id(RfStep *step);
 const RfStepType *rf_step_type(RfStep *step);
 /* Its type's, and those that its settings give it. */
 RfStepFlags rf_step_flags(RfStep *step);
+/* One of the settings, from a flow that was opened leniently, that its type lacks; or NULL. */
+const char *rf_step_unknown_setting(RfStep *step);
 /* For the canvas: its label, or else its file's name, or else its type's label. */
 const char *rf_step_title(RfStep *step);
 /* For messages: its id in quotes, with its label if it has one. */

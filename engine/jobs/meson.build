@@ -1,6 +1,7 @@
 engine_sources += files(
   'history.c',
   'preview.c',
+  'renaming.c',
   'run.c',
   'show.c',
   'step-results.c',

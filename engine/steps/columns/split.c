@@ -282,7 +282,7 @@ static const RfSetting settings[] = {
      .kind = RF_SETTING_TEXTS,
      .label = "New columns",
      .help = "A name for each part. The last column takes all that is left.",
-     .flags = RF_SETTING_REQUIRED,
+     .flags = RF_SETTING_REQUIRED | RF_SETTING_NAMES_COLUMNS,
      .when = "rows=false"},
     {.name = "trim",
      .kind = RF_SETTING_BOOLEAN,

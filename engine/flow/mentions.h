@@ -1,0 +1,15 @@
+#pragma once
+
+#include "flow/flow.h"
+
+/* The places where a step's settings name a column of one of its inputs, in formulas too. */
+
+/* Returns another name for the column, or NULL to leave it. */
+typedef const char *(*RfMentionFunc)(const char *name, guint input, gpointer data);
+
+void rf_step_visit_mentions(RfStep *step, RfMentionFunc visit, gpointer data);
+/* As one edit. A formula that replaces a column goes on replacing it under its new name. */
+void rf_flow_rewrite_mentions(RfFlow *flow, RfStep *step, RfMentionFunc rename, gpointer data);
+
+/* Whether two states of a step differ, and only in the names that it gives to columns. */
+gboolean rf_steps_differ_in_names(RfStep *a, RfStep *b);
