@@ -7,7 +7,8 @@
 static gboolean check_required(RfStep *step, GError **error)
 {
     if (rf_step_unknown_setting(step) && !rf_step_type_is_unknown(rf_step_type(step)))
-        return rf_fail(error, RF_ERROR_FLOW, "This version of Riffle has no setting “%s”. The step is saved as it is",
+        return rf_fail(error, RF_ERROR_FLOW,
+                       "This version of Riffle has no setting “%s”. The step is saved as it is",
                        rf_step_unknown_setting(step));
     for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
         if (!(setting->flags & RF_SETTING_REQUIRED) || !rf_step_setting_applies(step, setting))

@@ -86,7 +86,7 @@ void rf_flow_remove_step(RfFlow *flow, RfStep *step)
     for (guint i = 0; i < readers->len; i++) {
         const Reader *reader = &g_array_index(readers, Reader, i);
         rf_flow_set_link(flow, reader->step, reader->input,
-                 rf_step_input(reader->step, reader->input).port ? (RfLink){0} : bridge);
+                         rf_step_input(reader->step, reader->input).port ? (RfLink){0} : bridge);
     }
     rf_history_remove_step(flow, step);
     rf_flow_end_edit(flow);

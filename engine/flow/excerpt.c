@@ -55,13 +55,15 @@ static RfPoint top_left(RfFlow *flow)
 {
     RfPoint corner = {G_MAXINT, G_MAXINT};
     for (guint i = 0; i < rf_flow_n_steps(flow); i++)
-        corner = (RfPoint){MIN(corner.x, rf_flow_step(flow, i)->state->x), MIN(corner.y, rf_flow_step(flow, i)->state->y)};
+        corner = (RfPoint){MIN(corner.x, rf_flow_step(flow, i)->state->x),
+                           MIN(corner.y, rf_flow_step(flow, i)->state->y)};
     return corner;
 }
 
 GPtrArray *rf_flow_paste(RfFlow *flow, const char *copied, int x, int y, GError **error)
 {
-    g_autoptr(RfFlow) excerpt = rf_flow_parse_leniently(copied, strlen(copied), CLIPBOARD_PATH, flow->types, error);
+    g_autoptr(RfFlow) excerpt =
+        rf_flow_parse_leniently(copied, strlen(copied), CLIPBOARD_PATH, flow->types, error);
     if (!excerpt)
         return NULL;
     if (rf_flow_n_steps(flow) + rf_flow_n_steps(excerpt) > RF_MAX_STEPS) {
@@ -95,7 +97,9 @@ GPtrArray *rf_flow_paste(RfFlow *flow, const char *copied, int x, int y, GError 
         for (guint input = 0; input < rf_step_n_inputs(original); input++) {
             int from = rf_flow_input_index(indexes, original, input);
             if (from >= 0)
-                rf_flow_set_link(flow, added->pdata[i], input, (RfLink){rf_step_id(added->pdata[from]), rf_step_input(original, input).port});
+                rf_flow_set_link(
+                    flow, added->pdata[i], input,
+                    (RfLink){rf_step_id(added->pdata[from]), rf_step_input(original, input).port});
         }
     }
     rf_flow_end_edit(flow);
@@ -144,7 +148,9 @@ static guint find_crossing(GArray *crossings, RfFlow *excerpt, RfLink link, cons
             return i;
     }
     /* An output step's id is the name of a port. */
-    g_autofree char *id = rf_flow_fresh_id(excerpt, g_str_equal(type, "input") ? type : link.port ? link.port : "result");
+    g_autofree char *id = rf_flow_fresh_id(excerpt, g_str_equal(type, "input") ? type
+                                                    : link.port                ? link.port
+                                                                               : "result");
     g_autoptr(RfStep) step = rf_step_new(rf_step_state_new(type_named(excerpt, type), id));
     rf_flow_insert_step(excerpt, rf_flow_n_steps(excerpt), step);
     if (rf_step_n_inputs(step))
@@ -159,7 +165,8 @@ static gboolean is_chosen(RfFlow *flow, const GPtrArray *steps, const char *id)
 }
 
 /* A main port comes first, so that it is the sub-flow's result. */
-static void add_crossings(RfFlow *flow, RfFlow *frozen, const GPtrArray *steps, RfFlow *excerpt, GArray *inputs, GArray *outputs)
+static void add_crossings(RfFlow *flow, RfFlow *frozen, const GPtrArray *steps, RfFlow *excerpt,
+                          GArray *inputs, GArray *outputs)
 {
     for (int main_ports = TRUE; main_ports >= FALSE; main_ports--) {
         RfLink loose_end = {0};
@@ -172,7 +179,8 @@ static void add_crossings(RfFlow *flow, RfFlow *frozen, const GPtrArray *steps, 
                 RfLink link = rf_step_input(step, input);
                 if (!link.step || inside == is_chosen(flow, steps, link.step) || main_ports != !link.port)
                     continue;
-                guint index = find_crossing(inside ? inputs : outputs, excerpt, link, inside ? "input" : "output");
+                guint index =
+                    find_crossing(inside ? inputs : outputs, excerpt, link, inside ? "input" : "output");
                 if (inside)
                     rf_step_state_link(rf_flow_find(excerpt, rf_step_id(step))->state, input,
                                        (RfLink){rf_step_id(g_array_index(inputs, Crossing, index).step)});
@@ -211,7 +219,8 @@ static gboolean check_extraction(RfFlow *flow, RfFlow *excerpt, const char *path
             return rf_fail(error, RF_ERROR_FLOW, "This flow's own input and output steps must stay in it");
     }
     return !has_detour(flow, excerpt) ||
-           rf_fail(error, RF_ERROR_FLOW, "Rows leave these steps and come back to them. Select the steps between too");
+           rf_fail(error, RF_ERROR_FLOW,
+                   "Rows leave these steps and come back to them. Select the steps between too");
 }
 
 RfStep *rf_flow_extract(RfFlow *flow, const GPtrArray *steps, const char *path, GError **error)
@@ -235,7 +244,8 @@ RfStep *rf_flow_extract(RfFlow *flow, const GPtrArray *steps, const char *path, 
         rf_flow_set_link(flow, subflow, i, g_array_index(inputs, Crossing, i).link);
     for (guint i = 0; i < rf_flow_n_steps(frozen); i++) {
         RfStep *step = rf_flow_step(frozen, i);
-        for (guint input = 0; !is_chosen(flow, steps, rf_step_id(step)) && input < rf_step_n_inputs(step); input++) {
+        for (guint input = 0; !is_chosen(flow, steps, rf_step_id(step)) && input < rf_step_n_inputs(step);
+             input++) {
             RfLink link = rf_step_input(step, input);
             if (!is_chosen(flow, steps, link.step))
                 continue;

@@ -27,8 +27,8 @@ RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const Rf
 /* For the editor: these keep steps of an unknown type, and unknown settings, which then fail when they are
  * bound and are saved as they were. */
 RfFlow *rf_flow_load_leniently(const char *path, const RfStepType *const *types, GError **error);
-RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path, const RfStepType *const *types,
-                                GError **error);
+RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path,
+                                const RfStepType *const *types, GError **error);
 char *rf_flow_to_json(RfFlow *flow);
 /* Replaces the file whole. In a new folder, relative paths are rewritten to lead to the same files. */
 gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error);

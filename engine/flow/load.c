@@ -211,7 +211,8 @@ static gboolean load_layout(RfFlow *flow, JsonNode *layout, GError **error)
     return TRUE;
 }
 
-static RfFlow *parse(const char *json, gsize length, const char *path, const RfStepType *const *types, gboolean lenient, GError **error)
+static RfFlow *parse(const char *json, gsize length, const char *path, const RfStepType *const *types,
+                     gboolean lenient, GError **error)
 {
     g_autoptr(RfFlow) flow = rf_flow_new(types);
     g_autoptr(JsonNode) root = NULL;
@@ -250,7 +251,8 @@ static RfFlow *load(const char *path, const RfStepType *const *types, gboolean l
     return parse(json, length, path, types, lenient, error);
 }
 
-RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types, GError **error)
+RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types,
+                      GError **error)
 {
     return parse(json, length, path, types, FALSE, error);
 }
@@ -260,7 +262,8 @@ RfFlow *rf_flow_load(const char *path, const RfStepType *const *types, GError **
     return load(path, types, FALSE, error);
 }
 
-RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path, const RfStepType *const *types, GError **error)
+RfFlow *rf_flow_parse_leniently(const char *json, gsize length, const char *path,
+                                const RfStepType *const *types, GError **error)
 {
     return parse(json, length, path, types, TRUE, error);
 }

@@ -22,18 +22,20 @@ static const char *rewrite_name(Rewriting *self, const char *name, guint input)
 /* Not a function, a keyword, or the word before a literal as in date '2024-01-31'. */
 static gboolean is_column(RfToken token, RfToken next)
 {
-    return token.kind == RF_TOKEN_NAME ||
-           (token.kind == RF_TOKEN_WORD && !rf_token_is_keyword(token) && !rf_token_is(next, "(") && next.kind != RF_TOKEN_TEXT);
+    return token.kind == RF_TOKEN_NAME || (token.kind == RF_TOKEN_WORD && !rf_token_is_keyword(token) &&
+                                           !rf_token_is(next, "(") && next.kind != RF_TOKEN_TEXT);
 }
 
 static const char *rewrite_formula(Rewriting *self, const char *formula)
 {
     GString *rewritten = g_string_new(NULL);
     const char *copied = formula;
-    for (RfToken token = rf_token_read(formula), next; token.kind != RF_TOKEN_END && token.kind != RF_TOKEN_FAULT; token = next) {
+    for (RfToken token = rf_token_read(formula), next;
+         token.kind != RF_TOKEN_END && token.kind != RF_TOKEN_FAULT; token = next) {
         next = rf_token_read(rf_token_end(token));
         g_autofree char *name = is_column(token, next) ? rf_token_contents(token) : NULL;
-        const char *renamed = name && !g_hash_table_contains(self->own, name) ? rewrite_name(self, name, 0) : name;
+        const char *renamed =
+            name && !g_hash_table_contains(self->own, name) ? rewrite_name(self, name, 0) : name;
         if (renamed == name)
             continue;
         g_autofree char *quoted = rf_formula_quote_column(renamed);
@@ -45,7 +47,8 @@ static const char *rewrite_formula(Rewriting *self, const char *formula)
     return text;
 }
 
-static void rewrite_named_formula(Rewriting *self, const RfSetting *setting, RfEntry *entry, gboolean renaming)
+static void rewrite_named_formula(Rewriting *self, const RfSetting *setting, RfEntry *entry,
+                                  gboolean renaming)
 {
     entry->value = rewrite_formula(self, entry->value);
     /* A total is a new column, whatever its name. */
@@ -103,7 +106,9 @@ static void rewrite(RfFlow *flow, RfStep *step, RfMentionFunc rename, gpointer d
         gboolean single = setting->kind == RF_SETTING_COLUMN || setting->kind == RF_SETTING_FORMULA;
         if (flow && self.changed)
             rf_flow_set(flow, step, setting->name,
-                        single ? rf_json_new_text(first->name) : rf_setting_from_entries(setting, first, entries->len), NULL);
+                        single ? rf_json_new_text(first->name)
+                               : rf_setting_from_entries(setting, first, entries->len),
+                        NULL);
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     const RfStepType *type;
     char *id;
     JsonNode *settings; /* an object of those that differ from their defaults; may be NULL */
-    JsonNode *unknown; /* an object of the settings that its type lacks; may be NULL */
+    JsonNode *unknown;  /* an object of the settings that its type lacks; may be NULL */
     GArray *links;      /* of RfLink, by input, with strings of its own */
     int x, y;
 } RfStepState;

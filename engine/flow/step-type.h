@@ -32,14 +32,14 @@ typedef enum {
 } RfSettingKind;
 
 typedef enum {
-    RF_SETTING_REQUIRED = 1 << 0,     /* the step cannot run while it is absent or empty (and shown) */
-    RF_SETTING_NULLABLE = 1 << 1,     /* null is a value of its own; `empty_label` says what it means */
-    RF_SETTING_ADVANCED = 1 << 2,     /* folded away in the form */
-    RF_SETTING_SECOND_INPUT = 1 << 3, /* its columns are the second input's */
-    RF_SETTING_OWN_COLUMNS = 1 << 4,  /* its columns are the step's own, as a source's are */
-    RF_SETTING_AGGREGATES = 1 << 5,   /* its formulas are over aggregates */
-    RF_SETTING_WINDOW = 1 << 6,       /* its formulas may use window functions and aggregates */
-    RF_SETTING_COSMETIC = 1 << 7,     /* changes no row, so it is in no fingerprint */
+    RF_SETTING_REQUIRED = 1 << 0,       /* the step cannot run while it is absent or empty (and shown) */
+    RF_SETTING_NULLABLE = 1 << 1,       /* null is a value of its own; `empty_label` says what it means */
+    RF_SETTING_ADVANCED = 1 << 2,       /* folded away in the form */
+    RF_SETTING_SECOND_INPUT = 1 << 3,   /* its columns are the second input's */
+    RF_SETTING_OWN_COLUMNS = 1 << 4,    /* its columns are the step's own, as a source's are */
+    RF_SETTING_AGGREGATES = 1 << 5,     /* its formulas are over aggregates */
+    RF_SETTING_WINDOW = 1 << 6,         /* its formulas may use window functions and aggregates */
+    RF_SETTING_COSMETIC = 1 << 7,       /* changes no row, so it is in no fingerprint */
     RF_SETTING_NAMES_COLUMNS = 1 << 12, /* its text, or each of its texts, is the name of a new column */
 } RfSettingFlags;
 

@@ -116,7 +116,8 @@ static guint count_routes(RfStep *step)
 
 guint rf_step_n_ports(RfStep *step)
 {
-    guint count = RF_PORT_EXTRA + (step->subflow_ports ? g_strv_length(step->subflow_ports) : count_routes(step));
+    guint count =
+        RF_PORT_EXTRA + (step->subflow_ports ? g_strv_length(step->subflow_ports) : count_routes(step));
     for (const RfPort *port = rf_step_type(step)->ports; port && port->name; port++)
         count++;
     return count;

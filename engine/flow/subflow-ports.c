@@ -59,7 +59,8 @@ gboolean rf_flow_read_subflow_ports(RfFlow *flow, gboolean all)
         GStrv known = path ? g_hash_table_lookup(read, path) : NULL;
         g_auto(GStrv) before = step->subflow_ports;
         step->subflow_ports = known ? g_strdupv(known) : read_ports(path);
-        changed |= !before || !g_strv_equal((const char *const *)before, (const char *const *)step->subflow_ports);
+        changed |=
+            !before || !g_strv_equal((const char *const *)before, (const char *const *)step->subflow_ports);
         g_free(step->subflow_path);
         step->subflow_path = g_steal_pointer(&path);
         if (step->subflow_path && !known)

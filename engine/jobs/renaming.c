@@ -3,8 +3,8 @@
 #include "flow/json.h"
 #include "flow/mentions.h"
 
-/* Each later step is bound twice, as it was and as it is rewritten. Where the columns that it gives then differ
- * in name, place by place, those are the renamings for the steps after it. */
+/* Each later step is bound twice, as it was and as it is rewritten. Where the columns that it gives then
+ * differ in name, place by place, those are the renamings for the steps after it. */
 
 typedef struct {
     RfSchema *before;
@@ -52,7 +52,8 @@ static Change *add_changes(Following *self, RfStep *step)
 static const RfStepFacts *facts_of(const Following *self, RfStep *step)
 {
     const RfLinks *links = self->known->links;
-    if (g_strcmp0(rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow), rf_flow_path(self->flow)) == 0)
+    if (g_strcmp0(rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow),
+                  rf_flow_path(self->flow)) == 0)
         return rf_preview_facts(self->known, rf_step_id(step));
     for (guint i = 0; i < links->n_steps; i++)
         if (links->steps[i].step && g_str_equal(rf_step_id(links->steps[i].step), rf_step_id(step)) &&
@@ -91,7 +92,8 @@ static RfOperator *bind_step(const Following *self, RfStep *step, const Change *
         if (!schemas[input])
             return NULL;
     }
-    if (!count || !self->environment || !rf_step_type(step)->bind || (rf_step_flags(step) & (RF_STEP_OUTPUT | RF_STEP_LATE_COLUMNS)))
+    if (!count || !self->environment || !rf_step_type(step)->bind ||
+        (rf_step_flags(step) & (RF_STEP_OUTPUT | RF_STEP_LATE_COLUMNS)))
         return NULL;
     return rf_binding_bind(&(RfBinding){self->environment, step, count, schemas, ids}, NULL);
 }
@@ -107,7 +109,8 @@ static const char *renamed(const Change *change, const char *name)
 
 static const char *rename_mention(const char *name, guint input, gpointer inputs)
 {
-    return input < ((GArray *)inputs)->len ? renamed(&g_array_index((GArray *)inputs, Change, input), name) : NULL;
+    return input < ((GArray *)inputs)->len ? renamed(&g_array_index((GArray *)inputs, Change, input), name)
+                                           : NULL;
 }
 
 /* A pivot passes on the columns that it groups by, though what else it gives is known only from a preview. */
@@ -171,7 +174,8 @@ static void follow(Following *self)
         if (after)
             note_changes(self, step, before, after);
         else if (!(rf_step_flags(step) & RF_STEP_LATE_COLUMNS) && rf_step_n_ports(step))
-            *add_changes(self, step) = (Change){rf_ref(((Change *)inputs->data)->before), rf_ref(((Change *)inputs->data)->after)};
+            *add_changes(self, step) =
+                (Change){rf_ref(((Change *)inputs->data)->before), rf_ref(((Change *)inputs->data)->after)};
     }
     rf_flow_end_edit(self->flow);
 }
@@ -184,9 +188,10 @@ gboolean rf_follow_renaming(RfFlow *flow, RfFlow *before, RfStep *step, const Rf
     g_autoptr(RfOperator) now = bind_step(&self, step, (Change *)inputs->data, TRUE);
     if (!now)
         return FALSE;
-    g_autoptr(RfOperator) was = old && rf_step_n_inputs(old) == inputs->len && rf_steps_differ_in_names(old, step)
-                                    ? bind_step(&self, old, (Change *)inputs->data, FALSE)
-                                    : NULL;
+    g_autoptr(RfOperator) was =
+        old && rf_step_n_inputs(old) == inputs->len && rf_steps_differ_in_names(old, step)
+            ? bind_step(&self, old, (Change *)inputs->data, FALSE)
+            : NULL;
     if (was) {
         note_changes(&self, step, was, now);
         follow(&self);
@@ -194,7 +199,8 @@ gboolean rf_follow_renaming(RfFlow *flow, RfFlow *before, RfStep *step, const Rf
     return TRUE;
 }
 
-void rf_follow_mapping(RfFlow *flow, RfStep *source, const char *lost, const char *found, const RfPreview *known)
+void rf_follow_mapping(RfFlow *flow, RfStep *source, const char *lost, const char *found,
+                       const RfPreview *known)
 {
     g_auto(Following) self = start(flow, known);
     RfSchema *after = known_schema(&self, source, RF_PORT_MAIN);
@@ -218,7 +224,8 @@ typedef struct {
 static const char *note_if_lost(const char *name, guint input, gpointer data)
 {
     Search *search = data;
-    const RfSchema *schema = input < search->inputs->len ? g_array_index(search->inputs, Change, input).before : NULL;
+    const RfSchema *schema =
+        input < search->inputs->len ? g_array_index(search->inputs, Change, input).before : NULL;
     if (schema && *name && !strchr(name, '*') && rf_schema_find(schema, name, NULL) < 0 &&
         !g_ptr_array_find_with_equal_func(search->lost, name, g_str_equal, NULL))
         g_ptr_array_add(search->lost, g_strdup(name));
