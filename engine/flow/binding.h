@@ -5,7 +5,7 @@
 #include "formula/formula.h"
 
 /* What a job gives every step that it binds. Shared: rf_ref(), rf_unref(). */
-typedef struct {
+struct RfEnvironment {
     RfShared shared;
     RfFlow *flow;
     GHashTable *parameters; /* name to RfValue */
@@ -17,7 +17,7 @@ typedef struct {
     GCancellable *cancellable;
     RfArena arena;         /* for the parameters' text */
     GHashTable *spellings; /* private: each parameter as it was typed, for paths */
-} RfEnvironment;
+};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfEnvironment, rf_unref)
 
@@ -28,6 +28,10 @@ RfEnvironment *rf_environment_new(RfFlow *flow, const char *const *assignments, 
 
 /* The absolute path that a step's setting names, with parameters put in; "-" stays as it is. */
 char *rf_environment_path(RfEnvironment *environment, RfStep *step, const char *setting, GError **error);
+
+/* The URL of a step's database, with parameters put in and a file's path made absolute. It may hold a
+ * password. */
+char *rf_environment_url(RfEnvironment *environment, RfStep *step, const char *setting, GError **error);
 
 /* For the flow of a subflow step: the parameters that the step gives it, and all else as in `outer`. */
 RfEnvironment *rf_environment_new_inner(RfEnvironment *outer, RfStep *step, RfFlow *flow, GError **error);

@@ -3,6 +3,7 @@
 #include "flow/json.h"
 #include "flow/paths.h"
 #include "flow/setting.h"
+#include "formats/database-url.h"
 
 static void clear_environment(gpointer data)
 {
@@ -134,4 +135,17 @@ char *rf_environment_path(RfEnvironment *environment, RfStep *step, const char *
              rf_step_type_find_setting(rf_step_type(step), setting)->kind == RF_SETTING_OUTPUT_PATH)
         return redirect(environment, path);
     return g_steal_pointer(&path);
+}
+
+char *rf_environment_url(RfEnvironment *environment, RfStep *step, const char *setting, GError **error)
+{
+    const char *text = rf_step_get_text(step, setting);
+    g_autofree char *url = rf_path_expand(text ? text : "", environment->spellings, error);
+    const char *file = rf_url_sqlite_path(url);
+    if (!url)
+        rf_step_prefix_error(step, setting, error);
+    if (!file || !*file)
+        return g_steal_pointer(&url);
+    g_autofree char *path = rf_path_resolve(rf_flow_folder(environment->flow), file);
+    return g_strconcat(RF_SQLITE_SCHEME, path, NULL);
 }

@@ -2,6 +2,7 @@
 
 #include "flow/json.h"
 #include "flow/setting.h"
+#include "formats/database-url.h"
 
 #include <xxhash.h>
 
@@ -34,21 +35,33 @@ static void add_parameters(GString *parts, const char *formulas, RfEnvironment *
     }
 }
 
+char *rf_setting_resolve(RfStep *step, const RfSetting *setting, RfEnvironment *environment)
+{
+    JsonNode *value = rf_step_get(step, setting->name);
+    if (setting->flags & RF_SETTING_DATABASE) {
+        g_autofree char *url = rf_environment_url(environment, step, setting->name, NULL);
+        return rf_url_without_password(url ? url : json_node_get_string(value));
+    }
+    char *path =
+        rf_setting_is_path(setting) ? rf_environment_path(environment, step, setting->name, NULL) : NULL;
+    return path ? path : rf_json_to_line(value);
+}
+
 static void add_settings(GString *parts, RfStep *step, const RfSetting *settings, RfEnvironment *environment)
 {
     for (const RfSetting *setting = settings; setting && setting->name; setting++) {
         JsonNode *value = setting->flags & RF_SETTING_COSMETIC ? NULL : rf_step_get(step, setting->name);
         if (!value)
             continue;
-        g_autofree char *text =
-            rf_setting_is_path(setting) ? rf_environment_path(environment, step, setting->name, NULL) : NULL;
-        if (!text)
-            text = rf_json_to_line(value);
+        g_autofree char *text = rf_setting_resolve(step, setting, environment);
         add(parts, setting->name);
         add(parts, text);
         if (setting->kind == RF_SETTING_FORMULA || setting->kind == RF_SETTING_FORMULAS ||
-            setting->kind == RF_SETTING_ROUTES)
+            setting->kind == RF_SETTING_ROUTES || (setting->flags & RF_SETTING_SQL))
             add_parameters(parts, text, environment);
+        /* SQL knows its inputs by their ids. */
+        for (guint input = 0; (setting->flags & RF_SETTING_SQL) && input < rf_step_n_inputs(step); input++)
+            add(parts, rf_step_input(step, input).step);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "flow/json.h"
 #include "flow/paths.h"
 #include "flow/setting.h"
+#include "formats/database-url.h"
 
 static void put(JsonObject *object, const char *name, JsonNode *value)
 {
@@ -101,12 +102,22 @@ static JsonNode *move_path(const Move *move, JsonNode *value)
     return rf_json_new_text(moved);
 }
 
+static JsonNode *move_url(const Move *move, JsonNode *value)
+{
+    const char *file = rf_json_is_text(value) ? rf_url_sqlite_path(json_node_get_string(value)) : NULL;
+    g_autoptr(JsonNode) path = file ? rf_json_new_text(file) : NULL;
+    g_autoptr(JsonNode) moved = move_path(move, path);
+    g_autofree char *url = moved ? g_strconcat(RF_SQLITE_SCHEME, json_node_get_string(moved), NULL) : NULL;
+    return url ? rf_json_new_text(url) : NULL;
+}
+
 static void move_state(RfStepState **state, gpointer move)
 {
     for (const RfSetting *setting = (*state)->type->settings; setting && setting->name; setting++) {
-        if (!rf_setting_is_path(setting))
-            continue;
-        g_autoptr(JsonNode) moved = move_path(move, rf_json_member((*state)->settings, setting->name));
+        JsonNode *value = rf_json_member((*state)->settings, setting->name);
+        g_autoptr(JsonNode) moved = rf_setting_is_path(setting)            ? move_path(move, value)
+                                    : setting->flags & RF_SETTING_DATABASE ? move_url(move, value)
+                                                                           : NULL;
         if (moved) {
             g_autoptr(RfStepState) old = *state;
             *state = rf_step_state_copy(old);

@@ -4,6 +4,7 @@
 
 typedef struct _RfStep RfStep;
 typedef struct RfBinding RfBinding;
+typedef struct RfEnvironment RfEnvironment;
 
 /* What a setting holds, which decides its JSON, its validation and its row in the form. */
 typedef enum {
@@ -40,6 +41,11 @@ typedef enum {
     RF_SETTING_AGGREGATES = 1 << 5,   /* its formulas are over aggregates */
     RF_SETTING_WINDOW = 1 << 6,       /* its formulas may use window functions and aggregates */
     RF_SETTING_COSMETIC = 1 << 7,     /* changes no row, so it is in no fingerprint */
+    RF_SETTING_SQL = 1 << 16,         /* long text that is SQL */
+    RF_SETTING_PYTHON = 1 << 17,      /* long text that is Python */
+    RF_SETTING_COMMAND = 1 << 18,     /* texts that are a program and its arguments */
+    RF_SETTING_DATABASE = 1 << 19,    /* text that is a database's URL: see formats/database-url.h */
+    RF_SETTING_TABLE = 1 << 20,       /* text that names a table of that database */
 } RfSettingFlags;
 
 typedef struct {
@@ -96,6 +102,14 @@ typedef enum {
 
 #define RF_ANY_INPUTS G_MAXUINT
 
+/* The parts of one file or server that a step uses, where other steps may use its other parts. */
+typedef struct {
+    char *file;       /* absolute; or else NULL, and */
+    char *server;     /* text that all the spellings of its address share */
+    const char *noun; /* "table", "sheet" */
+    GPtrArray *names; /* it frees them; each in a spelling that all the names of that part share */
+} RfParts;
+
 /* All that Riffle knows of a kind of step. The form, the JSON, validation, the fingerprint and the reference
  * page are made from it. */
 typedef struct {
@@ -117,6 +131,9 @@ typedef struct {
     /* Checks the settings against the inputs' columns and makes the operator. The inputs are all there, and
      * so are the required settings. Runs off the main thread, on a frozen flow. */
     RfOperator *(*bind)(RfBinding *binding, GError **error);
+    /* Fills in the parts that it reads or, as an output, writes, from settings that may be incomplete. They
+     * then clash in place of its whole file. It contacts no server. May be NULL. */
+    void (*find_parts)(RfStep *step, RfEnvironment *environment, RfParts *parts);
 } RfStepType;
 
 const char *rf_category_label(RfCategory category);

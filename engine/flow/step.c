@@ -49,7 +49,8 @@ const char *rf_step_title(RfStep *step)
         return label;
 
     for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
-        const char *path = rf_setting_is_path(setting) ? rf_step_get_text(step, setting->name) : NULL;
+        gboolean names = rf_setting_is_path(setting) || (setting->flags & RF_SETTING_TABLE);
+        const char *path = names ? rf_step_get_text(step, setting->name) : NULL;
         const char *slash = path ? strrchr(path, '/') : NULL;
         const char *name = slash ? slash + 1 : path;
         if (name && *name && !g_str_equal(name, "-"))

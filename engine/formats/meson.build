@@ -10,3 +10,7 @@ engine_sources += files(
   'unpacker.c',
   'type-votes.c',
 )
+
+engine_sources += files(
+  'database-url.c',
+)

@@ -210,6 +210,18 @@ static RfNode *bind_in(RfBinder *binder, RfNode *node)
     return node;
 }
 
+GPtrArray *rf_in_constants(const RfNode *node)
+{
+    GPtrArray *constants = g_ptr_array_new();
+    const Choices *choices = node->prepared;
+    for (RfType type = 0; choices && type < RF_N_TYPES; type++) {
+        g_autoptr(GList) values = choices->sets[type] ? g_hash_table_get_keys(choices->sets[type]) : NULL;
+        for (const GList *each = values; each; each = each->next)
+            g_ptr_array_add(constants, each->data);
+    }
+    return constants;
+}
+
 static void find_in_set(RfColumn *subject, RfType type, GHashTable *set, RfColumn *result)
 {
     g_autoptr(RfColumn) keys = keys_as(subject, type);

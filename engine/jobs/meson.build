@@ -5,3 +5,5 @@ engine_sources += files(
   'show.c',
   'step-results.c',
 )
+
+engine_sources += files('trust.c')

@@ -4,7 +4,10 @@
 
 typedef struct {
     const RfLinks *links;
-    GHashTable *users; /* a file's identity, to the end of a sentence about it */
+    /* These give the end of a sentence about what is used. */
+    GHashTable *users; /* by the identity of a file that is used whole */
+    GHashTable
+        *part_users; /* by that of a file or server, alone and with the name of each part that is used */
     GPtrArray *clashes;
 } Claims;
 
@@ -27,6 +30,8 @@ static void claim(Claims *self, guint index, const char *path, gboolean writing)
     char *identity =
         standard ? g_strdup(writing ? "standard output" : "standard input") : rf_file_identity(path);
     const char *user = g_hash_table_lookup(self->users, identity);
+    if (!user)
+        user = g_hash_table_lookup(self->part_users, identity);
     if (user && (writing || standard))
         report(self, index, writing ? "write" : "read", standard ? identity : path, user);
     g_hash_table_insert(self->users, identity,
@@ -46,23 +51,69 @@ static void check_globs(Claims *self, guint index, const char *path)
     }
 }
 
+static void claim_part(Claims *self, guint index, const char *identity, const char *noun, const char *name)
+{
+    const RfLinkedStep *linked = &self->links->steps[index];
+    gboolean writing = (linked->flags & RF_STEP_OUTPUT) != 0;
+    char *key = g_strconcat(identity, "\n", name, NULL);
+    const char *user = g_hash_table_lookup(self->part_users, key);
+    if (user && writing) {
+        g_free(self->clashes->pdata[index]);
+        self->clashes->pdata[index] = g_strdup_printf(
+            "It would write the %s “%s”, which %s. Choose another %s", noun, name, user, noun);
+    }
+    g_hash_table_insert(self->part_users, key, describe_use(linked, writing ? "writes" : "reads"));
+}
+
+/* Returns whether the step uses only parts of something. */
+static gboolean claim_parts(Claims *self, guint index)
+{
+    const RfLinkedStep *linked = &self->links->steps[index];
+    if (!linked->step || !rf_step_type(linked->step)->find_parts)
+        return FALSE;
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    RfParts parts = {.names = names};
+    rf_step_type(linked->step)->find_parts(linked->step, linked->environment, &parts);
+    g_autofree char *file = parts.file;
+    g_autofree char *server = parts.server;
+    if (!file && !server)
+        return FALSE;
+
+    gboolean writing = (linked->flags & RF_STEP_OUTPUT) != 0;
+    char *identity = file ? rf_file_identity(file) : g_strdup(server);
+    for (guint i = 0; i < names->len; i++)
+        claim_part(self, index, identity, parts.noun, names->pdata[i]);
+    const char *user = g_hash_table_lookup(self->users, identity);
+    if (file && writing)
+        check_globs(self, index, file);
+    if (file && writing && user)
+        report(self, index, "write", file, user);
+    g_hash_table_insert(self->part_users, identity, describe_use(linked, writing ? "writes" : "reads"));
+    return TRUE;
+}
+
 GPtrArray *rf_find_clashes(const RfLinks *links)
 {
     g_autoptr(GHashTable) users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Claims claims = {links, users, g_ptr_array_new_with_free_func(g_free)};
+    g_autoptr(GHashTable) part_users = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    Claims claims = {links, users, part_users, g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_set_size(claims.clashes, (gint)links->n_steps);
     for (guint i = 0; i < links->environments->len; i++) {
         const char *path = rf_flow_path(((RfEnvironment *)links->environments->pdata[i])->flow);
         if (path)
             g_hash_table_insert(users, rf_file_identity(path), g_strdup("is a flow that is being run"));
     }
-    for (guint i = 0; i < links->n_steps; i++)
+    for (guint i = 0; i < links->n_steps; i++) {
+        if ((links->steps[i].flags & RF_STEP_OUTPUT) || claim_parts(&claims, i))
+            continue;
         for (guint file = 0; links->steps[i].files && file < links->steps[i].files->len; file++)
             claim(&claims, i, links->steps[i].files->pdata[file], FALSE);
+    }
     for (guint i = 0; i < links->n_steps; i++) {
         const RfLinkedStep *linked = &links->steps[i];
-        if (linked->output_file && linked->presence != RF_DISABLED &&
-            !g_str_equal(linked->output_file, "/dev/null")) {
+        if (linked->presence == RF_DISABLED || ((linked->flags & RF_STEP_OUTPUT) && claim_parts(&claims, i)))
+            continue;
+        if (linked->output_file && !g_str_equal(linked->output_file, "/dev/null")) {
             check_globs(&claims, i, linked->output_file);
             claim(&claims, i, linked->output_file, TRUE);
         }
