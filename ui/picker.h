@@ -24,17 +24,17 @@ typedef struct {
 } RfPickerItem;
 
 RfPicker *rf_picker_new(void);
-void rf_picker_set_multiple(RfPicker *picker);
+void rf_picker_set_multiple(RfPicker *self);
 /* Offers what was typed as a value too. */
-void rf_picker_allow_other(RfPicker *picker);
+void rf_picker_allow_other(RfPicker *self);
 /* Fills it again if it was opened before its items were known. A list in use is left as it is. */
-void rf_picker_retry(RfPicker *picker);
+void rf_picker_retry(RfPicker *self);
 
-void rf_picker_add(RfPicker *picker, const RfPickerItem *item);
+void rf_picker_add(RfPicker *self, const RfPickerItem *item);
 /* Each column with its type; those in `checked`, a set of names, are ticked. Both may be NULL. */
-void rf_picker_add_columns(RfPicker *picker, RfTable *table, GHashTable *checked);
+void rf_picker_add_columns(RfPicker *self, RfTable *table, GHashTable *checked);
 /* The values in a column, with how often they occur. `table` and `column` may be NULL. */
-void rf_picker_add_values(RfPicker *picker, RfTable *table, const char *column);
+void rf_picker_add_values(RfPicker *self, RfTable *table, const char *column);
 
 /* A button that opens `picker`. The caller keeps the GtkLabel `shown` up to date. */
 GtkWidget *rf_picker_button_new(RfPicker *picker, const char *label, GtkWidget **shown);

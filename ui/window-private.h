@@ -32,21 +32,21 @@ struct _RfWindow {
     gboolean close_when_saved;
 };
 
-void rf_window_tell(RfWindow *window, const char *message);
+void rf_window_tell(RfWindow *self, const char *message);
 
 void rf_window_add_actions(GtkWidgetClass *widget_class);
-void rf_window_update_actions(RfWindow *window);
+void rf_window_update_actions(RfWindow *self);
 
-void rf_window_init_adding(RfWindow *window);
+void rf_window_init_adding(RfWindow *self);
 /* Lists the steps that fit `place`, beside `point` of `anchor` or, if that is NULL, under all of it. */
-void rf_window_offer_steps(RfWindow *window, const RfPlace *place, GtkWidget *anchor,
+void rf_window_offer_steps(RfWindow *self, const RfPlace *place, GtkWidget *anchor,
                            const graphene_point_t *point);
 /* Adds and selects a step; `path` is the file of a source. */
-void rf_window_add_step(RfWindow *window, const RfStepType *type, const RfPlace *place, const char *path);
+void rf_window_add_step(RfWindow *self, const RfStepType *type, const RfPlace *place, const char *path);
 
 /* The folder where a file is most likely to be looked for. */
-char *rf_window_likely_folder(RfWindow *window);
-void rf_window_choose_and_open(RfWindow *window);
-void rf_window_save(RfWindow *window, gboolean ask_where);
+char *rf_window_likely_folder(RfWindow *self);
+void rf_window_choose_and_open(RfWindow *self);
+void rf_window_save(RfWindow *self, gboolean ask_where);
 gboolean rf_window_is_flow_file(const char *path);
 gboolean rf_window_close_request(GtkWindow *window);

@@ -185,10 +185,18 @@ class Editor:
         self.press("Escape")
         self.wait(lambda: not self.popups(), "the popup to close")
 
+    def open_list(self, button):
+        """A click that closely follows the closing of another list is sometimes lost, so it is repeated."""
+        def opened():
+            self.click(button)
+            # Each look is a round trip through the editor's main loop.
+            return any(list(self.search("RfPicker", within=button)) for look in range(20))
+        self.wait(opened, "the list to open")
+
     def pick(self, button, *titles, within=None, index=0, several=False):
         """Opens a list, and clicks its items."""
         node = self.find(button, BUTTON, within or self.form, index)
-        self.click(node)
+        self.open_list(node)
         for title in titles:
             self.click(title, ITEM, node)
         if several:

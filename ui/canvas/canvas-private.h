@@ -45,20 +45,20 @@ struct _RfCanvas {
     gboolean wants_reveal;
 };
 
-graphene_point_t rf_canvas_to_flow(RfCanvas *canvas, graphene_point_t point);
+graphene_point_t rf_canvas_to_flow(RfCanvas *self, graphene_point_t point);
 /* Where a step is shown, in the flow's coordinates: while it is dragged, not yet where the flow has it. */
-graphene_rect_t rf_canvas_step_bounds(RfCanvas *canvas, RfStep *step);
-graphene_point_t rf_canvas_dot(RfCanvas *canvas, RfStep *step, RfDotKind kind, guint index);
+graphene_rect_t rf_canvas_step_bounds(RfCanvas *self, RfStep *step);
+graphene_point_t rf_canvas_dot(RfCanvas *self, RfStep *step, RfDotKind kind, guint index);
 /* Keeps what is at `fixed`, in the view, in its place. */
-void rf_canvas_set_zoom(RfCanvas *canvas, double zoom, graphene_point_t fixed);
-void rf_canvas_redraw(RfCanvas *canvas);
-void rf_canvas_focus_selection(RfCanvas *canvas);
+void rf_canvas_set_zoom(RfCanvas *self, double zoom, graphene_point_t fixed);
+void rf_canvas_redraw(RfCanvas *self);
+void rf_canvas_focus_selection(RfCanvas *self);
 
-void rf_canvas_draw_links(RfCanvas *canvas, cairo_t *cr);
+void rf_canvas_draw_links(RfCanvas *self, cairo_t *cr);
 /* The step at the end of the link near `point`, in the flow's coordinates, or NULL. */
-RfStep *rf_canvas_link_at(RfCanvas *canvas, graphene_point_t point, guint *input);
-graphene_point_t rf_canvas_link_middle(RfCanvas *canvas, RfStep *to, guint input);
+RfStep *rf_canvas_link_at(RfCanvas *self, graphene_point_t point, guint *input);
+graphene_point_t rf_canvas_link_middle(RfCanvas *self, RfStep *to, guint input);
 
-void rf_canvas_add_gestures(RfCanvas *canvas);
-void rf_canvas_end_drag(RfCanvas *canvas);
+void rf_canvas_add_gestures(RfCanvas *self);
+void rf_canvas_end_drag(RfCanvas *self);
 void rf_canvas_add_keys(GtkWidgetClass *widget_class);

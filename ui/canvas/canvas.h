@@ -11,10 +11,10 @@
 #define RF_TYPE_CANVAS (rf_canvas_get_type())
 G_DECLARE_FINAL_TYPE(RfCanvas, rf_canvas, RF, CANVAS, GtkWidget)
 
-void rf_canvas_set_session(RfCanvas *canvas, RfSession *session);
+void rf_canvas_set_session(RfCanvas *self, RfSession *session);
 /* A factor of 0 goes back to the real size. */
-void rf_canvas_zoom(RfCanvas *canvas, double factor);
+void rf_canvas_zoom(RfCanvas *self, double factor);
 /* Brings the steps into view as soon as the canvas has a size: all, or as many as stay `readable`. */
-void rf_canvas_fit(RfCanvas *canvas, gboolean readable);
+void rf_canvas_fit(RfCanvas *self, gboolean readable);
 /* The buttons over the selected step or link. */
-GtkWidget *rf_canvas_toolbar(RfCanvas *canvas);
+GtkWidget *rf_canvas_toolbar(RfCanvas *self);

@@ -14,14 +14,14 @@ typedef enum {
 } RfDotKind;
 
 RfStepCard *rf_step_card_new(RfStep *step);
-RfStep *rf_step_card_step(RfStepCard *card);
+RfStep *rf_step_card_step(RfStepCard *self);
 /* Shows the step as it is now. */
-void rf_step_card_update(RfStepCard *card);
+void rf_step_card_update(RfStepCard *self);
 /* NULL for none. */
-void rf_step_card_set_problem(RfStepCard *card, const char *problem);
-void rf_step_card_set_selected(RfStepCard *card, gboolean selected);
+void rf_step_card_set_problem(RfStepCard *self, const char *problem);
+void rf_step_card_set_selected(RfStepCard *self, gboolean selected);
 
 /* The middle of a dot, from the top left corner of the card. */
-graphene_point_t rf_step_card_dot(RfStepCard *card, RfDotKind kind, guint index);
+graphene_point_t rf_step_card_dot(RfStepCard *self, RfDotKind kind, guint index);
 /* Which dot `widget` is, if any. */
 RfDotKind rf_step_card_identify(GtkWidget *widget, guint *index);

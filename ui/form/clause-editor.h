@@ -9,4 +9,4 @@ G_DECLARE_FINAL_TYPE(RfClauseEditor, rf_clause_editor, RF, CLAUSE_EDITOR, GtkGri
 
 /* Takes over the strings of `clause`, whose phrase is one of `phrases`. */
 GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session);
-const RfClause *rf_clause_editor_clause(RfClauseEditor *editor);
+const RfClause *rf_clause_editor_clause(RfClauseEditor *self);

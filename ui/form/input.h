@@ -15,12 +15,12 @@ struct _RfInputClass {
 };
 
 /* NULL is no value. */
-const char *rf_input_value(RfInput *input);
-void rf_input_set_value(RfInput *input, const char *value);
+const char *rf_input_value(RfInput *self);
+void rf_input_set_value(RfInput *self, const char *value);
 
 /* For subclasses: the user has changed the value. Ignored while `show_value` runs. */
-void rf_input_report(RfInput *input, const char *value, gboolean typed);
+void rf_input_report(RfInput *self, const char *value, gboolean typed);
 /* Shows a value that the user has chosen, and reports it. */
-void rf_input_choose(RfInput *input, const char *value);
-/* Makes `input` report whatever its part `part` does. */
-void rf_input_relay(RfInput *input, RfInput *part);
+void rf_input_choose(RfInput *self, const char *value);
+/* Makes it report whatever its part `part` does. */
+void rf_input_relay(RfInput *self, RfInput *part);

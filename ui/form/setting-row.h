@@ -22,15 +22,15 @@ struct _RfSettingRowClass {
 
 /* `step` is NULL for a setting of the flow. */
 GtkWidget *rf_setting_row_new(RfSession *session, RfStep *step, const RfSetting *setting);
-gboolean rf_setting_row_check(RfSettingRow *row, gboolean failing);
+gboolean rf_setting_row_check(RfSettingRow *self, gboolean failing);
 
 /* For subclasses. */
-RfSession *rf_setting_row_session(RfSettingRow *row);
-const RfSettingSlot *rf_setting_row_slot(RfSettingRow *row);
-RfSide rf_setting_row_side(RfSettingRow *row);
-void rf_setting_row_add_beside(RfSettingRow *row, gpointer widget);
-void rf_setting_row_add_below(RfSettingRow *row, gpointer widget);
+RfSession *rf_setting_row_session(RfSettingRow *self);
+const RfSettingSlot *rf_setting_row_slot(RfSettingRow *self);
+RfSide rf_setting_row_side(RfSettingRow *self);
+void rf_setting_row_add_beside(RfSettingRow *self, gpointer widget);
+void rf_setting_row_add_below(RfSettingRow *self, gpointer widget);
 /* Calls `store`. Fits the signal of an RfInput, swapped. */
-void rf_setting_row_changed(RfSettingRow *row, gboolean typed);
+void rf_setting_row_changed(RfSettingRow *self, gboolean typed);
 /* Which of `formulas` (of RfEntry) is at fault over the input's columns, or -1. */
-int rf_setting_row_find_fault(RfSettingRow *row, GArray *formulas, GError **error);
+int rf_setting_row_find_fault(RfSettingRow *self, GArray *formulas, GError **error);

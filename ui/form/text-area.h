@@ -8,6 +8,6 @@ G_DECLARE_FINAL_TYPE(RfTextArea, rf_text_area, RF, TEXT_AREA, RfInput)
 
 RfInput *rf_text_area_new(const char *label, int least_height);
 /* Puts `before` and `after` around the selection, or the cursor, and takes the focus. */
-void rf_text_area_surround(RfTextArea *area, const char *before, const char *after);
+void rf_text_area_surround(RfTextArea *self, const char *before, const char *after);
 /* Replaces the selection, and takes the focus. */
-void rf_text_area_insert(RfTextArea *area, const char *text);
+void rf_text_area_insert(RfTextArea *self, const char *text);

@@ -7,4 +7,4 @@
 #define RF_TYPE_DATA_PANEL (rf_data_panel_get_type())
 G_DECLARE_FINAL_TYPE(RfDataPanel, rf_data_panel, RF, DATA_PANEL, GtkBox)
 
-void rf_data_panel_set_session(RfDataPanel *panel, RfSession *session);
+void rf_data_panel_set_session(RfDataPanel *self, RfSession *session);

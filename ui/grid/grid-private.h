@@ -35,15 +35,15 @@ static inline guint64 rf_grid_n_rows(RfGrid *grid)
 }
 
 /* These convert between the widget's coordinates and cells; the results may lie beyond the table. */
-int rf_grid_column_x(RfGrid *grid, guint column);
-double rf_grid_row_y(RfGrid *grid, guint64 row);
-guint rf_grid_column_at(RfGrid *grid, double x);
-guint64 rf_grid_row_at(RfGrid *grid, double y);
+int rf_grid_column_x(RfGrid *self, guint column);
+double rf_grid_row_y(RfGrid *self, guint64 row);
+guint rf_grid_column_at(RfGrid *self, double x);
+guint64 rf_grid_row_at(RfGrid *self, double y);
 
-void rf_grid_set_column_width(RfGrid *grid, guint column, int width);
+void rf_grid_set_column_width(RfGrid *self, guint column, int width);
 /* Holds it within the table, and scrolls it into view. */
-void rf_grid_move_cursor(RfGrid *grid, gint64 row, gint64 column);
+void rf_grid_move_cursor(RfGrid *self, gint64 row, gint64 column);
 
 void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);
-void rf_grid_add_gestures(RfGrid *grid);
+void rf_grid_add_gestures(RfGrid *self);
 void rf_grid_add_keys(GtkWidgetClass *widget_class);

@@ -9,8 +9,8 @@
 G_DECLARE_FINAL_TYPE(RfGrid, rf_grid, RF, GRID, GtkWidget)
 
 /* `table` may be NULL. The cursor and the scrolling stay where they are, as far as they can. */
-void rf_grid_set_table(RfGrid *grid, RfTable *table);
+void rf_grid_set_table(RfGrid *self, RfTable *table);
 /* Scrolls to the right, where new columns appear. */
-void rf_grid_show_last_column(RfGrid *grid);
+void rf_grid_show_last_column(RfGrid *self);
 /* Goes back to the first cell. */
-void rf_grid_rewind(RfGrid *grid);
+void rf_grid_rewind(RfGrid *self);

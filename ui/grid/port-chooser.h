@@ -7,4 +7,4 @@
 #define RF_TYPE_PORT_CHOOSER (rf_port_chooser_get_type())
 G_DECLARE_FINAL_TYPE(RfPortChooser, rf_port_chooser, RF, PORT_CHOOSER, GtkBox)
 
-void rf_port_chooser_set_session(RfPortChooser *chooser, RfSession *session);
+void rf_port_chooser_set_session(RfPortChooser *self, RfSession *session);

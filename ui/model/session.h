@@ -26,30 +26,30 @@ typedef enum {
 
 RfSession *rf_session_new(void);
 
-RfFlow *rf_session_flow(RfSession *session);
-void rf_session_set_flow(RfSession *session, RfFlow *flow);
+RfFlow *rf_session_flow(RfSession *self);
+void rf_session_set_flow(RfSession *self, RfFlow *flow);
 
 /* May be NULL. */
-RfStep *rf_session_step(RfSession *session);
-guint rf_session_port(RfSession *session);
-void rf_session_select(RfSession *session, RfStep *step, guint port);
+RfStep *rf_session_step(RfSession *self);
+guint rf_session_port(RfSession *self);
+void rf_session_select(RfSession *self, RfStep *step, guint port);
 
 /* A link is known by where it ends. Selecting one selects the port where it starts. */
-void rf_session_select_link(RfSession *session, RfStep *to, guint input);
-RfStep *rf_session_link(RfSession *session, guint *input);
+void rf_session_select_link(RfSession *self, RfStep *to, guint input);
+RfStep *rf_session_link(RfSession *self, guint *input);
 
 /* The newest preview of the selected step, which may be an edit behind; NULL until there is one. */
-RfPreview *rf_session_preview(RfSession *session);
+RfPreview *rf_session_preview(RfSession *self);
 /* The newest preview of any step, for its problems and counts; may be NULL. */
-RfPreview *rf_session_overview(RfSession *session);
-gboolean rf_session_is_busy(RfSession *session);
+RfPreview *rf_session_overview(RfSession *self);
+gboolean rf_session_is_busy(RfSession *self);
 /* From the selected step's preview; may be NULL. */
-RfTable *rf_session_table(RfSession *session, RfSide side);
+RfTable *rf_session_table(RfSession *self, RfSide side);
 
 /* Previews again, as files may have changed. */
-void rf_session_refresh(RfSession *session);
+void rf_session_refresh(RfSession *self);
 
 /* Edits between these are undone together with the last ones of the same `key`, and are previewed only when
  * the typing pauses. */
-void rf_session_begin_typing(RfSession *session, const char *key);
-void rf_session_end_typing(RfSession *session);
+void rf_session_begin_typing(RfSession *self, const char *key);
+void rf_session_end_typing(RfSession *self);
