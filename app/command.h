@@ -21,6 +21,8 @@ typedef struct {
 extern const RfCommand rf_command_run;
 extern const RfCommand rf_command_show;
 extern const RfCommand rf_command_preview;
+extern const RfCommand rf_command_sample;
+extern const RfCommand rf_command_samples;
 extern const RfCommand rf_command_reference;
 
 /* Parses the arguments, of which the first is the command's name, and executes it. */

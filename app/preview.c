@@ -1,33 +1,23 @@
 #include "jobs/preview.h"
 #include "command.h"
-#include "flow/json.h"
-#include "flow/setting.h"
+#include "jobs/sample.h"
 #include "jobs/show.h"
 #include "steps/registry.h"
 #include "terminal.h"
 
 static char **assignments;
+static char *sample;
+static char *workspace_folder;
+static gboolean trust;
 static gboolean json;
-
-static int find_port(RfStep *step, const char *name, GError **error)
-{
-    int port = name ? rf_step_find_port(step, name) : RF_PORT_MAIN;
-    if (port >= 0)
-        return port;
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (guint each = RF_PORT_ERRORS; each < rf_step_n_ports(step); each++) {
-        if (rf_step_has_port(step, each))
-            g_ptr_array_add(known, (gpointer)rf_step_port_name(step, each));
-    }
-    rf_fail_unknown(error, "port", name, known);
-    g_prefix_error(error, "Step “%s”: ", rf_step_id(step));
-    return -1;
-}
 
 static RfExit print_description(const RfPreview *preview, const RfTable *table)
 {
     JsonArray *samples = json_array_new();
-    json_array_add_string_element(samples, "initial");
+    for (guint i = 0; i < preview->used->len; i++)
+        json_array_add_string_element(samples, ((RfSample *)preview->used->pdata[i])->id);
+    if (preview->uses_initial)
+        json_array_add_string_element(samples, RF_INITIAL_SAMPLE);
     JsonObject *object = json_object_new();
     json_object_set_int_member(object, "rows", (gint64)table->n_rows);
     json_object_set_member(object, "columns", rf_schema_to_json(table->schema));
@@ -38,15 +28,38 @@ static RfExit print_description(const RfPreview *preview, const RfTable *table)
     return rf_print_result(text);
 }
 
-static RfExit print_preview(RfFlow *flow, const RfPreview *preview, guint port)
+/* A sample that was asked for by name is never replaced by another. */
+static gboolean check_sample(const RfPreview *preview, GError **error)
+{
+    if (!sample || g_str_equal(sample, RF_INITIAL_SAMPLE) || rf_samples_find(preview->used, sample, NULL))
+        return TRUE;
+    const RfSample *found = rf_samples_find(preview->samples, sample, error);
+    if (found && found->state == RF_SAMPLE_INVALID)
+        return rf_fail(error, RF_ERROR_FLOW, "The sample %s is invalid. %s", sample, found->reason);
+    return found && rf_fail(error, RF_ERROR_FLOW, "The sample %s is of “%s”, and does not lead to these rows",
+                            sample, found->step);
+}
+
+static void say_warnings(const RfPreview *preview)
 {
     for (guint i = 0; i < preview->warnings->len; i++)
         rf_say("riffle: warning: %s", (char *)preview->warnings->pdata[i]);
-    RfTable *table = preview->ports[port];
+    for (guint i = 0; i < preview->used->len; i++) {
+        const RfSample *used = preview->used->pdata[i];
+        if (used->state == RF_SAMPLE_STALE)
+            rf_say("riffle: warning: The sample %s is stale. %s", used->id, used->reason);
+    }
+}
+
+static RfExit print_preview(const RfPreview *preview)
+{
+    say_warnings(preview);
+    RfTable *table = preview->ports[preview->port];
     if (!table) {
-        g_autofree char *step =
-            rf_step_describe(rf_flow_find(flow, preview->error ? preview->failed_step : preview->step));
-        rf_say("riffle: Step %s: %s", step, preview->error ? preview->error : "It has no rows to show");
+        int step = rf_links_find(preview->links, preview->error ? preview->failed_step : preview->step, NULL);
+        rf_say("riffle: Step %s: %s%s", preview->links->steps[step].described,
+               preview->error ? preview->error : "It has no rows to show",
+               preview->needs_trust ? ". Add --trust if you trust it" : "");
         return RF_EXIT_FAILED;
     }
     if (json)
@@ -69,21 +82,27 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     if (!flow)
         return rf_exit_error(error);
 
-    const char *port_name;
-    RfStep *step = rf_flow_resolve(flow, operands[1], &port_name);
-    int port = step ? find_port(step, port_name, &error) : RF_PORT_MAIN;
-    if (port < 0)
-        return rf_exit_error(error);
-
+    g_autoptr(RfWorkspace) workspace = rf_workspace_new(workspace_folder);
+    g_autoptr(RfSampleStore) store = rf_sample_store_new(workspace, rf_flow_path(flow));
+    RfPreviewRequest request = {flow,
+                                .assignments = (const char *const *)assignments,
+                                .store = store,
+                                .sample = sample,
+                                .trusted = trust,
+                                .complete = TRUE};
+    RfStep *step = rf_flow_resolve(flow, operands[1], &request.port_name);
+    request.step = step ? rf_step_id(step) : operands[1];
     g_autoptr(RfPreviewer) previewer = rf_previewer_new();
-    g_autoptr(RfPreview) preview =
-        rf_previewer_preview(previewer, flow, step ? rf_step_id(step) : operands[1],
-                             (const char *const *)assignments, interrupt, &error);
-    return preview ? print_preview(flow, preview, port) : rf_exit_error(error);
+    g_autoptr(RfPreview) preview = rf_previewer_request(previewer, &request, interrupt, &error);
+    return preview && check_sample(preview, &error) ? print_preview(preview) : rf_exit_error(error);
 }
 
 static const GOptionEntry options[] = {
+    {"sample", 0, 0, G_OPTION_ARG_FILENAME, &sample,
+     "Start from this sample, or from “initial”, instead of the newest", "ID"},
+    {"trust", 0, 0, G_OPTION_ARG_NONE, &trust, "Let the flow run its scripts and contact its servers"},
     RF_OPTION_SET(&assignments),
+    RF_OPTION_WORKSPACE(&workspace_folder),
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the columns and the number of rows instead"},
     {NULL},
 };
@@ -91,8 +110,8 @@ static const GOptionEntry options[] = {
 const RfCommand rf_command_preview = {
     .name = "preview",
     .operands = "FLOW STEP[.PORT]",
-    .help = "Print the rows that the editor shows at a step. They come from the start of each\n"
-            "source, as CSV, and no output is written.",
+    .help = "Print the rows that the editor shows at a step. They come from the newest sample\n"
+            "on its path, or from the start of each source, as CSV. No output is written.",
     .options = options,
     .execute = execute,
 };

@@ -1,8 +1,18 @@
 engine_sources += files(
+  'ancestry.c',
   'history.c',
+  'partners.c',
+  'preview-path.c',
+  'preview-report.c',
+  'preview-steps.c',
   'preview.c',
   'renaming.c',
+  'progress.c',
+  'row-pool.c',
   'run.c',
+  'sample.c',
+  'sampler.c',
+  'scan.c',
   'show.c',
   'step-results.c',
 )

@@ -13,6 +13,7 @@ typedef struct {
     RfFlow *edited;
     const char *step;               /* NULL to learn only of the flow */
     guint port;                     /* the one that is looked at, which decides what samples can serve */
+    const char *port_name;          /* unless NULL, stands in for `port` */
     const char *const *assignments; /* NAME=VALUE; may be NULL */
     RfSampleStore *store;           /* NULL: there are only initial samples, and no persisted results */
     /* The id of the sample to start from, or RF_INITIAL_SAMPLE. With NULL, or if it is invalid, gone or not
@@ -28,17 +29,24 @@ typedef struct {
 /* What a preview knows of one step of the flow, shown or not. */
 typedef struct {
     guint n_ports;
+    /* By port: the rows that lead to the step that is asked for; NULL for others, and where they were dropped
+     * to make room. */
+    RfTable **tables;
+    gboolean sampled;   /* a generated sample stands in for one of its ports */
     RfSchema **schemas; /* by port; NULL where the columns are not known */
     char *error;        /* why it cannot be bound, or failed on the sample; or NULL */
     gboolean persisted; /* then `result` says what the workspace has of it */
     RfResultStatus result;
     GArray *measures; /* of RfMeasure, if it was computed on the sample and has any; or NULL */
+    GArray *detected; /* of RfDetected, for a source that was opened; or NULL */
+    gint64 *counts;   /* private */
 } RfStepFacts;
 
 /* What the editor shows for one step. Shared: rf_ref(), rf_unref(). */
 typedef struct {
     RfShared shared;
     char *step; /* its id; NULL if none was asked for */
+    guint port; /* that was asked for */
 
     /* What the step is given, even if it fails itself. An input that has no rows to give is NULL. At a step
      * that a sample stands in for, an input has its columns, if they are known, but no rows. */
@@ -57,7 +65,7 @@ typedef struct {
     gboolean needs_trust; /* the error is that the request was not trusted */
     GPtrArray *warnings;  /* of sentences: row errors that would stop a run, here or before; rows skipped */
     gboolean whole;       /* the sample holds all the data, so these are the rows of a run */
-    gboolean partial;     /* a join may lack partners; see `complete` */
+    gboolean partial;     /* a join may lack partners; even with `complete`, if a warning says why */
     gboolean is_volatile; /* `refresh` may give other rows */
     guint64 sample_bytes; /* how much of each source is in its initial sample */
     guint steps_computed; /* sources, samples and results that were kept from earlier previews aside */
@@ -72,7 +80,6 @@ typedef struct {
 
     GHashTable *problems; /* step id to message, for every step that is itself unable to run; a subflow step
                            * has the first problem of the steps inside */
-    GHashTable *counts;   /* private */
 } RfPreview;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfPreview, rf_unref)
@@ -88,8 +95,10 @@ const RfStepFacts *rf_preview_facts(const RfPreview *preview, const char *step);
 G_DECLARE_FINAL_TYPE(RfPreviewer, rf_previewer, RF, PREVIEWER, GObject)
 
 RfPreviewer *rf_previewer_new(void);
+/* How much memory the kept rows may take; 512 MB at first. */
+void rf_previewer_set_limit(RfPreviewer *previewer, gsize bytes);
 
-/* Fails only on cancellation, an unknown step or a bad assignment. */
+/* Fails only on cancellation, an unknown step or port, or a bad assignment. */
 RfPreview *rf_previewer_request(RfPreviewer *previewer, const RfPreviewRequest *request,
                                 GCancellable *cancellable, GError **error);
 /* The same on another thread, with frozen copies. Cancel the request before, whose result is then dropped. */

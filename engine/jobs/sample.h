@@ -39,8 +39,10 @@ double rf_sample_job_progress(RfSampleJob *job, guint64 *rows_seen);
 /* Once it is done: sentences about row errors that would stop a run, and the like. The job keeps them. */
 const GPtrArray *rf_sample_job_warnings(RfSampleJob *job);
 
-/* Of RfSample: the flow's samples, newest first, with their steps, states and reasons as of `links`. It
- * reads no rows. Every preview carries this list. */
+/* Of RfSample: the flow's samples, newest first, with their steps, states and reasons as of `links`.
+ * Every preview carries this list. */
 GPtrArray *rf_samples_list(RfSampleStore *store, RfLinks *links);
 /* Where a sample's rows belong; the step is RF_NO_STEP for one that is invalid. */
 RfSource rf_sample_source(RfSample *sample, const RfLinks *links);
+/* The one with this id, which the list keeps; or NULL, with an error. */
+RfSample *rf_samples_find(const GPtrArray *samples, const char *id, GError **error);

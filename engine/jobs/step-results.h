@@ -1,31 +1,61 @@
 #pragma once
 
+#include "algorithms/key-table.h"
 #include "exec/executor.h"
 #include "flow/binding.h"
 #include "table/table.h"
 
-/* What previews have learnt of one step with given inputs. Shared: rf_ref(), rf_unref(). */
+/* What previews have learnt of one step with given inputs; or a sample's rows, or a join's partners, as its
+ * main port. It belongs to one previewer, under its lock. Shared: rf_ref(), rf_unref(). */
 typedef struct {
     RfShared shared;
     guint n_ports;
     RfSchema **schemas; /* by port; NULL where it is not known */
     char *error;
-    gboolean computed; /* or else only bound; the rest is there once it is */
-    RfTable **tables;
+    char *untrusted;  /* instead of an error: why it was not bound */
+    GArray *detected; /* of RfDetected; may be NULL */
+    gboolean partial; /* it comes from a join that may lack partners */
+    gboolean alters;  /* of a skipped step: a run may give other columns */
+    char *run_error;  /* and why a run could not bind it */
+
+    gboolean computed;   /* or else only bound; the rest is there once it is */
+    gint64 *counts;      /* by port; -1 for one that it lacks */
     GPtrArray *warnings; /* of sentences that name no step */
-    gboolean partial;    /* of a source: it has more rows */
+    GArray *measures;    /* may be NULL */
+    gboolean whole;      /* these are all the rows */
+
+    gboolean dropped; /* to make room, these are gone */
+    RfTable **tables;
+    RfTable *right;      /* of a join: its second input, if that was given partners */
+    RfKeyTable *fetched; /* of partners: the keys that were looked for */
+
     guint64 last_used;
 } RfStepResult;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfStepResult, rf_unref)
 
-/* Binds a step and, given its `inputs`, computes all its ports. NULL only if that is cancelled. */
-RfStepResult *rf_step_result_new(RfBinding *binding, RfTable *const *inputs,
-                                 const RfExecutorOptions *options);
+RfStepResult *rf_step_result_new(guint n_ports);
+/* Takes over `table`. */
+void rf_step_result_set_table(RfStepResult *result, guint port, RfTable *table);
+/* Binds a step and, given its `inputs`, computes all its ports. */
+RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs,
+                                     const RfExecutorOptions *options);
 
-/* Results by key, of which the least recently used go when they take over RF_KEPT_PREVIEW_BYTES. */
+/* Results by key. When their rows may have come to take RF_KEPT_PREVIEW_BYTES, the least recently used lose
+ * theirs. */
 #define RF_KEPT_PREVIEW_BYTES ((gsize)512 << 20)
 
-GHashTable *rf_step_results_new(void);
-/* Keeps all that was used at `now`. */
-void rf_step_results_trim(GHashTable *results, guint64 now);
+typedef struct {
+    GHashTable *by_key;
+    gsize limit;
+    gsize size; /* as last measured, and a generous guess at what has been added */
+} RfStepResults;
+
+void rf_step_results_init(RfStepResults *results);
+void rf_step_results_clear(RfStepResults *results);
+/* Takes over `result`, which shares what it can with `inputs`. */
+void rf_step_results_add(RfStepResults *results, const char *key, RfStepResult *result,
+                         RfTable *const *inputs, guint n_inputs);
+gboolean rf_step_results_are_full(const RfStepResults *results);
+/* Those in the set `in_use` keep their rows. */
+void rf_step_results_trim(RfStepResults *results, GHashTable *in_use);

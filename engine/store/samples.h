@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exec/executor.h"
 #include "store/rows.h"
 #include "store/workspace.h"
 #include "table/table.h"
@@ -28,13 +29,14 @@ gboolean rf_sample_kind_parse(const char *name, RfSampleKind *kind, GError **err
 
 #define RF_DEFAULT_SAMPLE_SEED 12345
 #define RF_QUICK_SCAN_BYTES ((guint64)200 << 20)
+#define RF_ROW_LIMITED_SAMPLE_BYTES ((guint64)256 << 20)
 
 /* How a sample is taken. */
 typedef struct {
     RfSampleKind kind;
     gboolean quick; /* from each source's first RF_QUICK_SCAN_BYTES */
     guint64 rows;   /* at most so many; 0 for no limit but the size */
-    guint64 bytes;  /* at most about so much, as CSV; 0 for the flow's sample_size, unless `rows` is given */
+    guint64 bytes;  /* at most about so much, as CSV; 0 for the flow's sample_size, or with `rows` 256 MB */
     guint64 seed;
     const char *column; /* these two are NULL where the kind does not take them */
     const char *where;
@@ -76,6 +78,11 @@ struct _RfSample {
     RfStoredRows *stored; /* for the engine; NULL if it is damaged */
 };
 
+/* For jobs: one with nothing but its options and its default name. */
+RfSample *rf_sample_new(const RfSampleOptions *options);
+/* What its file says of it. */
+JsonObject *rf_sample_describe(const RfSample *sample);
+
 /* The samples of one flow. Any thread may use it. Shared: rf_ref(), rf_unref(). */
 typedef struct RfSampleStore RfSampleStore;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSampleStore, rf_unref)
@@ -93,11 +100,11 @@ gboolean rf_sample_store_delete(RfSampleStore *store, const char *id, GError **e
 
 /* The rest is for jobs. */
 
-/* Of RfSample, newest first, with the steps that they were taken at; only damaged ones are invalid. */
+/* Of RfSample, newest first, with the steps that they were taken at; only damaged ones are invalid. Each
+ * version of a file is checked whole, once. */
 GPtrArray *rf_sample_store_list(RfSampleStore *store);
-/* Reads a sample's rows, checking each page. If that fails, it is listed as damaged from then on. */
-RfTable *rf_sample_store_read(RfSampleStore *store, RfSample *sample, GError **error);
-/* Stores `rows` with what `sample` says of them, and the members of `more`, which come back in
- * rf_stored_rows_about(). A sample with that id is replaced; without an id, it is given a new one. */
-gboolean rf_sample_store_add(RfSampleStore *store, RfSample *sample, RfTable *rows, JsonNode *more,
-                             GError **error);
+RfTable *rf_sample_read(RfSample *sample, const RfExecutorOptions *options, GError **error);
+/* Stores `rows` with `about`, which has at least the members of rf_sample_describe(), and returns the id.
+ * That is `replaces`, unless it is NULL. */
+char *rf_sample_store_add(RfSampleStore *store, const char *replaces, RfTable *rows, JsonNode *about,
+                          const RfExecutorOptions *options, GError **error);
