@@ -1,1 +1,2 @@
 engine_tests += ['jobs/test-preview']
+engine_tests += ['jobs/test-renaming']
