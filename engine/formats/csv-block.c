@@ -13,6 +13,7 @@ static void clear_block(gpointer data)
         g_free(g_array_index(block->problems, RfCsvProblem, i).message);
     g_clear_pointer(&block->problems, g_array_unref);
     g_free(block->failure);
+    g_free(block->not_data_example);
 }
 
 static RfText undouble_quotes(RfText text, char quote, RfArena *arena)
@@ -100,8 +101,8 @@ static RfColumn *read_field(RfCells *cells, guint field, const guint32 *rows, gu
     RfRule rule = block->layout->rules[field];
     g_autoptr(RfColumn) texts = rf_csv_block_texts(block, field, rows, count);
     if (!written && rule.type != RF_TYPE_TEXT)
-        return rf_column_read(texts, rule.type, rule.reading);
-    rf_column_respell(texts, rule.type, rule.reading);
+        return rf_column_read_by(texts, &rule);
+    rf_column_respell(texts, &rule);
     return rf_column_seal(g_steal_pointer(&texts));
 }
 

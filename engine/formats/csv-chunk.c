@@ -6,7 +6,6 @@ enum {
     LARGEST_CHUNK = 4 << 20,
     BYTES_A_COLUMN = 2 << 10, /* a wide table gets larger chunks, so that its batches still have some rows */
     LOOKED_AT_FOR_QUOTES = 16 << 10,
-    MOST_PADDED_CELLS = 4 << 20,
 };
 
 static RfCsvReader forced_reader;
@@ -21,12 +20,13 @@ gsize rf_csv_chunk_size(const RfCsvLayout *layout)
     return CLAMP((gsize)layout->n_columns * BYTES_A_COLUMN, USUAL_CHUNK, LARGEST_CHUNK);
 }
 
-gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, guint64 offset,
+gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, const RfCsvLayout *layout, guint64 offset,
                             gsize length, GError **error)
 {
     rf_buffer_clear(buffer);
     char *bytes = rf_buffer_reserve(buffer, length + 1);
-    gssize count = rf_input_read(input, offset, bytes, length, error);
+    guint64 end = layout && (layout->footer_rows || layout->totals_rows) ? layout->end : G_MAXUINT64;
+    gssize count = rf_input_read(input, offset, bytes, MIN(length, end - MIN(offset, end)), error);
     if (count < 0)
         return FALSE;
     *window = (RfCsvWindow){bytes, (gsize)count, (gsize)count < length};
@@ -69,15 +69,14 @@ static void add_row(RfCsvBlock *block, RfCsvParser *parser)
     block->n_rows++;
 }
 
-/* As rf_csv_index(), by libcsv. Returns FALSE if the window ends first and may still grow. The block ends
- * early where padding short rows would make it far larger than its bytes. */
+/* As rf_csv_index(), by libcsv. Returns FALSE if the window ends first and may still grow. */
 static gboolean parse_rows(RfCsvBlock *block, RfInput *input, const RfCsvWindow *window, gsize boundary,
                            gsize *length)
 {
     g_auto(RfCsvParser) parser;
     rf_csv_parser_init(&parser, &block->layout->dialect, window, rf_input_encoding(input));
     RfCsvStep step = RF_CSV_ROW;
-    while (parser.position < boundary && parser.ends->len < MOST_PADDED_CELLS &&
+    while (parser.position < boundary && parser.ends->len < RF_CSV_MOST_PADDED_CELLS &&
            (step = rf_csv_parser_next(&parser)) <= RF_CSV_BLANK) {
         if (step == RF_CSV_ROW)
             add_row(block, &parser);
@@ -111,16 +110,18 @@ static RfCsvBlock *read_window(RfInput *input, RfCsvLayout *layout, RfBuffer *bu
     gsize length = 0;
     if (forced_reader != RF_CSV_LIBCSV && window->length <= RF_MAX_ROW_BYTES)
         length = rf_csv_index(block, window, boundary - start, forced_reader == RF_CSV_PORTABLE_INDEX);
-    if (length) {
+    if (length && !block->buffer.bytes) {
         block->buffer = *buffer;
         *buffer = (RfBuffer){0};
-    } else if (!parse_rows(block, input, window, boundary - start, &length)) {
+    } else if (!length && !parse_rows(block, input, window, boundary - start, &length)) {
         return NULL;
     }
     block->start = start;
     block->last = window->last && length == window->length;
     block->end = start + length - (block->last && window->added_end);
     block->cells.footprint = block->buffer.length + sizeof(gint32) * block->n_rows * block->stride;
+    if (layout->names)
+        rf_csv_block_count_not_data(block, FALSE);
     return g_steal_pointer(&block);
 }
 
@@ -136,7 +137,7 @@ RfCsvBlock *rf_csv_read(RfInput *input, RfCsvLayout *layout, guint64 start, guin
     for (gsize length = usual_window(start, boundary);; length = MIN(length * 4, longest)) {
         g_auto(RfBuffer) buffer = {0};
         RfCsvWindow window;
-        if (!rf_csv_window_read(&window, &buffer, input, start, length, error))
+        if (!rf_csv_window_read(&window, &buffer, input, layout, start, length, error))
             return NULL;
         RfCsvBlock *block = read_window(input, layout, &buffer, &window, start, boundary);
         if (block)
@@ -170,7 +171,7 @@ RfCsvBlock *rf_csv_guess(RfInput *input, RfCsvLayout *layout, guint64 from, guin
 {
     g_auto(RfBuffer) buffer = {0};
     RfCsvWindow window;
-    if (!rf_csv_window_read(&window, &buffer, input, from - 1, usual_window(from - 1, boundary), NULL))
+    if (!rf_csv_window_read(&window, &buffer, input, layout, from - 1, usual_window(from - 1, boundary), NULL))
         return NULL;
     gboolean inside = seems_to_start_in_quotes(&window, &layout->dialect);
     for (gsize at = 0; at < MIN(window.length, boundary - from); at++) {

@@ -6,6 +6,8 @@ enum {
     VALUE_GROWTH = 256 << 10
 };
 
+#define NOT_TEXT "this is not "
+
 static int is_never_space(unsigned char byte)
 {
     return 0;
@@ -146,7 +148,7 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
         if (!g_utf8_validate_len(line, length, NULL))
             return fail(
                 self, self->line,
-                g_strdup_printf("this is not %s text. Set encoding to the one that the file was saved in, "
+                g_strdup_printf(NOT_TEXT "%s text. Set encoding to the one that the file was saved in, "
                                 "such as windows-1252 or UTF-16",
                                 self->encoding));
         if (!feed(self, line, length))
@@ -167,6 +169,7 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
 
 gboolean rf_csv_fail(RfInput *input, guint64 line, const char *failure, GError **error)
 {
-    return rf_fail(error, RF_ERROR_DATA, "%s, line %" G_GUINT64_FORMAT ": %s", rf_input_name(input), line,
+    RfError code = g_str_has_prefix(failure, NOT_TEXT) ? RF_ERROR_ENCODING : RF_ERROR_DATA;
+    return rf_fail(error, code, "%s, line %" G_GUINT64_FORMAT ": %s", rf_input_name(input), line,
                    failure);
 }

@@ -27,7 +27,9 @@ typedef struct {
     guint64 start;           /* the offset of the first row of data */
     guint64 start_line;      /* and its line, from 1 */
     guint64 end;             /* the offset of the footer, where the file ends for its blocks; 0 without one */
-    gboolean totals_unknown; /* the file is too long to have been looked at for a totals row */
+    gboolean seeks_totals;   /* skip_footer is not given */
+    gboolean totals_unknown; /* and the file is too long to have been looked at for a totals row */
+    guint64 detected_end; /* no byte from here on had a say, a footer aside; G_MAXUINT64 if the file's end had */
 
     /* What is skipped, for the run's summary. The blocks count the blank rows among the data. */
     guint64 title_rows, blank_rows, footer_rows, totals_rows, empty_columns;
@@ -46,6 +48,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfCsvLayout, rf_unref)
 typedef struct {
     RfCsvDialect dialect; /* a delimiter or a quote of 0 is detected */
     RfTableOptions table; /* start from RF_DETECT_TABLE */
+    /* Fewer bytes than RF_DETECTED_BYTES to go by, unless they leave a column ambiguous; or 0. */
+    guint64 detected_bytes;
 } RfCsvOptions;
 
 RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCancellable *cancellable,

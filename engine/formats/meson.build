@@ -1,6 +1,8 @@
 engine_sources += files(
   'csv-block.c',
   'csv-chunk.c',
+  'csv-footer.c',
+  'csv-head.c',
   'csv-index.c',
   'csv-layout.c',
   'csv-parser.c',
@@ -8,6 +10,8 @@ engine_sources += files(
   'decoding.c',
   'input.c',
   'unpacker.c',
+  'outline.c',
+  'totals.c',
   'type-votes.c',
 )
 

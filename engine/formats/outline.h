@@ -20,6 +20,7 @@ typedef struct {
     guint data;        /* the row after the header */
     guint titles;      /* how many rows above `first` are not blank */
     guint header_rows; /* 0 if there is no header */
+    gboolean plain_header; /* it is all text, above numbers or dates */
     GPtrArray *names;  /* of char *, for each column: as in the header, or "" */
 } RfOutline;
 

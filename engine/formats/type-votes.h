@@ -29,11 +29,15 @@ typedef struct {
 void rf_type_votes_add(RfTypeVotes *votes, const RfColumn *texts);
 void rf_type_votes_add_cell(RfTypeVotes *votes, RfText text);
 
+/* The type that one cell has in some spelling: a date for a datetime too, and RF_N_TYPES for no value. */
+RfType rf_kind_of_text(RfText text);
+
 /* The settings decimal and date_order, for all the columns of a file. */
 typedef struct {
     RfDecimal decimal;
     RfDateOrder date_order;
     gboolean given_decimal, given_date_order; /* by the user, and so they hold against any cell */
+    gboolean mixed_decimals; /* some columns show points and others commas */
 } RfConventions;
 
 /* What `options` say, or else what the columns show and agree on; unknown if nothing shows it. Saving a known
@@ -46,7 +50,6 @@ RfConventions rf_conventions_find(const RfTypeVotes *votes, guint n_columns, con
  * rf_rule_read(). */
 RfField rf_type_votes_decide(const RfTypeVotes *votes, const RfConventions *conventions, RfRule *rule);
 
-/* Sets the rules of the columns that `types` (may be NULL) declares. */
-gboolean rf_rules_declare(RfRule *rules, const RfSchema *schema, GHashTable *types, GError **error);
-
-RfField rf_type_votes_result(const RfTypeVotes *votes);
+/* Sets the rules of the columns that `types` (may be NULL) declares. Names that `schema` lacks are passed over,
+ * since another file of the source may have them. */
+void rf_rules_declare(RfRule *rules, const RfSchema *schema, GHashTable *types);

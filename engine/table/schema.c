@@ -178,3 +178,41 @@ void rf_field_combine(RfField *field, const RfField *other)
     if (other->doubt && (!field->doubt || other->doubt < field->doubt))
         field->doubt = other->doubt;
 }
+
+static const struct {
+    const char *name;
+    const char *reason;
+} doubts[RF_N_DOUBTS] = {
+    [RF_DOUBT_DATE_ORDER] = {"date_order", "may have the day or the month first. Set date_order to dmy or mdy in "
+                                           "the step that reads them"},
+    [RF_DOUBT_DECIMAL] = {"decimal", "may have a mark for decimals or for thousands, as in 1,234. Set decimal to "
+                                     "\".\" or \",\" in the step that reads them"},
+    [RF_DOUBT_THOUSANDS] = {"thousands", "are text from a file with decimal commas, where 1.234 is over a thousand. "
+                                         "Make the column a number in the types of the step that reads it"},
+    [RF_DOUBT_CURRENCIES] = {"currencies", "are in more than one currency. To take the amounts alone, use "
+                                           "to_number(to_text(…))"},
+};
+
+const char *rf_doubt_name(RfDoubt doubt)
+{
+    return doubts[doubt].name;
+}
+
+RfDoubt rf_doubt_from_name(const char *name)
+{
+    for (RfDoubt doubt = RF_DOUBT_NONE; doubt < RF_N_DOUBTS; doubt++)
+        if (g_strcmp0(name, doubts[doubt].name) == 0)
+            return doubt;
+    return RF_DOUBT_NONE;
+}
+
+gboolean rf_field_check_values(const RfField *field, GError **error)
+{
+    return !field->doubt ||
+           rf_fail(error, RF_ERROR_DATA, "The values in “%s” %s", field->name, doubts[field->doubt].reason);
+}
+
+gboolean rf_field_check_order(const RfField *field, GError **error)
+{
+    return field->doubt > RF_DOUBT_DECIMAL || rf_field_check_values(field, error);
+}

@@ -46,24 +46,38 @@ static inline RfNumber plain_number(RfText text, guint point)
     return (RfNumber){minus ? -(gint64)magnitude : (gint64)magnitude, (gint32)scale};
 }
 
-static void read_cell(RfColumn *column, const RfColumn *texts, guint row, RfReading reading)
+/* `rule` is NULL where only written forms and their like are read. */
+typedef struct {
+    const RfRule *rule;
+    RfReading reading;
+} Reader;
+
+static void read_cell(RfColumn *column, const RfColumn *texts, guint row, Reader reader)
 {
     RfValue value = {column->type, texts->states[row], 0, 0, texts->texts[row]};
-    if (value.state == RF_VALID)
-        value = rf_value_read(value.text, column->type, reading, &column->arena);
+    if (value.state == RF_VALID && reader.rule)
+        value = rf_rule_read(reader.rule, value.text, &column->arena);
+    else if (value.state == RF_VALID)
+        value = rf_value_read(value.text, column->type, reader.reading, &column->arena);
     else if (value.state == RF_BLANK)
         value.state = RF_MISSING;
     rf_column_set_view(column, row, &value);
 }
 
-static void read_numbers(RfColumn *column, const RfColumn *texts, RfReading reading)
+/* The decimal mark of the numbers that mean what they show, or 0 if none does. */
+static char plain_mark(const RfRule *rule)
+{
+    return (char)(rule->unit == RF_UNIT_PERCENT ? 0 : rule->decimal == RF_DECIMAL_COMMA ? ',' : '.');
+}
+
+static void read_numbers(RfColumn *column, const RfColumn *texts, char mark, Reader reader)
 {
     gint64 *values = column->values;
     gint32 *scales = column->details;
     const RfText *cells = texts->texts;
     for (guint row = 0, count = column->length; row < count; row++) {
         guint point = 0;
-        if (G_LIKELY(rf_is_plain_number(cells[row], &point))) {
+        if (G_LIKELY(rf_is_marked_number(cells[row], mark, &point))) {
             RfNumber number = plain_number(cells[row], point);
             values[row] = number.coefficient;
             scales[row] = number.scale;
@@ -71,30 +85,54 @@ static void read_numbers(RfColumn *column, const RfColumn *texts, RfReading read
             values[row] = 0;
             column->states[row] = RF_MISSING;
         } else {
-            read_cell(column, texts, row, reading);
+            read_cell(column, texts, row, reader);
         }
     }
 }
 
-RfColumn *rf_column_read(RfColumn *texts, RfType type, RfReading reading)
+static void read_dates(RfColumn *column, const RfColumn *texts, Reader reader)
+{
+    RfDateOrder order = reader.rule ? reader.rule->date_order : RF_DATE_ORDER_UNKNOWN;
+    RfType type = column->type;
+    char written[RF_PADDING];
+    for (guint row = 0; row < column->length; row++) {
+        RfText text = texts->texts[row];
+        if (order && rf_reorder_date(text, type, order, written))
+            text.bytes = written;
+        if (type == RF_TYPE_DATE ? !rf_date_read(text, &column->values[row])
+                                 : !rf_datetime_read(text, &column->values[row], &column->details[row]))
+            read_cell(column, texts, row, reader);
+    }
+}
+
+static RfColumn *read_column(RfColumn *texts, RfType type, Reader reader)
 {
     if (type == RF_TYPE_TEXT)
         return rf_ref(texts);
     RfColumn *column = rf_column_new(type, texts->length);
-    if (type == RF_TYPE_NUMBER) {
-        read_numbers(column, texts, reading);
+    char mark = (char)(reader.rule ? plain_mark(reader.rule) : '.');
+    /* A mismatched cell can look like written form: 1.5 among decimal commas. */
+    if (type == RF_TYPE_BOOLEAN || !mark || memchr(texts->states, RF_MISMATCHED, texts->length)) {
+        for (guint row = 0; row < column->length; row++)
+            read_cell(column, texts, row, reader);
+    } else if (type == RF_TYPE_NUMBER) {
+        read_numbers(column, texts, mark, reader);
     } else {
-        for (guint row = 0; row < column->length; row++) {
-            RfText text = texts->texts[row];
-            if (!(type == RF_TYPE_DATE && rf_date_read(text, &column->values[row])) &&
-                !(type == RF_TYPE_DATETIME &&
-                  rf_datetime_read(text, &column->values[row], &column->details[row])))
-                read_cell(column, texts, row, reading);
-        }
+        read_dates(column, texts, reader);
     }
     if (column->texts)
         rf_column_borrow(column, texts);
     return rf_column_seal(column);
+}
+
+RfColumn *rf_column_read(RfColumn *texts, RfType type, RfReading reading)
+{
+    return read_column(texts, type, (Reader){NULL, reading});
+}
+
+RfColumn *rf_column_read_by(RfColumn *texts, const RfRule *rule)
+{
+    return read_column(texts, rule->type, (Reader){rule});
 }
 
 static inline void set_written(RfColumn *written, guint row, const RfValue *value)
@@ -105,26 +143,55 @@ static inline void set_written(RfColumn *written, guint row, const RfValue *valu
     written->states[row] = value->state;
 }
 
-static inline __attribute__((always_inline)) void respell(RfColumn *texts, RfType type, RfReading reading)
+static void respell_cell(RfColumn *texts, guint row, const RfRule *rule)
+{
+    RfText text = texts->texts[row];
+    if (rule->date_order &&
+        rf_reorder_date(text, rule->type, rule->date_order, rf_arena_reserve(&texts->arena, RF_PADDING))) {
+        texts->texts[row] = rf_arena_keep(&texts->arena, text.length);
+    } else {
+        RfValue value = rf_rule_read(rule, text, &texts->arena);
+        set_written(texts, row, &value);
+    }
+}
+
+static inline __attribute__((always_inline)) void respell(RfColumn *texts, RfType type, const RfRule *rule)
 {
     const RfText *cells = texts->texts;
+    for (guint row = 0, count = texts->length; row < count; row++)
+        if (G_UNLIKELY(!rf_is_written(cells[row], type) && cells[row].length))
+            respell_cell(texts, row, rule);
+}
+
+static void respell_marked(RfColumn *texts, const RfRule *rule)
+{
+    RfText *cells = texts->texts;
+    char mark = plain_mark(rule);
     for (guint row = 0, count = texts->length; row < count; row++) {
-        if (G_UNLIKELY(!rf_is_written(cells[row], type) && cells[row].length)) {
-            RfValue value = rf_value_read(cells[row], type, reading, &texts->arena);
-            set_written(texts, row, &value);
+        guint point = 0;
+        if (G_UNLIKELY(!mark || !rf_is_marked_number(cells[row], mark, &point))) {
+            if (cells[row].length)
+                respell_cell(texts, row, rule);
+        } else if (point < cells[row].length) {
+            char *to = rf_arena_reserve(&texts->arena, sizeof(RfVector));
+            memcpy(to, cells[row].bytes, sizeof(RfVector));
+            to[point] = '.';
+            cells[row] = rf_arena_keep(&texts->arena, cells[row].length);
         }
     }
 }
 
-void rf_column_respell(RfColumn *texts, RfType type, RfReading reading)
+void rf_column_respell(RfColumn *texts, const RfRule *rule)
 {
     /* The common types each get a loop of their own. */
-    if (type == RF_TYPE_NUMBER)
-        respell(texts, RF_TYPE_NUMBER, reading);
-    else if (type == RF_TYPE_DATETIME)
-        respell(texts, RF_TYPE_DATETIME, reading);
-    else if (type != RF_TYPE_TEXT)
-        respell(texts, type, reading);
+    if (!rf_rule_keeps_written(rule))
+        respell_marked(texts, rule);
+    else if (rule->type == RF_TYPE_NUMBER)
+        respell(texts, RF_TYPE_NUMBER, rule);
+    else if (rule->type == RF_TYPE_DATETIME)
+        respell(texts, RF_TYPE_DATETIME, rule);
+    else if (rule->type != RF_TYPE_TEXT)
+        respell(texts, rule->type, rule);
 }
 
 RfColumn *rf_column_write(RfColumn *column)

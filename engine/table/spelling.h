@@ -15,14 +15,14 @@ RfColumn *rf_column_read_by(RfColumn *texts, const RfRule *rule);
 
 /* Turns the text column `texts`, which is not sealed yet, into the written forms and states of what it reads
  * as. Cells that are in written form already are only checked. */
-void rf_column_respell(RfColumn *texts, RfType type, RfReading reading);
+void rf_column_respell(RfColumn *texts, const RfRule *rule);
 
 /* The written forms and states of any column's cells. */
 RfColumn *rf_column_write(RfColumn *column);
 
-/* Whether padded `text` is a number of up to 16 characters in written form: nearly all numbers in files. If
- * so, `*point` is where its point is, or its length. */
-static inline gboolean rf_is_plain_number(RfText text, guint *point)
+/* Whether padded `text` is a number of up to 16 characters in written form, but for having `mark` as its point:
+ * nearly all numbers in files. If so, `*point` is where that is, or its length. */
+static inline gboolean rf_is_marked_number(RfText text, char mark, guint *point)
 {
     if (text.length - 1 >= 16)
         return FALSE;
@@ -30,13 +30,18 @@ static inline gboolean rf_is_plain_number(RfText text, guint *point)
     guint end = 1u << text.length;
     guint minus = text.bytes[0] == '-';
     guint digits = rf_vector_find_digits(vector) & (end - 1);
-    guint points = rf_vector_find(vector, '.') & (end - 1);
+    guint points = rf_vector_find(vector, mark) & (end - 1);
     guint edges = (minus + 1) | end >> 1;
     /* 007 is a code, and -0.0 is written without its sign. */
     guint odd_zero = (text.bytes[minus] == '0') & (minus | digits >> 1);
     *point = (guint)__builtin_ctz(points | end);
     return (((digits | points | minus) ^ (end - 1)) | (points & (points - 1)) | (edges & ~digits) |
             odd_zero) == 0;
+}
+
+static inline gboolean rf_is_plain_number(RfText text, guint *point)
+{
+    return rf_is_marked_number(text, '.', point);
 }
 
 /* Whether the first 16 bytes of padded `text` lie between those of `low` and `high`, wherever `bits` says. */
@@ -79,4 +84,24 @@ static inline gboolean rf_is_written(RfText text, RfType type)
     default:
         return rf_text_equal(text, rf_text("true")) || rf_text_equal(text, rf_text("false"));
     }
+}
+
+/* A quick way from padded 31/01/2024 or 31.01.2024 14:05:00 to a written form of the same length, in `to`
+ * (RF_PADDING bytes). It misses other spellings. */
+static inline gboolean rf_reorder_date(RfText text, RfType type, RfDateOrder order, char *to)
+{
+    const char *at = text.bytes;
+    if (at[2] != at[5] || at[2] < '-' || at[2] > '/')
+        return FALSE;
+    guint16 day, month;
+    guint32 year;
+    memcpy(&day, at + (order == RF_DATE_ORDER_DMY ? 0 : 3), sizeof day);
+    memcpy(&month, at + (order == RF_DATE_ORDER_DMY ? 3 : 0), sizeof month);
+    memcpy(&year, at + 6, sizeof year);
+    memcpy(to, &year, sizeof year);
+    to[4] = to[7] = '-';
+    memcpy(to + 5, &month, sizeof month);
+    memcpy(to + 8, &day, sizeof day);
+    memcpy(to + 10, at + 10, 16);
+    return rf_is_written((RfText){to, text.length}, type);
 }

@@ -57,9 +57,10 @@ static GString *make_file(GRand *random, guint n_columns, char delimiter)
         "\xe2\x82",
         "",
     };
+    static const char *const line_ends[] = {"\n", "\n", "\r\n", "\r\n", "\r", "\r\r\n"};
     GString *file = g_string_new(NULL);
     gboolean quote_all = g_rand_int_range(random, 0, 4) == 0;
-    const char *line_end = g_rand_boolean(random) ? "\n" : "\r\n";
+    const char *line_end = PICK(random, line_ends);
     gboolean trailing = g_rand_int_range(random, 0, 8) == 0;
     for (int rows = g_rand_int_range(random, 1, 30); rows; rows--) {
         for (guint column = 0; column < n_columns; column++) {

@@ -35,10 +35,13 @@ static char *read_every_way(const char *text, RfType type, RfReading reading)
     g_assert_cmpint(again->values[0], ==, value.value);
     g_assert_cmpint(again->details[0], ==, value.detail);
 
+    /* A rule reads other spellings too. */
     g_autoptr(RfColumn) respelled = one_text(text);
-    rf_column_respell(respelled, type, reading);
+    rf_column_respell(respelled, &(RfRule){type, reading});
     g_autofree char *checked = describe(respelled->states[0], respelled->texts[0]);
-    g_assert_cmpstr(checked, ==, alone);
+    value = value.state == RF_MISMATCHED ? rf_rule_read(&(RfRule){type, reading}, rf_text(text), &arena) : value;
+    g_autofree char *by_rule = describe(value.state, rf_value_written(&value, scratch));
+    g_assert_cmpstr(checked, ==, by_rule);
     return alone;
 }
 
