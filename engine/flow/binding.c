@@ -149,6 +149,16 @@ GArray *rf_binding_keys(RfBinding *binding, const char *setting, GError **error)
     return g_steal_pointer(&keys);
 }
 
+GArray *rf_binding_order(RfBinding *binding, const char *setting, GError **error)
+{
+    g_autoptr(GArray) keys = rf_binding_keys(binding, setting, error);
+    const RfSchema *schema = schema_of(binding, setting);
+    for (guint i = 0; keys && i < keys->len; i++)
+        if (!rf_field_check_order(rf_schema_field(schema, g_array_index(keys, RfKeyPart, i).column), error))
+            return NULL;
+    return g_steal_pointer(&keys);
+}
+
 GArray *rf_binding_columns(RfBinding *binding, const char *setting, GError **error)
 {
     g_autoptr(GArray) keys = rf_binding_keys(binding, setting, error);

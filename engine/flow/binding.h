@@ -79,6 +79,8 @@ int rf_binding_column(RfBinding *binding, const char *setting, GError **error);
 GArray *rf_binding_columns(RfBinding *binding, const char *setting, GError **error);
 /* Of RfKeyPart, from a list of columns or of sort keys. */
 GArray *rf_binding_keys(RfBinding *binding, const char *setting, GError **error);
+/* The same for keys to sort by: a column whose order is in doubt is an error. */
+GArray *rf_binding_order(RfBinding *binding, const char *setting, GError **error);
 /* Of guint: the column that each entry of a map names. Two entries for one column are an error. */
 GArray *rf_binding_mapped_columns(RfBinding *binding, const char *setting, GError **error);
 

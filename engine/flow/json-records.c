@@ -65,6 +65,7 @@ JsonNode *rf_schema_to_json(const RfSchema *schema)
         rf_json_set_text(column, "type", rf_type_name(field->type));
         if (field->untyped)
             json_object_set_member(column, "untyped", rf_json_new_boolean(TRUE));
+        rf_json_set_text(column, "doubt", rf_doubt_name(field->doubt));
         json_array_add_element(columns, rf_json_seal_object(column));
     }
     return rf_json_seal_array(columns);
@@ -78,6 +79,7 @@ RfSchema *rf_schema_from_json(JsonNode *columns)
     for (guint i = 0; i < rf_json_length(columns); i++) {
         JsonNode *column = rf_json_element(columns, i);
         RfField field = {rf_json_get_text(column, "name"), .untyped = rf_json_get_boolean(column, "untyped")};
+        field.doubt = rf_doubt_from_name(rf_json_get_text(column, "doubt"));
         if (!field.name || !rf_type_from_name(rf_json_get_text(column, "type"), &field.type))
             return NULL;
         rf_schema_add(schema, &field);

@@ -74,6 +74,6 @@ void rf_json_set_text(JsonObject *object, const char *name, const char *text);
 void rf_json_set_integer(JsonObject *object, const char *name, gint64 value);
 void rf_json_set_seconds(JsonObject *object, const char *name, double seconds);
 
-/* [{"name", "type"}], with "untyped" where that is so. Reading gives NULL for anything else. */
+/* [{"name", "type"}], with "untyped" and "doubt" where they apply. Reading gives NULL for anything else. */
 JsonNode *rf_schema_to_json(const RfSchema *schema);
 RfSchema *rf_schema_from_json(JsonNode *columns);

@@ -20,8 +20,8 @@ gsize rf_csv_chunk_size(const RfCsvLayout *layout)
     return CLAMP((gsize)layout->n_columns * BYTES_A_COLUMN, USUAL_CHUNK, LARGEST_CHUNK);
 }
 
-gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, const RfCsvLayout *layout, guint64 offset,
-                            gsize length, GError **error)
+gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, const RfCsvLayout *layout,
+                            guint64 offset, gsize length, GError **error)
 {
     rf_buffer_clear(buffer);
     char *bytes = rf_buffer_reserve(buffer, length + 1);
@@ -171,7 +171,8 @@ RfCsvBlock *rf_csv_guess(RfInput *input, RfCsvLayout *layout, guint64 from, guin
 {
     g_auto(RfBuffer) buffer = {0};
     RfCsvWindow window;
-    if (!rf_csv_window_read(&window, &buffer, input, layout, from - 1, usual_window(from - 1, boundary), NULL))
+    if (!rf_csv_window_read(&window, &buffer, input, layout, from - 1, usual_window(from - 1, boundary),
+                            NULL))
         return NULL;
     gboolean inside = seems_to_start_in_quotes(&window, &layout->dialect);
     for (gsize at = 0; at < MIN(window.length, boundary - from); at++) {

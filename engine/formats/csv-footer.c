@@ -62,7 +62,8 @@ static RfValue *numbers_of(RfCsvBlock *block, guint row)
 }
 
 /* Adds up the columns in which `labelled` has a number. Returns whether there is one. */
-static gboolean add_rows(RfTotals *totals, const RfValue *labelled, RfCsvBlock *block, guint first, guint count)
+static gboolean add_rows(RfTotals *totals, const RfValue *labelled, RfCsvBlock *block, guint first,
+                         guint count)
 {
     gboolean any = FALSE;
     for (guint column = 0; column < block->layout->n_columns; column++) {
@@ -83,14 +84,15 @@ static RfCsvBlock *read_next(RfInput *input, RfCsvLayout *layout, guint64 start,
     return rf_csv_read(input, layout, start, MIN(start + rf_csv_chunk_size(layout), limit), error);
 }
 
-gboolean rf_csv_match_totals(RfCsvBlock *block, RfInput *input, RfTotalsMatch *match, GCancellable *cancellable,
-                             GError **error)
+gboolean rf_csv_match_totals(RfCsvBlock *block, RfInput *input, RfTotalsMatch *match,
+                             GCancellable *cancellable, GError **error)
 {
     g_autoptr(RfTotals) totals = rf_totals_new(block->layout->n_columns);
     g_autofree RfValue *labelled = numbers_of(block, block->n_rows - 1);
     gboolean more = add_rows(totals, labelled, block, 0, block->n_rows - 1);
     for (guint64 start = block->layout->start; more && start < block->start;) {
-        g_autoptr(RfCsvBlock) above = read_next(input, block->layout, start, block->start, cancellable, error);
+        g_autoptr(RfCsvBlock) above =
+            read_next(input, block->layout, start, block->start, cancellable, error);
         if (!above)
             return FALSE;
         add_rows(totals, labelled, above, 0, above->n_rows);
@@ -107,7 +109,8 @@ gboolean rf_csv_block_finish(RfCsvBlock *block, RfInput *input, GCancellable *ca
         return TRUE;
     gboolean last = block->last;
     for (guint64 start = block->end; !last;) {
-        g_autoptr(RfCsvBlock) next = read_next(input, block->layout, start, start + PEEKED_BYTES, cancellable, error);
+        g_autoptr(RfCsvBlock) next =
+            read_next(input, block->layout, start, start + PEEKED_BYTES, cancellable, error);
         if (!next || next->n_rows || next->failure)
             return next != NULL;
         start = next->end;
@@ -125,12 +128,14 @@ gboolean rf_csv_block_finish(RfCsvBlock *block, RfInput *input, GCancellable *ca
     return TRUE;
 }
 
-gboolean rf_csv_locate_row(RfInput *input, const RfCsvBlock *block, guint row, guint64 *offset, GError **error)
+gboolean rf_csv_locate_row(RfInput *input, const RfCsvBlock *block, guint row, guint64 *offset,
+                           GError **error)
 {
     g_auto(RfBuffer) buffer = {0};
     RfCsvWindow window;
     /* One more byte tells a last return from the start of CRLF. */
-    if (!rf_csv_window_read(&window, &buffer, input, NULL, block->start, block->end - block->start + 1, error))
+    if (!rf_csv_window_read(&window, &buffer, input, NULL, block->start, block->end - block->start + 1,
+                            error))
         return FALSE;
     g_auto(RfCsvParser) parser;
     rf_csv_parser_init(&parser, &block->layout->dialect, &window, "");
@@ -192,7 +197,8 @@ static inline gboolean is_suspect(RfText text, char quote, RfText name)
            start == load_letters("summ") || start == load_letters("gesa") || start == load_letters("zwis") ||
            (guint8)*at == 0xef ||
            (text.length > 6 && load_letters(text.bytes + text.length - 4 - quoted) == load_letters("otal")) ||
-           (*at == name.bytes[0] && text.length - name.length <= 2 && memcmp(at, name.bytes, name.length) == 0);
+           (*at == name.bytes[0] && text.length - name.length <= 2 &&
+            memcmp(at, name.bytes, name.length) == 0);
 }
 
 /* Whether a labelled row adds up those from `first` on, or has nothing but its label where they have text. */
@@ -257,7 +263,8 @@ void rf_csv_block_count_not_data(RfCsvBlock *block, gboolean last_is_one)
     Search search = {0};
     block->not_data_rows = 0;
     g_clear_pointer(&block->not_data_example, g_free);
-    for (guint row = 0; row < own.n_rows - last_is_one && (search.checks < MOST_CHECKS || block->not_data_rows); row++) {
+    for (guint row = 0;
+         row < own.n_rows - last_is_one && (search.checks < MOST_CHECKS || block->not_data_rows); row++) {
         gboolean suspect = is_suspect(rf_csv_block_span(&own, row, 0, 0), quote, names[0]);
         for (guint column = 1; G_UNLIKELY(column < watched) && !suspect; column++)
             suspect = is_suspect(rf_csv_block_span(&own, row, column, column), quote, names[column]);

@@ -60,7 +60,8 @@ static void trial_init(Trial *trial, const RfCsvWindow *window, const RfCsvDiale
             (trial->step = rf_csv_parser_next(parser)) > RF_CSV_BLANK)
             break;
         g_array_append_vals(trial->rows, &(RfTextRow){NULL, parser->n_values}, 1);
-        trial->n_filled += parser->n_values && (trial->n_filled || rf_csv_parser_value(parser, 0).bytes[0] != '#');
+        trial->n_filled +=
+            parser->n_values && (trial->n_filled || rf_csv_parser_value(parser, 0).bytes[0] != '#');
     }
 
     const gint32 *ends = (const gint32 *)parser->ends->data;
@@ -145,7 +146,8 @@ static double rate(const Trial *trial)
            0.15 * (outline->header_rows && width > 1);
 }
 
-/* Whether most of the rows, or the first, have a value in single quotes, and none has one in double quotes. */
+/* Whether most of the rows, or the first, have a value in single quotes, and none has one in double quotes.
+ */
 static gboolean shows_single_quotes(const Trial *trial)
 {
     guint quoted = 0;
@@ -218,7 +220,8 @@ static char choose_fallback(const RfCsvWindow *window, RfCsvDialect dialect, con
     return (char)(unused ? unused : ',');
 }
 
-static RfCsvDialect detect_dialect(const RfCsvWindow *window, RfCsvDialect given, const RfTableOptions *options)
+static RfCsvDialect detect_dialect(const RfCsvWindow *window, RfCsvDialect given,
+                                   const RfTableOptions *options)
 {
     RfCsvDialect best = given;
     double best_rating = 0;
@@ -290,8 +293,8 @@ static gboolean check_trial(Trial *trial, RfInput *input, guint64 skipped, GErro
 }
 
 /* Returns RF_CSV_MORE if the window is too short. */
-static RfCsvStep read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input, const RfCsvOptions *options,
-                           RfCsvWindow window, GError **error)
+static RfCsvStep read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input,
+                           const RfCsvOptions *options, RfCsvWindow window, GError **error)
 {
     const char *file_start = window.bytes;
     gsize file_length = window.length - window.added_end;
@@ -322,12 +325,13 @@ static RfCsvStep read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *inp
     layout->start = MIN((gsize)(window.bytes - file_start) + data.position, file_length);
     layout->start_line = 1 + layout->skip_rows + data.line;
     layout->skip_rows += g_array_index(trial.places, Place, outline->first).line;
-    layout->detected_end = trial.step == RF_CSV_END ? G_MAXUINT64 : (guint64)(window.bytes - file_start) + trial.parser.position;
+    layout->detected_end =
+        trial.step == RF_CSV_END ? G_MAXUINT64 : (guint64)(window.bytes - file_start) + trial.parser.position;
     return RF_CSV_ROW;
 }
 
-gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input, const RfCsvOptions *options,
-                          GError **error)
+gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input,
+                          const RfCsvOptions *options, GError **error)
 {
     RfCsvStep step = RF_CSV_MORE;
     for (gsize length = FIRST_WINDOW; step == RF_CSV_MORE; length = MIN(length * 4, RF_MAX_ROW_BYTES + 2)) {

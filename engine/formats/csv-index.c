@@ -245,7 +245,8 @@ static gboolean has_value(const char *at, const char *end, RfCsvDialect dialect)
 
 static inline gboolean is_blank(const char *start, const char *end, RfCsvDialect dialect)
 {
-    return G_UNLIKELY((guint8)*start <= ' ' || *start == dialect.delimiter) && !has_value(start, end, dialect);
+    return G_UNLIKELY((guint8)*start <= ' ' || *start == dialect.delimiter) &&
+           !has_value(start, end, dialect);
 }
 
 /* Every row has as many fields, no value past the columns, and some value. */
@@ -312,15 +313,17 @@ static gboolean even_out(RfCsvBlock *block, Index *index, const RfCsvWindow *win
         const char *end = bytes + row[n_fields];
         if (is_blank(bytes + row[0] + 1, end, dialect)) {
             g_array_append_val(breaks, n_rows);
-        } else if (n_fields > n_columns ? has_value(bytes + row[n_columns], end, dialect)
-                                        : n_fields < n_columns && window->added_end && end + 1 == bytes + window->length) {
+        } else if (n_fields > n_columns
+                       ? has_value(bytes + row[n_columns], end, dialect)
+                       : n_fields < n_columns && window->added_end && end + 1 == bytes + window->length) {
             return FALSE;
         } else {
             next_end = copy_row(&copy, next_end, bytes, row, n_fields, block->layout);
             short_rows += n_fields < n_columns;
             n_rows++;
         }
-        for (; quoted < index->breaks->len && g_array_index(index->breaks, guint32, quoted) == line + 1; quoted++)
+        for (; quoted < index->breaks->len && g_array_index(index->breaks, guint32, quoted) == line + 1;
+             quoted++)
             g_array_append_val(breaks, n_rows);
         row += n_fields;
     }
@@ -351,7 +354,8 @@ gsize rf_csv_index(RfCsvBlock *block, const RfCsvWindow *window, gsize boundary,
                                                            block->layout->dialect);
     }
     if (!length || (length < boundary && !window->last) || !rf_is_text(window->bytes, length) ||
-        !(rows_are_regular(&index, window->bytes, block->layout) || even_out(block, &index, window, length))) {
+        !(rows_are_regular(&index, window->bytes, block->layout) ||
+          even_out(block, &index, window, length))) {
         g_array_set_size(block->breaks, 0);
         g_free(index.ends);
         return 0;

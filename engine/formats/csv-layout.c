@@ -96,7 +96,8 @@ static gboolean decide(Detection *self)
         *rule = self->declared[column];
         RfField field = rf_type_votes_decide(&self->votes[column], &layout->conventions, rule);
         rf_schema_set_field(layout->schema, column, &field);
-        open |= field.doubt == RF_DOUBT_DATE_ORDER || field.doubt == RF_DOUBT_DECIMAL || (self->votes[column].thousandths && !layout->conventions.decimal);
+        open |= field.doubt == RF_DOUBT_DATE_ORDER || field.doubt == RF_DOUBT_DECIMAL ||
+                (self->votes[column].thousandths && !layout->conventions.decimal);
     }
     return open;
 }
@@ -123,7 +124,8 @@ static gboolean detect_totals(Detection *self, GError **error)
     if (!rf_csv_locate_row(self->input, block, block->n_rows - 1, &layout->end, error))
         return FALSE;
     layout->totals_rows = 1;
-    if (!detect_rules(self, error) || !rf_csv_match_totals(block, self->input, &match, self->cancellable, error))
+    if (!detect_rules(self, error) ||
+        !rf_csv_match_totals(block, self->input, &match, self->cancellable, error))
         return FALSE;
     if (match == RF_TOTALS_EQUAL)
         return TRUE;
@@ -135,8 +137,9 @@ static gboolean detect_totals(Detection *self, GError **error)
 static void drop_empty_columns(Detection *self)
 {
     RfCsvLayout *layout = self->layout;
-    for (guint last = layout->n_columns - 1; last && !*(char *)self->outline.names->pdata[last] &&
-                                             !self->votes[last].cells && self->declared[last].reading != RF_READ_DECLARED;
+    for (guint last = layout->n_columns - 1;
+         last && !*(char *)self->outline.names->pdata[last] && !self->votes[last].cells &&
+         self->declared[last].reading != RF_READ_DECLARED;
          last--) {
         layout->n_columns--;
         layout->empty_columns++;
@@ -154,7 +157,8 @@ RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCan
     g_autoptr(RfCsvLayout) layout = rf_shared_new(sizeof *layout, clear_layout);
     const RfTableOptions *table = &options->table;
     g_auto(Detection) self = {layout, input, table, cancellable,
-                              .budget = options->detected_bytes ? options->detected_bytes : RF_DETECTED_BYTES};
+                              .budget =
+                                  options->detected_bytes ? options->detected_bytes : RF_DETECTED_BYTES};
     layout->empty_values = g_strdupv((GStrv)table->empty_values);
     layout->seeks_totals = table->skip_footer == RF_DETECT;
     if (!rf_csv_read_head(layout, &self.outline, input, options, error))
@@ -166,7 +170,8 @@ RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCan
     self.declared = g_new0(RfRule, n_columns);
     rf_rules_declare(self.declared, layout->schema, table->types);
 
-    if ((table->skip_footer > 0 && !rf_csv_cut_footer(layout, input, (guint64)table->skip_footer, cancellable, error)) ||
+    if ((table->skip_footer > 0 &&
+         !rf_csv_cut_footer(layout, input, (guint64)table->skip_footer, cancellable, error)) ||
         !detect_rules(&self, error) || (layout->seeks_totals && !detect_totals(&self, error)))
         return NULL;
     drop_empty_columns(&self);
@@ -188,15 +193,17 @@ char *rf_csv_layout_to_json(const RfCsvLayout *layout)
         const RfField *field = rf_schema_field(layout->schema, i);
         const RfRule *rule = &layout->rules[i];
         g_variant_builder_add(&columns, SAVED_COLUMN, layout->names->pdata[i], field->name, field->untyped,
-                              field->doubt, rule->type, rule->reading, rule->decimal, rule->date_order, rule->unit);
+                              field->doubt, rule->type, rule->reading, rule->decimal, rule->date_order,
+                              rule->unit);
     }
     const RfCsvDialect *dialect = &layout->dialect;
     const RfConventions *conventions = &layout->conventions;
     g_autoptr(GVariant) saved = g_variant_ref_sink(g_variant_new(
-        "(" SAVED_HEAD "^asa" SAVED_COLUMN ")", dialect->delimiter, (guint8)dialect->quote, dialect->trim, layout->skip_rows,
-        layout->header, layout->start, layout->start_line, layout->detected_end, layout->seeks_totals,
-        conventions->decimal, conventions->date_order, conventions->given_decimal, conventions->given_date_order,
-        conventions->mixed_decimals, layout->empty_values ? layout->empty_values : (char *[]){NULL}, &columns));
+        "(" SAVED_HEAD "^asa" SAVED_COLUMN ")", dialect->delimiter, (guint8)dialect->quote, dialect->trim,
+        layout->skip_rows, layout->header, layout->start, layout->start_line, layout->detected_end,
+        layout->seeks_totals, conventions->decimal, conventions->date_order, conventions->given_decimal,
+        conventions->given_date_order, conventions->mixed_decimals,
+        layout->empty_values ? layout->empty_values : (char *[]){NULL}, &columns));
     return json_gvariant_serialize_data(saved, NULL);
 }
 
@@ -210,10 +217,11 @@ RfCsvLayout *rf_csv_layout_from_json(const char *json)
     g_autoptr(GVariantIter) columns = NULL;
     RfCsvDialect *dialect = &layout->dialect;
     RfConventions *conventions = &layout->conventions;
-    g_variant_get(saved, "(" SAVED_HEAD "^asa" SAVED_COLUMN ")", &dialect->delimiter, &dialect->quote, &dialect->trim,
-                  &layout->skip_rows, &layout->header, &layout->start, &layout->start_line, &layout->detected_end,
-                  &layout->seeks_totals, &conventions->decimal, &conventions->date_order, &conventions->given_decimal,
-                  &conventions->given_date_order, &conventions->mixed_decimals, &layout->empty_values, &columns);
+    g_variant_get(saved, "(" SAVED_HEAD "^asa" SAVED_COLUMN ")", &dialect->delimiter, &dialect->quote,
+                  &dialect->trim, &layout->skip_rows, &layout->header, &layout->start, &layout->start_line,
+                  &layout->detected_end, &layout->seeks_totals, &conventions->decimal,
+                  &conventions->date_order, &conventions->given_decimal, &conventions->given_date_order,
+                  &conventions->mixed_decimals, &layout->empty_values, &columns);
     layout->totals_unknown = layout->seeks_totals;
     if (!*layout->empty_values)
         g_clear_pointer(&layout->empty_values, g_strfreev);
@@ -223,8 +231,8 @@ RfCsvLayout *rf_csv_layout_from_json(const char *json)
     char *header = NULL;
     RfField field;
     RfRule rule;
-    while (g_variant_iter_next(columns, "(s&sbuuuuuu)", &header, &field.name, &field.untyped, &field.doubt, &rule.type,
-                               &rule.reading, &rule.decimal, &rule.date_order, &rule.unit)) {
+    while (g_variant_iter_next(columns, "(s&sbuuuuuu)", &header, &field.name, &field.untyped, &field.doubt,
+                               &rule.type, &rule.reading, &rule.decimal, &rule.date_order, &rule.unit)) {
         g_ptr_array_add(layout->names, header);
         if (rule.type >= RF_N_TYPES || field.doubt >= RF_N_DOUBTS)
             return NULL;

@@ -146,11 +146,11 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
         if (!length)
             return self->window.last ? fail_quote(self, "is never closed") : RF_CSV_MORE;
         if (!g_utf8_validate_len(line, length, NULL))
-            return fail(
-                self, self->line,
-                g_strdup_printf(NOT_TEXT "%s text. Set encoding to the one that the file was saved in, "
-                                "such as windows-1252 or UTF-16",
-                                self->encoding));
+            return fail(self, self->line,
+                        g_strdup_printf(NOT_TEXT
+                                        "%s text. Set encoding to the one that the file was saved in, "
+                                        "such as windows-1252 or UTF-16",
+                                        self->encoding));
         if (!feed(self, line, length))
             return fail_quote(self, "text follows its closing quote");
         position += length;
@@ -170,6 +170,5 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
 gboolean rf_csv_fail(RfInput *input, guint64 line, const char *failure, GError **error)
 {
     RfError code = g_str_has_prefix(failure, NOT_TEXT) ? RF_ERROR_ENCODING : RF_ERROR_DATA;
-    return rf_fail(error, code, "%s, line %" G_GUINT64_FORMAT ": %s", rf_input_name(input), line,
-                   failure);
+    return rf_fail(error, code, "%s, line %" G_GUINT64_FORMAT ": %s", rf_input_name(input), line, failure);
 }

@@ -13,23 +13,25 @@ typedef struct {
     gboolean added_end; /* that last line end is not in the file */
 } RfCsvWindow;
 
-/* Reads up to `length` bytes at `offset` into `buffer`. The file ends at the footer of `layout` (may be NULL). */
+/* Reads up to `length` bytes at `offset` into `buffer`. The file ends at the footer of `layout` (may be
+ * NULL). */
 gboolean rf_csv_window_read(RfCsvWindow *window, RfBuffer *buffer, RfInput *input, const RfCsvLayout *layout,
                             guint64 offset, gsize length, GError **error);
 
 /* Sets the layout's dialect and all that says where its data starts. */
-gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input, const RfCsvOptions *options,
-                          GError **error);
+gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input,
+                          const RfCsvOptions *options, GError **error);
 
 /* Reads the whole file to set the layout's `end` before its last `count` rows. */
 gboolean rf_csv_cut_footer(RfCsvLayout *layout, RfInput *input, guint64 count, GCancellable *cancellable,
                            GError **error);
 /* Where in the file one of the block's rows starts. */
-gboolean rf_csv_locate_row(RfInput *input, const RfCsvBlock *block, guint row, guint64 *offset, GError **error);
+gboolean rf_csv_locate_row(RfInput *input, const RfCsvBlock *block, guint row, guint64 *offset,
+                           GError **error);
 gboolean rf_csv_block_ends_in_label(const RfCsvBlock *block);
 /* Compares the block's last row with the sums of all the file's rows above it. */
-gboolean rf_csv_match_totals(RfCsvBlock *block, RfInput *input, RfTotalsMatch *match, GCancellable *cancellable,
-                             GError **error);
+gboolean rf_csv_match_totals(RfCsvBlock *block, RfInput *input, RfTotalsMatch *match,
+                             GCancellable *cancellable, GError **error);
 /* Sets `not_data_rows` and its example; `last_is_one` if the last row is known to count. */
 void rf_csv_block_count_not_data(RfCsvBlock *block, gboolean last_is_one);
 

@@ -29,7 +29,8 @@ typedef struct {
     guint64 end;             /* the offset of the footer, where the file ends for its blocks; 0 without one */
     gboolean seeks_totals;   /* skip_footer is not given */
     gboolean totals_unknown; /* and the file is too long to have been looked at for a totals row */
-    guint64 detected_end; /* no byte from here on had a say, a footer aside; G_MAXUINT64 if the file's end had */
+    guint64
+        detected_end; /* no byte from here on had a say, a footer aside; G_MAXUINT64 if the file's end had */
 
     /* What is skipped, for the run's summary. The blocks count the blank rows among the data. */
     guint64 title_rows, blank_rows, footer_rows, totals_rows, empty_columns;

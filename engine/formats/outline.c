@@ -220,7 +220,8 @@ static guint skip_comments(const Sample *sample)
         RfText first = cell_of(row, 0);
         gboolean remark = first.length > 1 && (first.bytes[1] == ' ' || first.bytes[1] == '#');
         gboolean fits = row->extent >= sample->extent && row->extent <= sample->width;
-        if (fits && (remark ? at + 1 == after && is_data(sample, after) : first.length > 1 || row->filled > 1 || after == 1))
+        if (fits && (remark ? at + 1 == after && is_data(sample, after)
+                            : first.length > 1 || row->filled > 1 || after == 1))
             return at;
     }
     return after;
@@ -382,4 +383,3 @@ RfSchema *rf_outline_schema(const RfOutline *outline, guint count)
     }
     return schema;
 }
-

@@ -16,12 +16,12 @@ typedef struct {
 
 /* The indexes are of the rows that were looked at. */
 typedef struct {
-    guint first;       /* the table's first row; the number of rows if they are all blank */
-    guint data;        /* the row after the header */
-    guint titles;      /* how many rows above `first` are not blank */
-    guint header_rows; /* 0 if there is no header */
+    guint first;           /* the table's first row; the number of rows if they are all blank */
+    guint data;            /* the row after the header */
+    guint titles;          /* how many rows above `first` are not blank */
+    guint header_rows;     /* 0 if there is no header */
     gboolean plain_header; /* it is all text, above numbers or dates */
-    GPtrArray *names;  /* of char *, for each column: as in the header, or "" */
+    GPtrArray *names;      /* of char *, for each column: as in the header, or "" */
 } RfOutline;
 
 /* `rows` start after those that a given skip_rows leaves out; titles are then not looked for. */

@@ -14,9 +14,9 @@ enum {
 #define FLOAT_ERROR 1e-13
 
 static const char *const labels[] = {
-    "total", "totals",      "subtotal",      "subtotals", "sum",    "summe",  "gesamt", "insgesamt",
-    "totale", "gesamtsumme", "zwischensumme", "totaal",    "totalt", "totaux", "suma",   "summa",
-    "razem", "gesamtergebnis",
+    "total",  "totals",    "subtotal", "subtotals",   "sum",           "summe",
+    "gesamt", "insgesamt", "totale",   "gesamtsumme", "zwischensumme", "totaal",
+    "totalt", "totaux",    "suma",     "summa",       "razem",         "gesamtergebnis",
 };
 
 static gboolean is_letter(char byte)
@@ -125,7 +125,8 @@ static gboolean shows_sum(const RfValue *value, const RfSum *sum)
         return rf_number_compare(total, (RfNumber){value->value, value->detail}) == 0;
     long double shown = approximate(value->value, value->detail);
     long double rounding = value->detail >= FEWEST_ROUNDED_PLACES ? approximate(5, value->detail + 1) : 0;
-    return fabsl(shown - approximate(total.coefficient, total.scale)) <= rounding + fabsl(shown) * FLOAT_ERROR;
+    return fabsl(shown - approximate(total.coefficient, total.scale)) <=
+           rounding + fabsl(shown) * FLOAT_ERROR;
 }
 
 RfTotalsMatch rf_totals_match(RfTotals *totals, const RfValue *row)

@@ -22,7 +22,8 @@ static inline gboolean may_be_typed(RfText text)
     if (text.length <= 8)
         return letter == 'n' || letter == 't' || letter == 'f' || last <= '9';
     return text.length <= LONGEST_SPELLING &&
-           (last <= '9' || rf_vector_find(rf_vector_load(text.bytes + text.length - MIN(text.length, 16)), ':'));
+           (last <= '9' ||
+            rf_vector_find(rf_vector_load(text.bytes + text.length - MIN(text.length, 16)), ':'));
 }
 
 static gboolean add_number(RfTypeVotes *votes, RfText text)
@@ -167,7 +168,8 @@ G_STATIC_ASSERT(RF_DATE_ORDER_DMY == 1 && RF_DATE_ORDER_MDY == 2);
 static RfDecimal shown_decimal(const RfTypeVotes *votes)
 {
     RfDecimal decimal = shown_way(votes->decimal);
-    gboolean slip = decimal == RF_DECIMAL_COMMA && votes->decimal.other * THOUSANDTHS_A_COMMA < votes->thousandths;
+    gboolean slip =
+        decimal == RF_DECIMAL_COMMA && votes->decimal.other * THOUSANDTHS_A_COMMA < votes->thousandths;
     return slip ? RF_DECIMAL_UNKNOWN : decimal;
 }
 
@@ -223,7 +225,8 @@ static Proposal propose_number(const RfTypeVotes *votes, const RfConventions *co
     RfEvidence evidence = votes->decimal;
     RfDecimal decimal = conventions->given_decimal ? RF_DECIMAL_UNKNOWN : shown_decimal(votes);
     decimal = decimal ? decimal : conventions->decimal;
-    gboolean open = evidence.ambiguous || (votes->thousandths && (evidence.other || conventions->mixed_decimals));
+    gboolean open =
+        evidence.ambiguous || (votes->thousandths && (evidence.other || conventions->mixed_decimals));
     /* A column of both ways tells nothing about the cells that could be either, whatever the file shows. */
     gboolean torn = !conventions->given_decimal && evidence.one && evidence.other && !shown_way(evidence);
     Proposal proposal = {{RF_TYPE_NUMBER, .decimal = decimal}, votes->fits[RF_TYPE_NUMBER]};
@@ -236,7 +239,8 @@ static Proposal propose_number(const RfTypeVotes *votes, const RfConventions *co
 static Proposal propose_date(const RfTypeVotes *votes, const RfConventions *conventions)
 {
     RfEvidence evidence = votes->date_order;
-    RfDateOrder order = conventions->given_date_order ? conventions->date_order : (RfDateOrder)shown_way(evidence);
+    RfDateOrder order =
+        conventions->given_date_order ? conventions->date_order : (RfDateOrder)shown_way(evidence);
     if (!order && !evidence.one && !evidence.other)
         order = conventions->date_order;
     /* One time of day makes a column of datetimes, so that none is lost. */
@@ -265,7 +269,9 @@ static RfDoubt doubt_of_text(const RfTypeVotes *votes, const RfConventions *conv
         currencies += votes->units[unit] > 0;
     gboolean commas = conventions->decimal == RF_DECIMAL_COMMA ||
                       (!conventions->decimal && votes->decimal.other > votes->decimal.one);
-    return commas && votes->thousandths ? RF_DOUBT_THOUSANDS : currencies > 1 ? RF_DOUBT_CURRENCIES : RF_DOUBT_NONE;
+    return commas && votes->thousandths ? RF_DOUBT_THOUSANDS
+           : currencies > 1             ? RF_DOUBT_CURRENCIES
+                                        : RF_DOUBT_NONE;
 }
 
 RfField rf_type_votes_decide(const RfTypeVotes *votes, const RfConventions *conventions, RfRule *rule)

@@ -37,7 +37,7 @@ typedef struct {
     RfDecimal decimal;
     RfDateOrder date_order;
     gboolean given_decimal, given_date_order; /* by the user, and so they hold against any cell */
-    gboolean mixed_decimals; /* some columns show points and others commas */
+    gboolean mixed_decimals;                  /* some columns show points and others commas */
 } RfConventions;
 
 /* What `options` say, or else what the columns show and agree on; unknown if nothing shows it. Saving a known
@@ -50,6 +50,6 @@ RfConventions rf_conventions_find(const RfTypeVotes *votes, guint n_columns, con
  * rf_rule_read(). */
 RfField rf_type_votes_decide(const RfTypeVotes *votes, const RfConventions *conventions, RfRule *rule);
 
-/* Sets the rules of the columns that `types` (may be NULL) declares. Names that `schema` lacks are passed over,
- * since another file of the source may have them. */
+/* Sets the rules of the columns that `types` (may be NULL) declares. Names that `schema` lacks are passed
+ * over, since another file of the source may have them. */
 void rf_rules_declare(RfRule *rules, const RfSchema *schema, GHashTable *types);

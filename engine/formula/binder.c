@@ -89,6 +89,7 @@ RfNode *rf_bind_column(RfBinder *binder, const char *name, RfText source)
     node->index = index;
     node->name = rf_arena_copy(&binder->tree->arena, (RfText){field->name, strlen(field->name) + 1}).bytes;
     node->untyped = field->untyped;
+    node->doubt = field->doubt;
     node->may_mismatch = field->type != RF_TYPE_TEXT;
     return node;
 }
@@ -180,12 +181,24 @@ static RfNode *fail_type(RfBinder *binder, const RfNode *node, RfType type)
                         advice);
 }
 
+gboolean rf_bind_check_doubt(RfBinder *binder, const RfNode *node, RfFieldCheck check)
+{
+    if (!node->doubt)
+        return TRUE;
+    RfText name = rf_node_name(node);
+    g_autofree char *own = g_strndup(name.bytes, name.length);
+    g_autoptr(GError) error = NULL;
+    return check(&(RfField){own, .doubt = node->doubt}, &error) || rf_bind_fail_with(binder, node, error);
+}
+
 RfNode *rf_bind_as(RfBinder *binder, RfNode *node, RfType type)
 {
     if (!rf_bind_not_interval(binder, node))
         return NULL;
     if (type == RF_TYPE_TEXT)
         return rf_bind_blend(binder, node, type);
+    if (!rf_bind_check_doubt(binder, node, rf_field_check_values))
+        return NULL;
     if (node->type == type && !node->may_mismatch)
         return node;
 
@@ -202,7 +215,8 @@ RfNode *rf_bind_as(RfBinder *binder, RfNode *node, RfType type)
 RfNode *rf_bind_arguments_as(RfBinder *binder, RfNode *node, guint first, RfType type)
 {
     for (guint i = first; i < node->n_arguments; i++)
-        if (!(node->arguments[i] = rf_bind_as(binder, node->arguments[i], type)))
+        if (!rf_bind_check_doubt(binder, node->arguments[i], rf_field_check_order) ||
+            !(node->arguments[i] = rf_bind_as(binder, node->arguments[i], type)))
             return NULL;
     return node;
 }

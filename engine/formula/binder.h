@@ -29,10 +29,13 @@ RfNode *rf_bind_apply(RfBinder *binder, const RfFunction *function, RfNode *cons
 /* Its cells as values of `type`. Text is converted, and a cell that is or becomes mismatched is a row error,
  * except that anything can be text. */
 RfNode *rf_bind_as(RfBinder *binder, RfNode *node, RfType type);
-/* The same for each argument of a function, from `first` on. Returns `node`. */
+/* The same for each argument of a function, from `first` on, whose order must be known too. Returns `node`.
+ */
 RfNode *rf_bind_arguments_as(RfBinder *binder, RfNode *node, guint first, RfType type);
 /* Its cells as `type`, with mismatched ones passing through. */
 RfNode *rf_bind_blend(RfBinder *binder, RfNode *node, RfType type);
+/* Fails if `check` refuses the doubt that the node has. */
+gboolean rf_bind_check_doubt(RfBinder *binder, const RfNode *node, RfFieldCheck check);
 /* Fails if the node is an interval. */
 RfNode *rf_bind_not_interval(RfBinder *binder, RfNode *node);
 

@@ -33,6 +33,7 @@ static RfNode *add_call(RfBinder *binder, const RfNode *node, RfCall *call)
 
     RfNode *result = rf_tree_add(binder->tree, RF_NODE_CALL, call->type, node->source);
     result->untyped = picks && argument->untyped;
+    result->doubt = picks ? argument->doubt : RF_DOUBT_NONE;
     result->may_mismatch = picks && argument->may_mismatch;
     GPtrArray *calls = binder->scope->calls;
     if (g_ptr_array_find_with_equal_func(calls, call, call_equal, &result->index)) {

@@ -5,6 +5,8 @@
 #include "formula/evaluate.h"
 #include "formula/moment.h"
 #include "formula/operators.h"
+#include "table/number.h"
+#include "table/spelling.h"
 
 static RfColumn *write_dates(RfColumn *dates, RfText format)
 {
@@ -31,7 +33,10 @@ static RfValue read_date(const RfValue *cell, RfType type, const char *format, c
     RfText text = rf_value_written(cell, scratch);
     RfValue value;
     if (!format || !rf_date_format_read(rf_text(format), text, &value)) {
-        value = rf_value_read(text, RF_TYPE_DATETIME, RF_READ_DECLARED, NULL);
+        /* A cell that its column's rule has refused does not get another. */
+        RfRule rule = rf_conversion_rule(RF_TYPE_DATETIME);
+        value = cell->type == RF_TYPE_TEXT ? rf_rule_read(&rule, text, NULL)
+                                           : rf_value_read(text, RF_TYPE_DATETIME, RF_READ_DECLARED, NULL);
         if (rf_state_is_empty(value.state))
             return rf_value_empty(type);
         /* A cell that is a date already needs no format, but text must keep to it. */
@@ -67,8 +72,13 @@ static void add_mismatch(RfRowErrors *errors, guint row, const RfValue *value, c
     g_autofree char *spelling = format ? rf_text_quote(rf_text(format)) : NULL;
     const char *form = format ? spelling : "2024-01-31; to_date() with a format reads others";
     gboolean dated = rf_type_is_time(value->type);
-    rf_row_errors_add(errors, row, "The value %s in %s is not %s%s%s", shown, place, wanted[value->type],
-                      dated ? " of the form " : "", dated ? form : "");
+    const char *advice = format ? NULL : rf_ambiguity_advice(value->text, value->type);
+    if (advice)
+        rf_row_errors_add(errors, row, "The value %s in %s is not read as %s: %s", shown, place,
+                          wanted[value->type], advice);
+    else
+        rf_row_errors_add(errors, row, "The value %s in %s is not %s%s%s", shown, place, wanted[value->type],
+                          dated ? " of the form " : "", dated ? form : "");
 }
 
 /* Takes over `column`, and returns it with each mismatched cell reported and emptied. */
@@ -89,13 +99,28 @@ static RfColumn *refuse_mismatched(RfColumn *column, const char *format, RfText 
     return rf_column_seal(cleared);
 }
 
+/* Text is read in every spelling that can mean only one thing. */
+static RfColumn *read_as(RfColumn *cells, RfType type)
+{
+    RfRule rule = rf_conversion_rule(type);
+    return cells->type == RF_TYPE_TEXT ? rf_column_read_by(cells, &rule) : rf_column_convert(cells, type);
+}
+
 /* The cells of a number column that are mismatched only for being codes, such as 007, become numbers too. */
 static RfColumn *read_numbers(RfColumn *cells)
 {
     if (cells->type != RF_TYPE_NUMBER || !rf_keeps_text(cells))
-        return rf_column_convert(cells, RF_TYPE_NUMBER);
-    g_autoptr(RfColumn) texts = rf_column_to_text(cells);
-    return rf_column_convert(texts, RF_TYPE_NUMBER);
+        return read_as(cells, RF_TYPE_NUMBER);
+    RfColumn *numbers = rf_column_new(RF_TYPE_NUMBER, cells->length);
+    for (guint row = 0; row < cells->length; row++) {
+        RfValue value = rf_column_get(cells, row);
+        RfNumber number;
+        if (value.state == RF_MISMATCHED &&
+            rf_number_read(rf_text_trim(value.text), &number) & RF_NUMBER_CODE)
+            value = rf_value_read(value.text, RF_TYPE_NUMBER, RF_READ_DECLARED, &numbers->arena);
+        rf_column_set(numbers, row, &value);
+    }
+    return rf_column_seal(numbers);
 }
 
 static RfColumn *convert(RfColumn *column, RfType type, const char *format, RfText name, RfRowErrors *errors)
@@ -137,14 +162,17 @@ static void convert_columns(RfWork *work)
     if (work->option)
         rf_work_replace(work, convert(cells, node->type, node->prepared, name, &errors));
     else
-        rf_work_replace(work, refuse_mismatched(as_type(cells, node->type), NULL, name, &errors));
+        rf_work_replace(work, refuse_mismatched(read_as(cells, node->type), NULL, name, &errors));
     rf_work_report(work, &errors);
 }
 
 static RfNode *bind_format(RfBinder *binder, RfNode *node)
 {
     if (node->n_arguments == 1)
-        return node;
+        return node->type == RF_TYPE_TEXT ||
+                       rf_bind_check_doubt(binder, node->arguments[0], rf_field_check_values)
+                   ? node
+                   : NULL;
     const RfNode *format = node->arguments[1];
     g_autoptr(GError) error = NULL;
     if (format->kind != RF_NODE_CONSTANT)

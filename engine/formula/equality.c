@@ -3,6 +3,7 @@
 #include "formula/decimal.h"
 #include "formula/operators.h"
 #include "formula/order.h"
+#include "table/rule.h"
 
 #include <xxhash.h>
 
@@ -129,8 +130,22 @@ static gboolean is_written_as_code(const RfNode *node)
            rf_number_read(node->source, &number) & RF_NUMBER_CODE;
 }
 
+/* A date that is typed as its file spells it is that date, not text that equals none. */
+static RfNode *bind_spelled_date(RfBinder *binder, RfNode *text)
+{
+    if (rf_ambiguity_advice(text->value.text, RF_TYPE_DATE))
+        return rf_bind_fail(binder, text->source.bytes,
+                            "The day or the month may be first here; write a date as date '2024-01-31'");
+    RfRule rule = rf_conversion_rule(RF_TYPE_DATETIME);
+    RfValue value = rf_rule_read(&rule, text->value.text, NULL);
+    return value.state == RF_VALID ? rf_bind_constant(binder, &value, text->source) : text;
+}
+
 RfNode *rf_bind_key(RfBinder *binder, const RfNode *subject, RfNode *other)
 {
+    if ((subject->type != RF_TYPE_TEXT && !rf_bind_check_doubt(binder, other, rf_field_check_values)) ||
+        (other->type != RF_TYPE_TEXT && !rf_bind_check_doubt(binder, subject, rf_field_check_values)))
+        return NULL;
     if (!rf_bind_check_comparable(binder, subject, other))
         return NULL;
     if (subject->type == RF_TYPE_TEXT && !subject->untyped && is_written_as_code(other))
@@ -143,6 +158,9 @@ RfNode *rf_bind_key(RfBinder *binder, const RfNode *subject, RfNode *other)
         return rf_bind_blend(binder, other, subject->type);
     if (subject->type == RF_TYPE_DATE && rf_node_time_type(other) == RF_TYPE_DATETIME)
         return rf_bind_blend(binder, other, RF_TYPE_DATETIME);
+    if (rf_type_is_time(subject->type) && rf_node_is_constant_text(other) &&
+        !rf_type_is_time(rf_node_time_type(other)))
+        return bind_spelled_date(binder, other);
     return other;
 }
 

@@ -36,7 +36,8 @@ RfFormula *rf_formula_new_condition(const char *text, const RfScope *scope, GErr
 
 RfField rf_formula_field(const RfFormula *formula)
 {
-    return (RfField){.type = formula->root->type, .untyped = formula->root->untyped};
+    return (RfField){
+        .type = formula->root->type, .untyped = formula->root->untyped, .doubt = formula->root->doubt};
 }
 
 int rf_formula_as_column(const RfFormula *formula)

@@ -92,6 +92,7 @@ static RfNode *bind_results(RfBinder *binder, RfNode *node, guint first, guint s
     node->untyped = true;
     for (guint i = 0; i < count; i++) {
         node->untyped &= (*results[i])->untyped;
+        node->doubt = rf_doubt_combine(node->doubt, (*results[i])->doubt);
         *results[i] = rf_bind_blend(binder, *results[i], node->type);
         node->may_mismatch |= (*results[i])->may_mismatch;
     }
@@ -223,6 +224,7 @@ static RfNode *bind_nullif(RfBinder *binder, RfNode *node)
     const RfNode *subject = node->arguments[0];
     node->type = subject->type;
     node->untyped = subject->untyped;
+    node->doubt = subject->doubt;
     node->may_mismatch = subject->may_mismatch;
     return (node->arguments[1] = rf_bind_key(binder, subject, node->arguments[1])) ? node : NULL;
 }

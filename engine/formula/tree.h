@@ -57,6 +57,7 @@ struct RfNode {
     RfNodeKind kind;
     RfType type;
     bool untyped;      /* as in RfField; null and '' are, too */
+    RfDoubt doubt;     /* as in RfField */
     bool may_mismatch; /* some of its cells may be mismatched */
     bool literal;      /* a constant that was written out, and so is the same in every run */
     RfText source;

@@ -2,7 +2,7 @@
 
 /* From RF_UNIT_PERCENT on. A sign comes before any that it starts or ends with. */
 static const char *const units[] = {
-    "%", "US$", "R$", "A$", "C$",  "$",   "£",   "¥",   "₹",   "€",   "₩",   "₽",   "₺",  "₪",  "₫",
+    "%", "US$", "R$", "A$", "C$",  "$",   "£",   "¥",   "₹",   "€",   "₩",   "₽", "₺",  "₪",  "₫",
     "₴", "₦",   "₱",  "฿",  "USD", "EUR", "GBP", "CHF", "CAD", "AUD", "SEK", "PLN", "kr", "zł", "Kč",
 };
 G_STATIC_ASSERT(RF_UNIT_PERCENT + G_N_ELEMENTS(units) <= RF_N_UNITS);

@@ -60,7 +60,8 @@ static gboolean read_date(const RfRule *rule, RfText text, RfValue *value)
     RfSpelledDate date;
     if (!rf_spelled_date_read(text, &date) || (!rule->date_order && rf_spelled_date_is_ambiguous(&date)))
         return FALSE;
-    gboolean day_first = rule->date_order ? rule->date_order == RF_DATE_ORDER_DMY : date.dmy.state == RF_VALID;
+    gboolean day_first =
+        rule->date_order ? rule->date_order == RF_DATE_ORDER_DMY : date.dmy.state == RF_VALID;
     *value = day_first ? date.dmy : date.mdy;
     if (value->state != RF_VALID || date.type == rule->type)
         return value->state == RF_VALID;
@@ -98,6 +99,7 @@ const char *rf_ambiguity_advice(RfText text, RfType type)
         return "its mark may be for decimals or for thousands; set decimal in the step that reads it";
     if ((type == RF_TYPE_DATE || type == RF_TYPE_DATETIME) && rf_spelled_date_read(text, &date) &&
         rf_spelled_date_is_ambiguous(&date))
-        return "the day or the month may be first; set date_order in the step that reads it, or give a format";
+        return "the day or the month may be first; set date_order in the step that reads it, or give a "
+               "format";
     return NULL;
 }

@@ -175,20 +175,22 @@ void rf_field_combine(RfField *field, const RfField *other)
         return;
     field->type = field->untyped || field->type == other->type ? other->type : RF_TYPE_TEXT;
     field->untyped = FALSE;
-    if (other->doubt && (!field->doubt || other->doubt < field->doubt))
-        field->doubt = other->doubt;
+    field->doubt = rf_doubt_combine(field->doubt, other->doubt);
 }
 
 static const struct {
     const char *name;
     const char *reason;
 } doubts[RF_N_DOUBTS] = {
-    [RF_DOUBT_DATE_ORDER] = {"date_order", "may have the day or the month first. Set date_order to dmy or mdy in "
-                                           "the step that reads them"},
-    [RF_DOUBT_DECIMAL] = {"decimal", "may have a mark for decimals or for thousands, as in 1,234. Set decimal to "
-                                     "\".\" or \",\" in the step that reads them"},
-    [RF_DOUBT_THOUSANDS] = {"thousands", "are text from a file with decimal commas, where 1.234 is over a thousand. "
-                                         "Make the column a number in the types of the step that reads it"},
+    [RF_DOUBT_DATE_ORDER] = {"date_order",
+                             "may have the day or the month first. Set date_order to dmy or mdy in "
+                             "the step that reads them"},
+    [RF_DOUBT_DECIMAL] = {"decimal",
+                          "may have a mark for decimals or for thousands, as in 1,234. Set decimal to "
+                          "\".\" or \",\" in the step that reads them"},
+    [RF_DOUBT_THOUSANDS] = {"thousands",
+                            "are text from a file with decimal commas, where 1.234 is over a thousand. "
+                            "Make the column a number in the types of the step that reads it"},
     [RF_DOUBT_CURRENCIES] = {"currencies", "are in more than one currency. To take the amounts alone, use "
                                            "to_number(to_text(…))"},
 };

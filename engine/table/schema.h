@@ -14,6 +14,12 @@ typedef enum {
     RF_N_DOUBTS,
 } RfDoubt;
 
+/* The doubt about cells that come from both: one about their order goes before one about their values. */
+static inline RfDoubt rf_doubt_combine(RfDoubt a, RfDoubt b)
+{
+    return a && b ? MIN(a, b) : MAX(a, b);
+}
+
 /* "date_order", "decimal" and so on; NULL stands for none, both ways. */
 const char *rf_doubt_name(RfDoubt doubt);
 RfDoubt rf_doubt_from_name(const char *name);
@@ -27,6 +33,7 @@ typedef struct {
 } RfField;
 
 /* Whatever needs a column's values, or their order, asks these first. The error says what to set. */
+typedef gboolean (*RfFieldCheck)(const RfField *field, GError **error);
 gboolean rf_field_check_values(const RfField *field, GError **error);
 gboolean rf_field_check_order(const RfField *field, GError **error);
 

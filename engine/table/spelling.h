@@ -20,8 +20,8 @@ void rf_column_respell(RfColumn *texts, const RfRule *rule);
 /* The written forms and states of any column's cells. */
 RfColumn *rf_column_write(RfColumn *column);
 
-/* Whether padded `text` is a number of up to 16 characters in written form, but for having `mark` as its point:
- * nearly all numbers in files. If so, `*point` is where that is, or its length. */
+/* Whether padded `text` is a number of up to 16 characters in written form, but for having `mark` as its
+ * point: nearly all numbers in files. If so, `*point` is where that is, or its length. */
 static inline gboolean rf_is_marked_number(RfText text, char mark, guint *point)
 {
     if (text.length - 1 >= 16)

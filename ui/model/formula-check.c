@@ -35,7 +35,7 @@ int rf_formula_check(RfFlow *flow, const RfSetting *setting, GArray *formulas, R
         int existing = rf_schema_find_exact(known, entry->name);
         field.name = entry->name;
         if (existing >= 0)
-            rf_schema_set_type(known, existing, field.type, field.untyped);
+            rf_schema_set_field(known, existing, &field);
         else
             rf_schema_add(known, &field);
     }

@@ -61,7 +61,7 @@ static const RfOperatorClass sort_class = {
 
 static RfOperator *bind(RfBinding *binding, GError **error)
 {
-    GArray *keys = rf_binding_keys(binding, "by", error);
+    GArray *keys = rf_binding_order(binding, "by", error);
     if (!keys)
         return NULL;
     if (rf_step_get_boolean(binding->step, "dictionary"))

@@ -158,7 +158,9 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     RfSchema *schema = rf_schema_copy(binding->inputs[0]);
     for (guint i = 0; i < columns->len; i++) {
         guint column = g_array_index(columns, guint, i);
-        rf_schema_set_type(schema, column, rf_schema_field(schema, column)->type, FALSE);
+        RfField field = *rf_schema_field(schema, column);
+        field.untyped = FALSE;
+        rf_schema_set_field(schema, column, &field);
     }
     rf_operator_set_schema(op, RF_PORT_MAIN, schema);
     return op;

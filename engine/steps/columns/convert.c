@@ -65,17 +65,22 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     g_autoptr(RfOperator) op = rf_binding_new_operator(binding, &convert_class);
     Convert *self = (Convert *)op;
     self->parent.columns = columns;
+    const char *format = rf_step_get_text(binding->step, "format");
+    self->format = format && *format ? g_strdup(format) : NULL;
 
     rf_operator_set_schema(op, RF_PORT_MAIN, rf_schema_copy(binding->inputs[0]));
     g_autoptr(GArray) entries = rf_step_get_entries(binding->step, "types");
     for (guint i = 0; i < columns->len; i++) {
         RfType type = RF_TYPE_TEXT;
         rf_type_from_name(g_array_index(entries, RfEntry, i).value, &type);
-        rf_schema_set_type(op->schemas[RF_PORT_MAIN], g_array_index(columns, guint, i), type, FALSE);
+        guint column = g_array_index(columns, guint, i);
+        rf_schema_set_type(op->schemas[RF_PORT_MAIN], column, type, FALSE);
+        gboolean by_format = self->format && is_calendar(op->schemas[RF_PORT_MAIN], column);
+        if (type != RF_TYPE_TEXT && !by_format &&
+            !rf_field_check_values(rf_schema_field(binding->inputs[0], column), error))
+            return NULL;
     }
 
-    const char *format = rf_step_get_text(binding->step, "format");
-    self->format = format && *format ? g_strdup(format) : NULL;
     if (self->format && !check_format(self, error)) {
         rf_step_prefix_error(binding->step, "format", error);
         return NULL;

@@ -212,7 +212,8 @@ static gboolean bind_value(Fill *self, JsonNode *node, GError **error)
                            "the column's type to text first",
                            quoted, rf_type_name(value.type), field->name);
         }
-        rf_schema_set_type(schema, column_at(self, index), value.type, FALSE);
+        rf_schema_set_field(schema, column_at(self, index),
+                            &(RfField){.type = value.type, .doubt = field->doubt});
         rf_batch_set(self->value, index, rf_column_new_repeated(&value, 1));
     }
     return TRUE;

@@ -85,7 +85,7 @@ static guint place_column(RfOperator *op, const RfField *field)
     RfSchema *schema = op->schemas[RF_PORT_MAIN];
     int column = rf_schema_find(schema, field->name, NULL);
     const RfField *old = column >= 0 ? rf_schema_field(schema, column) : NULL;
-    if (old && old->type == field->type && old->untyped == field->untyped)
+    if (old && old->type == field->type && old->untyped == field->untyped && old->doubt == field->doubt)
         return column;
 
     if (schema == op->inputs[0]) {
@@ -94,7 +94,7 @@ static guint place_column(RfOperator *op, const RfField *field)
     }
     if (column < 0)
         return rf_schema_add(schema, field);
-    rf_schema_set_type(schema, column, field->type, field->untyped);
+    rf_schema_set_field(schema, column, field);
     return column;
 }
 

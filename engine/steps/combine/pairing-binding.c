@@ -21,6 +21,11 @@ static gboolean bind_keys(RfPairing *self, RfStep *step, GError **error)
             types[side] = rf_schema_field(inputs[side], columns[side])->type;
         }
 
+        /* Cells as they were typed would match none of the other side's written forms. */
+        for (guint side = 0; side < RF_N_SIDES && types[RF_LEFT] != types[RF_RIGHT]; side++)
+            if (!rf_field_check_order(rf_schema_field(inputs[side], columns[side]), error))
+                return FALSE;
+
         RfKeyFlags flags = (types[RF_LEFT] != types[RF_RIGHT] ? RF_KEY_WRITTEN : 0) |
                            (rf_step_get_boolean(step, "ignore_case") ? RF_KEY_IGNORE_CASE : 0);
         for (guint side = 0; side < RF_N_SIDES; side++)
@@ -49,7 +54,7 @@ static void widen_keys(const RfPairing *self, RfSchema *schema)
         RfField field = *rf_schema_field(schema, left);
 
         rf_field_combine(&field, rf_schema_field(self->op.inputs[RF_RIGHT], right));
-        rf_schema_set_type(schema, left, field.type, field.untyped);
+        rf_schema_set_field(schema, left, &field);
     }
 }
 

@@ -84,7 +84,8 @@ static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
             return fail_too_wide(self, "64 MB for the row of column names", error);
         g_autofree char *name =
             text.length ? g_utf8_make_valid(text.bytes, (gssize)text.length) : g_strdup("(empty)");
-        rf_schema_add(self->schema, &(RfField){name, self->value.type, self->value.untyped});
+        rf_schema_add(self->schema,
+                      &(RfField){name, self->value.type, self->value.untyped, self->value.doubt});
     }
     rf_account_insist(self->base.account, &self->held, NAME_COPIES * self->name_bytes);
     return TRUE;

@@ -225,8 +225,9 @@ static void describe_column(const Profile *self, guint row, RfBatch *results, gu
     to[MISMATCHED]->values[row] = tally->mismatched;
     to[UNIQUE]->values[row] = tally->unique;
     set_text(to[POPULAR], row, rf_buffer_text(&tally->popular));
-    set_text(to[MINIMUM], row, rf_batch_written(results, first)->texts[0]);
-    set_text(to[MAXIMUM], row, rf_batch_written(results, first + 1)->texts[0]);
+    gboolean ordered = rf_field_check_order(field, NULL);
+    for (guint i = MINIMUM; i <= MAXIMUM; i++)
+        set_text(to[i], row, ordered ? rf_batch_written(results, first + i - MINIMUM)->texts[0] : RF_NO_TEXT);
     for (guint i = MEAN; i <= SD; i++) {
         RfValue value = field->type == RF_TYPE_NUMBER
                             ? rf_column_get(rf_batch_column(results, first + i - MINIMUM), 0)

@@ -91,7 +91,7 @@ gboolean rf_summary_add(RfSummary *self, const char *name, const char *text, GEr
     field.name = name;
     int replaced = self->by ? -1 : rf_schema_find(schema, name, NULL);
     if (replaced >= 0)
-        rf_schema_set_type(schema, replaced, field.type, field.untyped);
+        rf_schema_set_field(schema, replaced, &field);
     result.column = replaced >= 0 ? (guint)replaced : rf_schema_add(schema, &field);
     g_array_append_val(self->results, result);
     return TRUE;

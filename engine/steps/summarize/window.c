@@ -140,7 +140,7 @@ static const RfOperatorClass operator_class = {
 static RfOperator *bind(RfBinding *binding, GError **error)
 {
     g_autoptr(GArray) partition = rf_binding_keys(binding, "partition", error);
-    g_autoptr(GArray) order = partition ? rf_binding_keys(binding, "order", error) : NULL;
+    g_autoptr(GArray) order = partition ? rf_binding_order(binding, "order", error) : NULL;
     if (!order)
         return NULL;
     g_autoptr(RfOperator) base = rf_binding_new_operator(binding, &operator_class);

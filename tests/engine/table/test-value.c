@@ -39,7 +39,8 @@ static char *read_every_way(const char *text, RfType type, RfReading reading)
     g_autoptr(RfColumn) respelled = one_text(text);
     rf_column_respell(respelled, &(RfRule){type, reading});
     g_autofree char *checked = describe(respelled->states[0], respelled->texts[0]);
-    value = value.state == RF_MISMATCHED ? rf_rule_read(&(RfRule){type, reading}, rf_text(text), &arena) : value;
+    value =
+        value.state == RF_MISMATCHED ? rf_rule_read(&(RfRule){type, reading}, rf_text(text), &arena) : value;
     g_autofree char *by_rule = describe(value.state, rf_value_written(&value, scratch));
     g_assert_cmpstr(checked, ==, by_rule);
     return alone;
