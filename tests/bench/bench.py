@@ -139,16 +139,20 @@ def enter_data_folder(options: argparse.Namespace) -> None:
     os.chdir(folder)
 
 
+def add_common_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--size", choices=ORDERS, default="full", help="524 MB (the default) or 1 MB")
+    parser.add_argument("--runs", type=int, default=5, help="timings to take the median of (default: 5)")
+    parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build", help="the build folder")
+    parser.add_argument("--folder", type=Path, help="where the data goes (default: BUILD/bench)")
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD",
                         help=f"{', '.join(WORKLOADS)} (default: all)")
-    parser.add_argument("--size", choices=ORDERS, default="full", help="524 MB (the default) or 1 MB")
-    parser.add_argument("--runs", type=int, default=5, help="timings to take the median of (default: 5)")
+    add_common_options(parser)
     parser.add_argument("--memory", type=int, default=200, metavar="MIB",
                         help="the limit for sort-spilling (default: 200)")
-    parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build", help="the build folder")
-    parser.add_argument("--folder", type=Path, help="where the data goes (default: BUILD/bench)")
     options = parser.parse_args()
     options.build = options.build.resolve()
     for name in options.workloads:

@@ -1,1 +1,2 @@
 executable('generate', 'generate.c', dependencies: dependency('glib-2.0'))
+executable('edit-preview', 'edit-preview.c', dependencies: engine)
