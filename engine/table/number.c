@@ -128,7 +128,7 @@ static gboolean split(RfText text, Spelled *spelled)
     char sign = take_one_of(&at, end, '+', '-');
     spelled->negative = sign == '-';
     spelled->whole = take_digits(&at, end);
-    gboolean point = take_one_of(&at, end, '.', '.');
+    gboolean point = take_one_of(&at, end, '.', '.') != 0;
     spelled->fraction = take_digits(&at, end);
     spelled->count = (gssize)(spelled->whole.length + spelled->fraction.length);
     spelled->scale = (gssize)spelled->fraction.length;

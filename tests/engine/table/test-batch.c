@@ -59,7 +59,7 @@ static void test_tables_find_a_cell_across_batches(void)
     for (int i = 0; i < 5; i++)
         rf_table_append(table, batch);
     for (guint row = 0; row < 15; row++)
-        g_assert_cmpint(rf_table_cell(table, row, 0, NULL).bytes[0], ==, "abc"[row % 3]);
+        g_assert_true(rf_table_cell(table, row, 0, NULL).bytes[0] == "abc"[row % 3]);
 }
 
 static void test_names_match_exactly_and_then_loosely(void)
