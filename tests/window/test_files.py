@@ -1,5 +1,7 @@
 """Opening, closing, and the grid."""
 
+import re
+
 from desktop import wait_for
 from driver import LABEL
 from flows import ORDERS
@@ -25,6 +27,7 @@ def test_closing_asks_about_unsaved_work(start, riffle):
 def test_the_grid_reaches_the_far_corner_of_a_wide_table_and_copies(start, riffle):
     prefixes = ["c"] + ["x"] * 199 + ["last"]
     rows = [",".join(f"{prefix}{column}" for column in range(2500)) for prefix in prefixes]
+    riffle.write("orders.csv", ORDERS)
     editor = start(riffle.write("wide.csv", rows))
     editor.expect("200 rows · 2,500 columns")
     editor.click("c0, row 1: x0", within=editor.results)
@@ -32,3 +35,8 @@ def test_the_grid_reaches_the_far_corner_of_a_wide_table_and_copies(start, riffl
     editor.find("c2499, row 200: last2499", within=editor.results)
     editor.press("ctrl+c", "F2", "ctrl+v")
     editor.step("last2499")
+
+    # The view has to come back from where the new table has no cells.
+    editor.fill("File", "orders.csv")
+    editor.expect("5 rows · 5 columns")
+    editor.find(re.compile(r"\w+, row \d: .*"), within=editor.results)

@@ -55,7 +55,7 @@ void rf_canvas_add_keys(GtkWidgetClass *widget_class)
                                             arrow[1], arrow[2]);
     }
     /* Not the application's accelerators, which would take these keys from entries. */
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "win.delete", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_BackSpace, 0, "win.delete", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "win.delete", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "win.edit-step", NULL);
 }

@@ -41,8 +41,7 @@ graphene_point_t rf_canvas_dot(RfCanvas *self, RfStep *step, RfDotKind kind, gui
 
 void rf_canvas_redraw(RfCanvas *self)
 {
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 static void keep_zoom(RfCanvas *self, double zoom)

@@ -94,7 +94,9 @@ static void on_previewed(RfStepForm *self)
         return;
     gboolean failing = preview->error && g_strcmp0(preview->failed_step, preview->step) == 0;
     gboolean shown = check_rows(self->settings, failing);
-    g_autofree char *problem = failing && !shown ? rf_word_problem(preview->error) : NULL;
+    /* Some problems stop only a run. */
+    const char *message = failing ? preview->error : g_hash_table_lookup(preview->problems, preview->step);
+    g_autofree char *problem = message && !shown ? rf_word_problem(message) : NULL;
     rf_label_show(self->problem, problem);
 }
 

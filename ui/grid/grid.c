@@ -98,10 +98,10 @@ static void describe_cursor(RfGrid *self)
     rf_widget_set_label(self->cursor, label);
 }
 
+/* GTK 4.8 can lose a request for a mere allocation when a neighbour is resized in the same frame. */
 static void redraw(RfGrid *self)
 {
-    gtk_widget_queue_allocate(GTK_WIDGET(self));
-    gtk_widget_queue_draw(GTK_WIDGET(self));
+    gtk_widget_queue_resize(GTK_WIDGET(self));
 }
 
 static void keep_cursor(RfGrid *self, gint64 row, gint64 column)
@@ -164,19 +164,23 @@ void rf_grid_set_column_width(RfGrid *self, guint column, int width)
     redraw(self);
 }
 
-static void configure(GtkAdjustment *adjustment, double size, int page, int step)
+/* This may move the view, but an allocation must not ask for another. */
+static void configure(RfGrid *self, GtkOrientation orientation, double size, int page, int step)
 {
+    GtkAdjustment *adjustment = self->adjustments[orientation];
     page = MAX(page, 1);
+    g_signal_handlers_block_by_func(adjustment, redraw, self);
     gtk_adjustment_configure(adjustment, gtk_adjustment_get_value(adjustment), 0, MAX(size, page), step,
                              page * 0.9, page);
+    g_signal_handlers_unblock_by_func(adjustment, redraw, self);
 }
 
 static void rf_grid_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     RfGrid *self = RF_GRID(widget);
-    configure(self->adjustments[GTK_ORIENTATION_HORIZONTAL], edge(self, rf_grid_n_columns(self)),
-              width - self->gutter, 40);
-    configure(self->adjustments[GTK_ORIENTATION_VERTICAL], (double)rf_grid_n_rows(self) * self->row_height,
+    configure(self, GTK_ORIENTATION_HORIZONTAL, edge(self, rf_grid_n_columns(self)), width - self->gutter,
+              40);
+    configure(self, GTK_ORIENTATION_VERTICAL, (double)rf_grid_n_rows(self) * self->row_height,
               height - self->header_height, self->row_height);
     if (!rf_grid_n_rows(self))
         return;
