@@ -21,6 +21,7 @@ typedef struct {
 extern const RfCommand rf_command_run;
 extern const RfCommand rf_command_show;
 extern const RfCommand rf_command_preview;
+extern const RfCommand rf_command_trace;
 extern const RfCommand rf_command_sample;
 extern const RfCommand rf_command_samples;
 extern const RfCommand rf_command_reference;

@@ -2,7 +2,9 @@
 #include "command.h"
 #include "steps/registry.h"
 
-enum { LINES_LISTED = 20 };
+enum {
+    LINES_LISTED = 20
+};
 
 static char **assignments;
 static char *row;
@@ -65,7 +67,8 @@ static char *to_text(const RfTrace *trace)
 static RfTrace *trace_back(RfPreviewRequest *request, guint64 number, GCancellable *interrupt, GError **error)
 {
     g_autoptr(RfWorkspace) workspace = rf_workspace_new(workspace_folder);
-    g_autoptr(RfSampleStore) store = request->store = rf_sample_store_new(workspace, rf_flow_path(request->flow));
+    g_autoptr(RfSampleStore) store = request->store =
+        rf_sample_store_new(workspace, rf_flow_path(request->flow));
     g_autoptr(RfPreviewer) previewer = rf_previewer_new();
     g_autoptr(RfPreview) preview = rf_previewer_request(previewer, request, interrupt, error);
     if (preview && preview->error)
@@ -76,7 +79,8 @@ static RfTrace *trace_back(RfPreviewRequest *request, guint64 number, GCancellab
 static RfExit execute(char **operands, GCancellable *interrupt)
 {
     guint64 number = 0;
-    if (!row == !line || !g_ascii_string_to_unsigned(row ? row : line, 10, 1, RF_ORIGIN_LINE_MASK, &number, NULL))
+    if (!row == !line ||
+        !g_ascii_string_to_unsigned(row ? row : line, 10, 1, RF_ORIGIN_LINE_MASK, &number, NULL))
         return rf_exit_usage(&rf_command_trace, "trace needs either --row or --line, with a number from 1");
     if (rf_check_assignments(&rf_command_trace, assignments) != RF_EXIT_OK)
         return RF_EXIT_USAGE;
@@ -85,10 +89,12 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     if (!flow)
         return rf_exit_error(error);
 
-    RfPreviewRequest request = {flow, .assignments = (const char *const *)assignments, .trusted = trust, .complete = TRUE};
+    RfPreviewRequest request = {flow, .assignments = (const char *const *)assignments, .trusted = trust,
+                                .complete = TRUE};
     RfStep *step = rf_flow_resolve(flow, operands[1], &request.port_name);
     request.step = step ? rf_step_id(step) : operands[1];
-    g_autoptr(RfTrace) trace = row ? trace_back(&request, number, interrupt, &error) : rf_trace_on(&request, file, number, interrupt, &error);
+    g_autoptr(RfTrace) trace = row ? trace_back(&request, number, interrupt, &error)
+                                   : rf_trace_on(&request, file, number, interrupt, &error);
     if (!trace)
         return rf_exit_error(error);
     g_autofree char *text = json ? to_json(trace) : to_text(trace);
@@ -96,9 +102,12 @@ static RfExit execute(char **operands, GCancellable *interrupt)
 }
 
 static const GOptionEntry options[] = {
-    {"row", 0, 0, G_OPTION_ARG_FILENAME, &row, "Trace this row of the step's preview back to its sources", "N"},
-    {"line", 0, 0, G_OPTION_ARG_FILENAME, &line, "Follow the row on this line of a source through the full data", "N"},
-    {"file", 0, 0, G_OPTION_ARG_FILENAME, &file, "With --line: which of a glob's files, as messages name it", "NAME"},
+    {"row", 0, 0, G_OPTION_ARG_FILENAME, &row, "Trace this row of the step's preview back to its sources",
+     "N"},
+    {"line", 0, 0, G_OPTION_ARG_FILENAME, &line,
+     "Follow the row on this line of a source through the full data", "N"},
+    {"file", 0, 0, G_OPTION_ARG_FILENAME, &file, "With --line: which of a glob's files, as messages name it",
+     "NAME"},
     {"trust", 0, 0, G_OPTION_ARG_NONE, &trust, "Let the flow run its scripts and contact its servers"},
     RF_OPTION_SET(&assignments),
     RF_OPTION_WORKSPACE(&workspace_folder),

@@ -39,11 +39,13 @@ static void count_rows(RfChanges *self, const GArray *parents, guint64 n_given)
         self->rows_added = self->rows_removed = 0;
 }
 
-static void compare_cells(RfChanges *self, RfTable *before, guint old, RfTable *after, guint column, const GArray *parents)
+static void compare_cells(RfChanges *self, RfTable *before, guint old, RfTable *after, guint column,
+                          const GArray *parents)
 {
     for (guint row = 0; row < parents->len; row++) {
         RfParent parent = g_array_index(parents, RfParent, row);
-        if (parent.input != 0 || rf_text_equal(rf_table_cell(before, parent.row, old, NULL), rf_table_cell(after, row, column, NULL)))
+        if (parent.input != 0 || rf_text_equal(rf_table_cell(before, parent.row, old, NULL),
+                                               rf_table_cell(after, row, column, NULL)))
             continue;
         if (!self->changed[column])
             self->changed[column] = g_new0(guint8, parents->len);
@@ -56,16 +58,18 @@ static void compare_cells(RfChanges *self, RfTable *before, guint old, RfTable *
 static RfOperator *bind_again(const RfPreview *preview, guint step)
 {
     const RfLinkedStep *linked = &preview->links->steps[step];
-    if (linked->is_subflow || (linked->flags & (RF_STEP_LATE_COLUMNS | RF_STEP_NEEDS_TRUST)) || preview->port != RF_PORT_MAIN)
+    if (linked->is_subflow || (linked->flags & (RF_STEP_LATE_COLUMNS | RF_STEP_NEEDS_TRUST)) ||
+        preview->port != RF_PORT_MAIN)
         return NULL;
     g_autofree RfSchema **schemas = g_new(RfSchema *, linked->n_inputs);
     for (guint input = 0; input < linked->n_inputs; input++) {
-        RfTable *table = rf_preview_input(preview, step, input);
+        RfTable *table = rf_rows_given(preview, step, input);
         if (!table)
             return NULL;
         schemas[input] = table->schema;
     }
-    return rf_binding_bind(&(RfBinding){linked->environment, linked->step, linked->n_inputs, schemas, linked->input_ids}, NULL);
+    return rf_binding_bind(
+        &(RfBinding){linked->environment, linked->step, linked->n_inputs, schemas, linked->input_ids}, NULL);
 }
 
 RfChanges *rf_find_changes(const RfPreview *preview, GCancellable *cancellable)
@@ -86,8 +90,11 @@ RfChanges *rf_find_changes(const RfPreview *preview, GCancellable *cancellable)
     g_autoptr(RfOperator) op = bind_again(preview, step);
     self->columns_removed = rf_schema_length(before->schema);
     for (guint column = 0; column < self->n_columns && !g_cancellable_is_cancelled(cancellable); column++) {
-        int copied = op && op->class->trace && op->schemas[RF_PORT_MAIN] ? op->class->trace(op, 0, column) : -1;
-        int old = copied >= 0 ? copied : rf_schema_find_exact(before->schema, rf_schema_field(after->schema, column)->name);
+        int copied =
+            op && op->class->trace && op->schemas[RF_PORT_MAIN] ? op->class->trace(op, 0, column) : -1;
+        int old = copied >= 0
+                      ? copied
+                      : rf_schema_find_exact(before->schema, rf_schema_field(after->schema, column)->name);
         self->added[column] = old < 0;
         self->columns_added += old < 0;
         self->columns_removed -= old >= 0 && self->columns_removed;

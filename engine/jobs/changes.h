@@ -2,7 +2,8 @@
 
 #include "jobs/preview.h"
 
-/* What the step of a preview did to its first input, at the port that is shown. Shared: rf_ref(), rf_unref(). */
+/* What the step of a preview did to its first input, at the port that is shown. Shared: rf_ref(), rf_unref().
+ */
 typedef struct {
     RfShared shared;
     guint64 rows_added;   /* that come from no row of the input, or from one that gave a row already */
@@ -20,8 +21,8 @@ typedef struct {
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfChanges, rf_unref)
 
-/* NULL for a source, where a sample stands in for the step, or on cancellation. It runs the step again, so call
- * it off the main thread. */
+/* NULL for a source, where a sample stands in for the step, or on cancellation. It runs the step again, so
+ * call it off the main thread. */
 RfChanges *rf_find_changes(const RfPreview *preview, GCancellable *cancellable);
 
 gboolean rf_changes_column_is_added(const RfChanges *changes, guint column);

@@ -1,11 +1,13 @@
 #include "jobs/full-check.h"
 
-#include "jobs/watch.h"
+#include "jobs/dry-run.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { LOWEST_PRIORITY = 19 };
+enum {
+    LOWEST_PRIORITY = 19
+};
 
 static void clear_check(gpointer data)
 {
@@ -34,20 +36,21 @@ static gpointer place_of(RfSource source)
 }
 
 /* `indexes` gets each one's index plus one, by its place. */
-static GArray *choose_watches(const RfLinks *links, GHashTable *indexes)
+static GArray *choose_tallies(const RfLinks *links, GHashTable *indexes)
 {
-    GArray *watches = g_array_new(FALSE, FALSE, sizeof(RfWatch));
+    GArray *tallies = rf_tallies_new();
     for (guint step = 0; step < links->n_steps; step++) {
         const RfLinkedStep *linked = &links->steps[step];
         for (guint input = 0; linked->presence == RF_PRESENT && input <= linked->n_inputs; input++) {
-            RfSource source = input < linked->n_inputs ? linked->inputs[input] : rf_links_rows_at(links, step, RF_PORT_MAIN);
+            RfSource source = input < linked->n_inputs ? linked->inputs[input]
+                                                       : rf_links_rows_at(links, step, RF_PORT_MAIN);
             if (g_hash_table_contains(indexes, place_of(source)))
                 continue;
-            g_array_append_vals(watches, &(RfWatch){source}, 1);
-            g_hash_table_insert(indexes, place_of(source), GUINT_TO_POINTER(watches->len));
+            g_array_append_vals(tallies, &(RfTally){source}, 1);
+            g_hash_table_insert(indexes, place_of(source), GUINT_TO_POINTER(tallies->len));
         }
     }
-    return watches;
+    return tallies;
 }
 
 static RfFullCheck *check(RfLinks *links)
@@ -56,16 +59,18 @@ static RfFullCheck *check(RfLinks *links)
     self->counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     guint n_steps = links->n_steps;
     g_autoptr(GHashTable) indexes = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) watches = choose_watches(links, indexes);
+    g_autoptr(GArray) tallies = choose_tallies(links, indexes);
     self->record.started = g_get_real_time();
-    rf_watch(links, (RfWatch *)watches->data, watches->len, 0, &self->record);
+    rf_dry_run(links, tallies, 0, &self->record);
     self->complete = self->record.ok;
     for (guint step = 0; step < n_steps; step++) {
         for (guint port = 0; port < links->steps[step].n_ports; port++) {
-            guint number = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, place_of(rf_links_rows_at(links, step, port))));
-            const RfWatch *watch = number ? &g_array_index(watches, RfWatch, number - 1) : NULL;
-            if (watch && watch->complete)
-                g_hash_table_insert(self->counts, port_key(links->steps[step].id, port), g_memdup2(&(guint64){watch->n_rows}, sizeof(guint64)));
+            guint number =
+                GPOINTER_TO_UINT(g_hash_table_lookup(indexes, place_of(rf_links_rows_at(links, step, port))));
+            const RfTally *tally = number ? &g_array_index(tallies, RfTally, number - 1) : NULL;
+            if (tally && tally->complete)
+                g_hash_table_insert(self->counts, port_key(links->steps[step].id, port),
+                                    g_memdup2(&(guint64){tally->n_rows}, sizeof(guint64)));
         }
     }
     return self;
@@ -77,7 +82,8 @@ static gpointer check_in_thread(gpointer data)
     g_autoptr(GTask) task = data;
     setpriority(PRIO_PROCESS, (id_t)gettid(), LOWEST_PRIORITY);
     GError *error = NULL;
-    g_autoptr(RfLinks) links = rf_links_for_watching(g_task_get_task_data(task), g_task_get_cancellable(task), &error);
+    g_autoptr(RfLinks) links =
+        rf_links_for_dry_run(g_task_get_task_data(task), g_task_get_cancellable(task), &error);
     if (links)
         g_task_return_pointer(task, check(links), rf_unref);
     else
@@ -94,11 +100,12 @@ static void free_request(gpointer data)
     g_free(request);
 }
 
-void rf_full_check_async(const RfPreviewRequest *request, GCancellable *cancellable, GAsyncReadyCallback callback,
-                         gpointer data)
+void rf_full_check_async(const RfPreviewRequest *request, GCancellable *cancellable,
+                         GAsyncReadyCallback callback, gpointer data)
 {
     GTask *task = g_task_new(NULL, cancellable, callback, data);
-    RfPreviewRequest frozen = {rf_flow_freeze(request->flow), request->edited ? rf_flow_freeze(request->edited) : NULL,
+    RfPreviewRequest frozen = {rf_flow_freeze(request->flow),
+                               request->edited ? rf_flow_freeze(request->edited) : NULL,
                                .assignments = (const char *const *)g_strdupv((GStrv)request->assignments),
                                .trusted = request->trusted};
     g_task_set_task_data(task, g_memdup2(&frozen, sizeof frozen), free_request);

@@ -5,7 +5,7 @@
 
 #define POSITIONS "input"
 
-RfTable *rf_preview_input(const RfPreview *preview, guint step, guint input)
+RfTable *rf_rows_given(const RfPreview *preview, guint step, guint input)
 {
     if (input == 1 && preview->facts[step].right)
         return preview->facts[step].right;
@@ -55,7 +55,8 @@ static GArray *read_positions(RfTable *table, RfTable *const *inputs)
         for (guint row = 0; row < batch->n_rows; row++) {
             RfParent parent = {RF_NO_INPUT};
             if (origins && origins->states[row] == RF_VALID)
-                for (parent = (RfParent){0, (guint32)origins->values[row]}; parent.row >= inputs[parent.input]->n_rows;)
+                for (parent = (RfParent){0, (guint32)origins->values[row]};
+                     parent.row >= inputs[parent.input]->n_rows;)
                     parent.row -= (guint32)inputs[parent.input++]->n_rows;
             g_array_append_val(parents, parent);
         }
@@ -74,7 +75,7 @@ static GArray *run_again(const RfPreview *preview, RfSource source, RfTable *fir
     g_autofree RfSchema **schemas = g_new(RfSchema *, linked->n_inputs);
     gint64 next = rf_origin(POSITIONS, 0);
     for (guint input = 0; input < linked->n_inputs; input++) {
-        RfTable *table = first && !input ? first : rf_preview_input(preview, source.step, input);
+        RfTable *table = first && !input ? first : rf_rows_given(preview, source.step, input);
         if (!table)
             return NULL;
         g_ptr_array_add(inputs, number_rows(table, &next));
@@ -85,7 +86,8 @@ static GArray *run_again(const RfPreview *preview, RfSource source, RfTable *fir
     options.cancellable = cancellable;
     RfBinding binding = {linked->environment, linked->step, linked->n_inputs, schemas, linked->input_ids};
     g_autoptr(RfStepResult) result = rf_step_result_compute(&binding, (RfTable **)inputs->pdata, &options);
-    gboolean computed = result && !result->error && !g_cancellable_is_cancelled(cancellable) && result->tables[source.port];
+    gboolean computed =
+        result && !result->error && !g_cancellable_is_cancelled(cancellable) && result->tables[source.port];
     return computed ? read_positions(result->tables[source.port], (RfTable **)inputs->pdata) : NULL;
 }
 
@@ -93,7 +95,7 @@ GArray *rf_find_parents(const RfPreview *preview, RfSource source, GCancellable 
 {
     const RfLinkedStep *linked = &preview->links->steps[source.step];
     RfTable *shown = preview->facts[source.step].tables[source.port];
-    if (shown && linked->n_inputs && shown == rf_preview_input(preview, source.step, 0)) {
+    if (shown && linked->n_inputs && shown == rf_rows_given(preview, source.step, 0)) {
         GArray *same = g_array_new(FALSE, FALSE, sizeof(RfParent));
         for (RfParent parent = {0}; parent.row < shown->n_rows; parent.row++)
             g_array_append_val(same, parent);
@@ -104,16 +106,17 @@ GArray *rf_find_parents(const RfPreview *preview, RfSource source, GCancellable 
 }
 
 /* They are the rows that the join does not give as unmatched when it has only those. */
-GArray *rf_find_partners(const RfPreview *preview, guint step, const GArray *rows, GCancellable *cancellable)
+GArray *rf_find_matches(const RfPreview *preview, guint step, const GArray *rows, GCancellable *cancellable)
 {
-    RfTable *left = rf_preview_input(preview, step, 0);
+    RfTable *left = rf_rows_given(preview, step, 0);
     g_autoptr(RfTable) some = left ? rf_table_take(left, rows) : NULL;
-    g_autoptr(GArray) unmatched = some ? run_again(preview, (RfSource){step, RF_PORT_EXTRA + 1}, some, cancellable) : NULL;
+    g_autoptr(GArray) unmatched =
+        some ? run_again(preview, (RfSource){step, RF_PORT_EXTRA + 1}, some, cancellable) : NULL;
     if (!unmatched)
         return NULL;
     GArray *partners = g_array_new(FALSE, FALSE, sizeof(guint32));
     guint next = 0;
-    for (guint32 row = 0; row < rf_preview_input(preview, step, 1)->n_rows; row++) {
+    for (guint32 row = 0; row < rf_rows_given(preview, step, 1)->n_rows; row++) {
         if (next < unmatched->len && g_array_index(unmatched, RfParent, next).row == row)
             next++;
         else

@@ -18,3 +18,4 @@ engine_sources += files(
 )
 
 engine_sources += files('trust.c')
+engine_sources += files('changes.c', 'dry-run.c', 'full-check.c', 'lineage.c', 'trace-back.c', 'trace-on.c', 'trace.c')

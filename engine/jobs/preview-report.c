@@ -62,6 +62,7 @@ static void take_facts(RfPreviewing *self, guint index)
         facts->sampled |= visit->stand_ins[source.port].sample != NULL;
         facts->counts[port] = counted ? result->counts[own_port] : -1;
     }
+    facts->right = own ? rf_ref(own->right) : NULL;
     facts->error = g_strdup(find_error(self, index));
     facts->measures = own && own->measures && !own->partial ? g_array_ref(own->measures) : NULL;
     facts->detected = own && own->detected ? g_array_ref(own->detected) : NULL;

@@ -49,6 +49,7 @@ static void clear_facts(RfStepFacts *facts)
         rf_unref(facts->schemas[port]);
         rf_unref(facts->tables[port]);
     }
+    rf_unref(facts->right);
     g_free(facts->tables);
     g_free(facts->schemas);
     g_free(facts->counts);

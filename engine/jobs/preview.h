@@ -32,6 +32,7 @@ typedef struct {
     /* By port: the rows that lead to the step that is asked for; NULL for others, and where they were dropped
      * to make room. */
     RfTable **tables;
+    RfTable *right;     /* of a join: its second input, if that was given partners from the full data */
     gboolean sampled;   /* a generated sample stands in for one of its ports */
     RfSchema **schemas; /* by port; NULL where the columns are not known */
     char *error;        /* why it cannot be bound, or failed on the sample; or NULL */

@@ -1,7 +1,12 @@
 #include "algorithms/key-table.h"
 #include "algorithms/keys.h"
+#include "flow/setting.h"
 #include "jobs/lineage.h"
 #include "jobs/trace.h"
+
+enum {
+    MOST_RUNS = 200
+};
 
 typedef struct {
     const RfPreview *preview;
@@ -41,7 +46,9 @@ static GArray *rows_at(Tracing *self, gpointer place)
 static GArray *rows_of_input(Tracing *self, guint step, guint input)
 {
     gboolean partners = input == 1 && self->preview->facts[step].right;
-    return rows_at(self, place_of(partners ? (RfSource){step} : self->preview->links->steps[step].inputs[input], partners));
+    return rows_at(
+        self,
+        place_of(partners ? (RfSource){step} : self->preview->links->steps[step].inputs[input], partners));
 }
 
 static RfColumn *encode(RfBatch *batch, const RfSchema *schema, const GArray *names)
@@ -56,9 +63,11 @@ static RfColumn *encode(RfBatch *batch, const RfSchema *schema, const GArray *na
 static gboolean add_rows_behind(Tracing *self, guint step, RfTable *totals)
 {
     const RfLinkedStep *linked = &self->preview->links->steps[step];
-    RfTable *input = rf_preview_input(self->preview, step, 0);
+    RfTable *input = rf_rows_given(self->preview, step, 0);
     RfBinding binding = {linked->environment, linked->step, 1, &input->schema};
-    g_autoptr(GArray) columns = rf_step_type_find_setting(rf_step_type(linked->step), "by") ? rf_binding_columns(&binding, "by", NULL) : NULL;
+    g_autoptr(GArray) columns = rf_step_type_find_setting(rf_step_type(linked->step), "by")
+                                    ? rf_binding_columns(&binding, "by", NULL)
+                                    : NULL;
     if (!columns)
         return FALSE;
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(RfField));
@@ -86,29 +95,46 @@ static gboolean add_rows_behind(Tracing *self, guint step, RfTable *totals)
     return TRUE;
 }
 
-/* Where a join gave one row for each partner, the one row that is traced has one of them. */
-static void narrow_partners(GArray *partners, const GArray *parents, guint32 row)
+/* Of a row that has several partners, only those that gave the traced rows. Returns whether it could tell. */
+static gboolean add_some_partners(Tracing *self, guint step, const GArray *parents, const GArray *rows,
+                                  guint32 first, guint count)
 {
-    RfParent own = g_array_index(parents, RfParent, row);
-    guint before = 0;
-    guint count = 0;
-    for (guint32 i = 0; i < parents->len; i++) {
-        gboolean same = memcmp(&g_array_index(parents, RfParent, i), &own, sizeof own) == 0;
-        before += same && i < row;
-        count += same;
-    }
-    if (count == partners->len) {
-        g_array_index(partners, guint32, 0) = g_array_index(partners, guint32, before);
-        g_array_set_size(partners, 1);
-    }
+    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_array_append_val(left, g_array_index(parents, RfParent, first).row);
+    g_autoptr(GArray) partners = rf_find_matches(self->preview, step, left, self->cancellable);
+    if (!partners || partners->len != count)
+        return FALSE;
+    for (guint32 row = first; row < first + count; row++)
+        if (g_array_binary_search((GArray *)rows, &row, compare_rows, NULL))
+            g_array_append_val(rows_of_input(self, step, 1), g_array_index(partners, guint32, row - first));
+    return TRUE;
 }
 
-static void add_partners(Tracing *self, guint step, const GArray *parents, const GArray *rows, GArray *lefts)
+/* A join gives a left row's matches one after another, in the order of the right. Telling them apart takes a
+ * run of the join for each such row, so past a number of those, all their partners count. */
+static void add_partners(Tracing *self, guint step, const GArray *parents, const GArray *rows)
 {
-    sort_distinct(lefts);
-    g_autoptr(GArray) partners = rf_find_partners(self->preview, step, lefts, self->cancellable);
-    if (partners && rows->len == 1)
-        narrow_partners(partners, parents, g_array_index(rows, guint32, 0));
+    const RfParent *all = (const RfParent *)parents->data;
+    g_autoptr(GArray) lefts = g_array_new(FALSE, FALSE, sizeof(guint32));
+    guint runs_left = MOST_RUNS;
+    for (guint i = 0; i < rows->len;) {
+        guint32 first = g_array_index(rows, guint32, i);
+        guint32 end = first + 1;
+        while (first && memcmp(&all[first - 1], &all[first], sizeof *all) == 0)
+            first--;
+        while (end < parents->len && memcmp(&all[end], &all[first], sizeof *all) == 0)
+            end++;
+        guint n_traced = 0;
+        for (; i < rows->len && g_array_index(rows, guint32, i) < end; i++)
+            n_traced++;
+        gboolean some = all[first].input == 0 && n_traced < end - first && runs_left;
+        runs_left -= some;
+        if (all[first].input == 0 &&
+            !(some && add_some_partners(self, step, parents, rows, first, end - first)))
+            g_array_append_val(lefts, all[first].row);
+    }
+    g_autoptr(GArray) partners =
+        lefts->len ? rf_find_matches(self->preview, step, lefts, self->cancellable) : NULL;
     if (partners)
         g_array_append_vals(rows_of_input(self, step, 1), partners->data, partners->len);
 }
@@ -119,7 +145,6 @@ static gboolean follow(Tracing *self, RfSource source, const GArray *rows)
     g_autoptr(GArray) parents = rf_find_parents(self->preview, source, self->cancellable);
     if (!parents)
         return FALSE;
-    g_autoptr(GArray) lefts = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) totals = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint i = 0; i < rows->len; i++) {
         RfParent parent = g_array_index(parents, RfParent, g_array_index(rows, guint32, i));
@@ -127,12 +152,11 @@ static gboolean follow(Tracing *self, RfSource source, const GArray *rows)
             g_array_append_val(totals, g_array_index(rows, guint32, i));
         else
             g_array_append_val(rows_of_input(self, source.step, parent.input), parent.row);
-        if (parent.input == 0)
-            g_array_append_val(lefts, parent.row);
     }
-    if ((self->preview->links->steps[source.step].flags & RF_STEP_MATCHES) && lefts->len)
-        add_partners(self, source.step, parents, rows, lefts);
-    g_autoptr(RfTable) taken = totals->len ? rf_table_take(self->preview->facts[source.step].tables[source.port], totals) : NULL;
+    if (self->preview->links->steps[source.step].flags & RF_STEP_MATCHES)
+        add_partners(self, source.step, parents, rows);
+    g_autoptr(RfTable) taken =
+        totals->len ? rf_table_take(self->preview->facts[source.step].tables[source.port], totals) : NULL;
     return !taken || add_rows_behind(self, source.step, taken);
 }
 
@@ -146,7 +170,8 @@ static void add_end(RfTrace *trace, const RfLinkedStep *linked, RfTable *table, 
     RfTable *taken = rf_table_take(table, rows);
     gint64 origin = rf_table_origin(taken, 0);
     g_autofree char *first = origin ? rf_origin_describe(origin) : NULL;
-    char *sentence = !first           ? describe_rows(rows->len, "The row cannot be followed further back", "rows, which cannot be followed further back")
+    char *sentence = !first           ? describe_rows(rows->len, "The row cannot be followed further back",
+                                                      "rows, which cannot be followed further back")
                      : rows->len == 1 ? g_strdup(first)
                                       : g_strdup_printf("%u rows, the first from %s", rows->len, first);
     rf_trace_add(trace, linked->id, sentence, taken, FALSE);
@@ -162,7 +187,8 @@ static void visit(Tracing *self, guint step, RfTrace *trace)
             continue;
         sort_distinct(rows);
         if (follow(self, (RfSource){step, port}, rows))
-            rf_trace_add(trace, links->steps[step].id, describe_rows(rows->len, "1 row", "rows"), NULL, FALSE);
+            rf_trace_add(trace, links->steps[step].id, describe_rows(rows->len, "1 row", "rows"), NULL,
+                         FALSE);
         else
             add_end(trace, &links->steps[step], facts->tables[port], rows);
     }

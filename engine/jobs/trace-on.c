@@ -1,61 +1,62 @@
+#include "jobs/dry-run.h"
 #include "jobs/trace.h"
-#include "jobs/watch.h"
 
 typedef struct {
     RfLinks *links;
     guint n_steps;
-    GArray *watches; /* of RfWatch: each port of each step after the source */
-    guint *first;    /* by step: the index of its first watch */
+    GArray *tallies; /* of RfTally: each port of each step after the source */
+    guint *first;    /* by step: the index of its first tally */
     guint8 *reached;
+    const char *file;
 } Tracing;
 
 static void clear_tracing(Tracing *self)
 {
     rf_links_free(self->links);
-    g_clear_pointer(&self->watches, g_array_unref);
+    g_clear_pointer(&self->tallies, g_array_unref);
     g_free(self->first);
     g_free(self->reached);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tracing, clear_tracing)
 
-static gboolean is_watched(const Tracing *self, guint step)
+static gboolean is_tallied(const Tracing *self, guint step)
 {
     const RfLinkedStep *linked = &self->links->steps[step];
     return self->reached[step] && !linked->is_subflow && linked->presence == RF_PRESENT;
 }
 
-static const RfWatch *watch_at(const Tracing *self, RfSource source)
+static const RfTally *tally_at(const Tracing *self, RfSource source)
 {
-    for (guint i = self->first[source.step]; is_watched(self, source.step) && i < self->watches->len; i++) {
-        const RfWatch *watch = &g_array_index(self->watches, RfWatch, i);
-        if (watch->source.step != source.step)
+    for (guint i = self->first[source.step]; is_tallied(self, source.step) && i < self->tallies->len; i++) {
+        const RfTally *tally = &g_array_index(self->tallies, RfTally, i);
+        if (tally->source.step != source.step)
             break;
-        if (watch->source.port == source.port)
-            return watch;
+        if (tally->source.port == source.port)
+            return tally;
     }
     return NULL;
 }
 
-static gboolean has_row(const Tracing *self, RfSource source)
+static gsize count_found(const Tracing *self, RfSource source)
 {
-    const RfWatch *watch = watch_at(self, source);
-    return watch && watch->n_found;
+    const RfTally *tally = tally_at(self, source);
+    return tally ? GPOINTER_TO_SIZE(g_hash_table_lookup(tally->found, self->file)) : 0;
 }
 
-static void add_watches(Tracing *self, guint source)
+static void add_tallies(Tracing *self, guint source)
 {
     self->n_steps = self->links->n_steps;
-    self->watches = g_array_new(FALSE, FALSE, sizeof(RfWatch));
+    self->tallies = rf_tallies_new();
     self->first = g_new0(guint, self->n_steps);
     self->reached = g_new0(guint8, self->n_steps);
     self->reached[source] = TRUE;
     rf_links_flag_descendants(self->links, self->reached);
     for (guint step = 0; step < self->n_steps; step++) {
-        self->first[step] = self->watches->len;
-        for (guint port = 0; is_watched(self, step) && port < self->links->steps[step].n_ports; port++)
+        self->first[step] = self->tallies->len;
+        for (guint port = 0; is_tallied(self, step) && port < self->links->steps[step].n_ports; port++)
             if (rf_step_has_port(self->links->steps[step].step, port))
-                g_array_append_vals(self->watches, &(RfWatch){{step, port}}, 1);
+                g_array_append_vals(self->tallies, &(RfTally){{step, port}}, 1);
     }
 }
 
@@ -74,14 +75,17 @@ static char *describe_fate(const Tracing *self, guint step, gboolean only_second
     const RfLinkedStep *linked = &self->links->steps[step];
     if (linked->flags & RF_STEP_OUTPUT)
         return g_strdup("It is written");
-    const RfWatch *result = watch_at(self, (RfSource){step});
-    if (result->n_found)
-        return result->n_found == 1 ? g_strdup("It goes on") : g_strdup_printf("It becomes %" G_GUINT64_FORMAT " rows", (guint64)result->n_found);
+    const RfTally *result = tally_at(self, (RfSource){step});
+    gsize count = count_found(self, (RfSource){step});
+    if (count)
+        return count == 1 ? g_strdup("It goes on")
+                          : g_strdup_printf("It becomes %" G_GSIZE_FORMAT " rows", count);
     for (guint port = RF_PORT_ERRORS; port < linked->n_ports; port++) {
-        if (!has_row(self, (RfSource){step, port}))
+        if (!count_found(self, (RfSource){step, port}))
             continue;
         *dropped = !is_linked(self, (RfSource){step, port});
-        return g_strdup_printf(*dropped ? "It is dropped here: it leaves by “%s”, which is linked to nothing" : "It leaves by “%s”",
+        return g_strdup_printf(*dropped ? "It is dropped here: it leaves by “%s”, which is linked to nothing"
+                                        : "It leaves by “%s”",
                                rf_step_port_label(linked->step, port));
     }
     if (only_second && (linked->flags & RF_STEP_MATCHES))
@@ -92,43 +96,59 @@ static char *describe_fate(const Tracing *self, guint step, gboolean only_second
     return g_strdup("It is dropped here");
 }
 
-static void add_stop(const Tracing *self, guint step, gboolean is_source, const RfRunRecord *record, RfTrace *trace)
+static void add_stop(const Tracing *self, guint step, gboolean is_source, const RfRunRecord *record,
+                     RfTrace *trace)
 {
     const RfLinkedStep *linked = &self->links->steps[step];
-    gboolean first = is_source || (linked->n_inputs && has_row(self, linked->inputs[0]));
+    gboolean first = is_source || (linked->n_inputs && count_found(self, linked->inputs[0]));
     gboolean given = first;
     for (guint input = 1; input < linked->n_inputs; input++)
-        given |= has_row(self, linked->inputs[input]);
+        given |= count_found(self, linked->inputs[input]) > 0;
     if (!given || linked->is_subflow)
         return;
-    const RfWatch *result = watch_at(self, (RfSource){step});
+    const RfTally *result = tally_at(self, (RfSource){step});
     gboolean dropped = FALSE;
-    char *sentence = linked->presence != RF_PRESENT     ? g_strdup("The step is skipped")
-                     : result && !result->complete      ? g_strconcat("The step could not be run. ", record->steps[step].error, NULL)
-                                                        : describe_fate(self, step, !first, &dropped);
+    char *sentence = linked->presence != RF_PRESENT ? g_strdup("The step is skipped")
+                     : result && !result->complete
+                         ? g_strconcat("The step could not be run. ", record->steps[step].error, NULL)
+                         : describe_fate(self, step, !first, &dropped);
     rf_trace_add(trace, linked->id, sentence, NULL, dropped);
 }
 
-static gboolean check_start(const Tracing *self, guint source, guint64 line, const RfRunRecord *record, GError **error)
+/* Without a name, the file is the only one of the source's that has the line. */
+static gboolean check_start(Tracing *self, guint source, guint64 line, const RfRunRecord *record,
+                            GError **error)
 {
-    if (has_row(self, (RfSource){source}) || has_row(self, (RfSource){source, RF_PORT_ERRORS}))
-        return TRUE;
+    for (guint port = RF_PORT_MAIN; port <= RF_PORT_ERRORS; port++) {
+        const RfTally *tally = tally_at(self, (RfSource){source, port});
+        g_autoptr(GList) files = tally ? g_hash_table_get_keys(tally->found) : NULL;
+        if (!self->file && files && files->next)
+            return rf_fail(error, RF_ERROR_FLOW, "Several files have that line, such as %s: say which",
+                           (char *)files->data);
+        if (!self->file && files)
+            self->file = files->data;
+        if (self->file && count_found(self, (RfSource){source, port}))
+            return TRUE;
+    }
     if (source < record->n_steps && record->steps[source].error)
         return rf_fail(error, RF_ERROR_DATA, "%s", record->steps[source].error);
-    return rf_fail(error, RF_ERROR_DATA, "No row of %s starts on line %" G_GUINT64_FORMAT, self->links->steps[source].described, line);
+    return rf_fail(error, RF_ERROR_DATA, "No row of %s starts on line %" G_GUINT64_FORMAT,
+                   self->links->steps[source].described, line);
 }
 
-RfTrace *rf_trace_on(const RfPreviewRequest *request, const char *file, guint64 line, GCancellable *cancellable,
-                     GError **error)
+RfTrace *rf_trace_on(const RfPreviewRequest *request, const char *file, guint64 line,
+                     GCancellable *cancellable, GError **error)
 {
-    g_auto(Tracing) self = {rf_links_for_watching(request, cancellable, error)};
+    g_auto(Tracing) self = {rf_links_for_dry_run(request, cancellable, error)};
     int source = self.links ? rf_links_find(self.links, request->step, error) : -1;
     if (source < 0)
         return NULL;
-    add_watches(&self, (guint)source);
+    add_tallies(&self, (guint)source);
     g_auto(RfRunRecord) record = {0};
-    rf_watch(self.links, (RfWatch *)self.watches->data, self.watches->len, file ? rf_origin(file, line) : (gint64)line, &record);
-    if (g_cancellable_set_error_if_cancelled(cancellable, error) || !check_start(&self, (guint)source, line, &record, error))
+    rf_dry_run(self.links, self.tallies, line, &record);
+    self.file = file;
+    if (g_cancellable_set_error_if_cancelled(cancellable, error) ||
+        !check_start(&self, (guint)source, line, &record, error))
         return NULL;
     RfTrace *trace = rf_trace_new();
     for (guint i = 0; i < self.n_steps; i++)

@@ -77,7 +77,8 @@ void rf_plan_record_outcome(RfPlan *self, guint index, const RfOutcome *outcome)
     record->status = outcome->ran && !record->is_output ? RF_STATUS_RAN : RF_STATUS_SKIPPED;
     self->steps[index].complete = outcome->complete;
     self->done[index] = TRUE;
-    if (outcome->first_row_error && rf_step_on_error(self->links->steps[index].step) == RF_ON_ERROR_STOP)
+    RfStep *step = self->links->steps[index].step;
+    if (outcome->first_row_error && step && rf_step_on_error(step) == RF_ON_ERROR_STOP)
         rf_plan_warn(self, index, outcome->first_row_error);
     if (outcome->error)
         rf_plan_fail_step(self, index, outcome->error->message);

@@ -20,10 +20,10 @@ static const Member texts[] = {MEMBER(title),   MEMBER(error), MEMBER(warning), 
 static const Member counts[] = {MEMBER(rejected), MEMBER(emptied), MEMBER(spilled_bytes),
                                 MEMBER(source_bytes)};
 
-void rf_run_record_clear(RfRunRecord *record)
+void rf_run_record_keep(RfRunRecord *record, guint n_steps)
 {
-    for (guint i = 0; i < record->n_steps; i++) {
-        RfStepRecord *step = &record->steps[i];
+    while (record->n_steps > n_steps) {
+        RfStepRecord *step = &record->steps[--record->n_steps];
         for (guint member = 0; member < G_N_ELEMENTS(texts); member++)
             g_free(G_STRUCT_MEMBER(char *, step, texts[member].offset));
         g_free(step->id);
@@ -31,6 +31,11 @@ void rf_run_record_clear(RfRunRecord *record)
         g_strfreev(step->columns);
         g_clear_pointer(&step->measures, g_array_unref);
     }
+}
+
+void rf_run_record_clear(RfRunRecord *record)
+{
+    rf_run_record_keep(record, 0);
     g_free(record->steps);
     g_free(record->error);
     *record = (RfRunRecord){0};

@@ -45,6 +45,9 @@ typedef struct {
 } RfRunRecord;
 
 void rf_run_record_clear(RfRunRecord *record);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RfRunRecord, rf_run_record_clear)
+/* Drops the entries after the first `n_steps`. */
+void rf_run_record_keep(RfRunRecord *record, guint n_steps);
 
 /* As `riffle run --json` prints it. */
 char *rf_run_record_to_json(const RfRunRecord *record);

@@ -27,7 +27,8 @@ def test_text_is_replaced_by_spelling(riffle):
         "s", "1.50", "y", "x"]
 
 
-def test_a_word_put_among_numbers_is_kept_but_not_added_up(riffle):
-    clean = step("clean", columns=["n"], replace={"1": "one", "2": "002"})
-    assert riffle.apply(["n", "1", "2", "3"], clean) == ["n", "one", "002", "3"]
-    riffle.apply_fails(["n", "1"], clean, step("formula", columns=formulas(m="n + 1")), naming="one")
+def test_a_number_that_becomes_a_word_makes_the_column_text(riffle):
+    clean = step("clean", columns=["n"], replace={"1": "Yes"})
+    assert riffle.apply(["n", "1.0", "2"], clean, step("sort", by=["n"])) == ["n", "2", "Yes"]
+    columns = riffle.command("preview", "flow.riffle", "clean", "--json").json["columns"]
+    assert columns == [{"name": "n", "type": "text"}]

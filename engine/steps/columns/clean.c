@@ -64,22 +64,25 @@ static RfColumn *rewrite(RfRewriter *rewriter, guint index, RfColumn *cells, RfR
 {
     const Clean *self = (Clean *)rewriter;
     g_autoptr(RfColumn) texts = tidy_texts(self, cells);
-    gboolean is_text = cells->type == RF_TYPE_TEXT;
+    RfType type = rf_schema_field(rewriter->parent.schemas[RF_PORT_MAIN],
+                                  g_array_index(rewriter->columns, guint, index))
+                      ->type;
+    gboolean is_text = type == RF_TYPE_TEXT;
     if (is_text && !self->words)
         return g_steal_pointer(&texts);
 
-    RfColumn *result = rf_column_new(cells->type, cells->length);
+    RfColumn *result = rf_column_new(type, cells->length);
     rf_column_borrow(result, cells);
     rf_column_borrow(result, texts);
     if (self->words)
         rf_column_borrow(result, self->words);
     for (guint row = 0; row < cells->length; row++) {
         RfValue value = rf_column_get(is_text ? texts : cells, row);
-        gboolean is_number = value.type == RF_TYPE_NUMBER && value.state == RF_VALID;
+        gboolean is_number = cells->type == RF_TYPE_NUMBER && cells->states[row] == RF_VALID;
         const Replacement *found = find_replacement(self, texts->texts[row], is_number);
         if (found || value.state == RF_MISMATCHED)
-            value = rf_value_read(found ? found->new : texts->texts[row], cells->type, RF_READ_STRICTLY,
-                                  &result->arena);
+            value =
+                rf_value_read(found ? found->new : texts->texts[row], type, RF_READ_STRICTLY, &result->arena);
         rf_column_set_view(result, row, &value);
     }
     return rf_column_seal(result);
@@ -136,6 +139,19 @@ static const RfChoice cases[] = {
     {NULL},
 };
 
+/* Putting "Yes" for 1 makes words of a column; putting "unknown" for "n.a." only respells a mismatch. */
+static gboolean keeps_type(const GArray *entries, RfType type)
+{
+    g_auto(RfArena) arena = {0};
+    for (guint i = 0; i < entries->len; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        if (rf_value_read(rf_text(entry->name), type, RF_READ_STRICTLY, &arena).state == RF_VALID &&
+            rf_value_read(rf_text(entry->value), type, RF_READ_STRICTLY, &arena).state == RF_MISMATCHED)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static RfOperator *bind(RfBinding *binding, GError **error)
 {
     GArray *columns = rf_binding_columns(binding, "columns", error);
@@ -160,6 +176,7 @@ static RfOperator *bind(RfBinding *binding, GError **error)
         guint column = g_array_index(columns, guint, i);
         RfField field = *rf_schema_field(schema, column);
         field.untyped = FALSE;
+        field.type = keeps_type(entries, field.type) ? field.type : RF_TYPE_TEXT;
         rf_schema_set_field(schema, column, &field);
     }
     rf_operator_set_schema(op, RF_PORT_MAIN, schema);
@@ -200,9 +217,8 @@ static const RfSetting settings[] = {
 const RfStepType rf_step_clean = {
     .name = "clean",
     .label = "Clean Text",
-    .help =
-        "Trims spaces, changes case and replaces values, in that order. Every column keeps its type: among "
-        "numbers or dates, a new value that is not one is kept as a mismatched cell.",
+    .help = "Trims spaces, changes case and replaces values, in that order. A column keeps its type, unless "
+            "one of its numbers or dates is replaced by a word: it then becomes text.",
     .keywords = "trim spaces whitespace upper lower proper case replace recode map tidy typo spelling",
     .category = RF_CATEGORY_COLUMNS,
     .flags = RF_STEP_ROW_WISE,

@@ -1,2 +1,3 @@
 engine_tests += ['jobs/test-preview']
 engine_tests += ['jobs/test-renaming']
+engine_tests += ['jobs/test-insight']

@@ -3,9 +3,11 @@
 #include "jobs/full-check.h"
 
 #define STEPS \
-    "'settings': {'sample_size': '12'}, 'steps': [{'id': 'in', 'type': 'table', 'csv': 'n,s\\n1,a\\n2,B\\n0,c\\n4,d'}," \
+    "'settings': {'sample_size': '12'}, 'steps': [{'id': 'in', 'type': 'table', 'csv': " \
+    "'n,s\\n1,a\\n2,B\\n0,c\\n4,d'}," \
     "{'id': 'small', 'type': 'filter', 'from': 'in', 'where': 'n < 4'}," \
-    "{'id': 'more', 'type': 'formula', 'from': 'small', 'columns': [{'name': 's', 'expr': 'upper(s)'}, {'name': 'q', 'expr': '1 / n'}]}," \
+    "{'id': 'more', 'type': 'formula', 'from': 'small', 'columns': [{'name': 's', 'expr': 'upper(s)'}, " \
+    "{'name': 'q', 'expr': '1 / n'}]}," \
     "{'id': 'name', 'type': 'rename', 'from': 'more', 'columns': {'s': 't'}}," \
     "{'id': 'all', 'type': 'group', 'from': 'name', 'columns': [{'name': 'rows', 'expr': 'count(*)'}]}," \
     "{'id': 'out', 'type': 'write-csv', 'from': 'small.rest', 'path': 'never/written.csv'}," \
@@ -16,7 +18,8 @@ static RfChanges *changes_at(const char *step)
     g_autoptr(RfFlow) flow = flow_of(STEPS);
     rf_flow_set_setting(flow, "sample_size", NULL, NULL);
     g_autoptr(RfPreviewer) previewer = rf_previewer_new();
-    g_autoptr(RfPreview) preview = rf_previewer_request(previewer, &(RfPreviewRequest){flow, .step = step}, NULL, NULL);
+    g_autoptr(RfPreview) preview =
+        rf_previewer_request(previewer, &(RfPreviewRequest){flow, .step = step}, NULL, NULL);
     return rf_find_changes(preview, NULL);
 }
 
