@@ -3,6 +3,7 @@ engine_sources += files(
   'arena.c',
   'budget.c',
   'buffer.c',
+  'digest.c',
   'error.c',
   'file.c',
   'parallel.c',

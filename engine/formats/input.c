@@ -163,6 +163,11 @@ void rf_input_release(RfInput *self, guint64 offset)
         rf_decoding_release(self->decoding, offset);
 }
 
+gboolean rf_input_is_file(const RfInput *self)
+{
+    return self->path != NULL;
+}
+
 int rf_input_descriptor(const RfInput *self)
 {
     return self->path ? self->fd : -1;

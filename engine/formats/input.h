@@ -38,7 +38,9 @@ gssize rf_input_read(RfInput *input, guint64 offset, char *bytes, gsize length, 
 /* A hint that the bytes before `offset` are done with. */
 void rf_input_release(RfInput *input, guint64 offset);
 
-/* The descriptor that a regular file's stored bytes can be read from; -1 for anything else. */
+/* Whether it is a regular file, and not a pipe or a text. */
+gboolean rf_input_is_file(const RfInput *input);
+/* The descriptor that such a file's stored bytes can be read from, unless it is suspended; else -1. */
 int rf_input_descriptor(const RfInput *input);
 
 /* Between these two, a regular file holds neither a descriptor nor memory, and must not be read. Resuming

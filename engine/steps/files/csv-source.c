@@ -1,103 +1,33 @@
-#include "steps/files/csv-source.h"
+#include "steps/files/csv-source-private.h"
+#include "steps/files/table-settings.h"
 
 enum {
-    FORCED_BYTES_A_ROW = 16
+    FORCED_BYTES_A_ROW = 16,
+    GLANCE = 64 << 10, /* what detection looks at of a file past the source's first RF_DETECTED_BYTES */
 };
 
 const RfChoice rf_delimiter_choices[] = {
     {",", "Comma"}, {";", "Semicolon"}, {"\t", "Tab"}, {"|", "Bar"}, {NULL},
 };
 
-typedef struct {
-    RfOperator op;
-    RfInput *input;
-    RfCsvLayout *layout;
-    gsize chunk_size;
-    guint64 limit; /* no row that starts at or after it is read */
-
-    /* In turn. */
-    guint64 next; /* where the next row starts */
-    gint64 next_origin;
-    guint64 next_line;
-    guint64 short_rows;
-    gboolean ended;
-} CsvSource;
-
-static void clear(RfOperator *op)
-{
-    CsvSource *self = (CsvSource *)op;
-    rf_unref(self->input);
-    rf_unref(self->layout);
-}
-
-/* Takes the block as the file's next, in turn. */
-static gboolean accept(CsvSource *self, RfTask *task, RfCsvBlock *block, RfRowErrors *errors, GError **error)
-{
-    if (block->failure)
-        return rf_input_check_unchanged(self->input, error) &&
-               rf_csv_block_fail(block, self->input, self->next_line, error);
-    block->origin = self->next_origin;
-    self->next = block->end;
-    self->next_origin += block->n_lines;
-    self->next_line += block->n_lines;
-    self->short_rows += block->short_rows;
-    self->ended = block->last || block->end >= self->limit;
-    self->op.partial = !block->last;
-
-    errors->n_rows = block->n_rows;
-    for (guint i = 0; block->problems && i < block->problems->len; i++) {
-        const RfCsvProblem *problem = &g_array_index(block->problems, RfCsvProblem, i);
-        rf_row_errors_add(errors, problem->row, "%s", problem->message);
-    }
-    gboolean cut_off = block->ends_short && self->short_rows == 1;
-    if (cut_off)
-        rf_row_errors_add(errors, block->n_rows - 1,
-                          "The file seems cut off: its last row has too few values and no line end");
-    rf_task_remark(task, "blank row skipped", "blank rows skipped", block->blank_rows);
-    rf_task_remark(task, "short row padded", "short rows padded", block->short_rows - cut_off);
-    rf_task_progress(task, block->end - block->start);
-    return !self->ended || rf_input_check_unchanged(self->input, error);
-}
-
-static gboolean emit(CsvSource *self, RfTask *task, RfCsvBlock *block, const RfRowErrors *errors,
-                     GError **error)
-{
-    const guint8 *needed = self->op.needed[RF_PORT_ERRORS] ? NULL : self->op.needed[RF_PORT_MAIN];
-    g_autoptr(RfBatch) batch = rf_csv_block_batch(block, needed);
-    g_autoptr(RfBatch) result = rf_ref(batch);
-    if (!rf_task_settle(task, batch, errors, &result, error))
-        return FALSE;
-    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
-    return TRUE;
-}
-
-/* Workers read their chunks at the same time, each from a guess of where its first row starts. In turn, a
- * guess is checked against where the chunk before ended, and the chunk is read again if it was wrong. */
-static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
-{
-    CsvSource *self = (CsvSource *)op;
-    guint64 from = self->layout->start + rf_task_chunk(task) * self->chunk_size;
-    guint64 boundary = MIN(from + self->chunk_size, self->limit);
-    if (from >= boundary)
-        return RF_PRODUCE_DONE;
-    g_autoptr(RfCsvBlock) guess =
-        rf_task_chunk(task) ? rf_csv_guess(self->input, self->layout, from, boundary) : NULL;
-
-    rf_task_enter(task);
-    while (!self->ended && self->next < boundary) {
-        g_auto(RfRowErrors) errors = {0};
-        g_autoptr(RfCsvBlock) block =
-            guess && guess->start == self->next
-                ? g_steal_pointer(&guess)
-                : rf_csv_read(self->input, self->layout, self->next, boundary, error);
-        if (!block || !accept(self, task, block, &errors, error) ||
-            !emit(self, task, block, &errors, error)) {
-            self->ended = TRUE;
-            return RF_PRODUCE_FAILED;
-        }
-    }
-    return self->ended ? RF_PRODUCE_DONE : RF_PRODUCE_MORE;
-}
+const RfChoice rf_encoding_choices[] = {
+    {"UTF-8", "UTF-8"},
+    {"windows-1252", "Windows-1252"},
+    {"UTF-16", "UTF-16"},
+    {"ISO-8859-15", "Western European (ISO-8859-15)"},
+    {"MACINTOSH", "Western European (Mac)"},
+    {"windows-1250", "Central European (Windows-1250)"},
+    {"windows-1251", "Cyrillic (Windows-1251)"},
+    {"windows-1253", "Greek (Windows-1253)"},
+    {"windows-1254", "Turkish (Windows-1254)"},
+    {"windows-1255", "Hebrew (Windows-1255)"},
+    {"windows-1256", "Arabic (Windows-1256)"},
+    {"CP932", "Japanese (Shift JIS)"},
+    {"GB18030", "Simplified Chinese (GB18030)"},
+    {"BIG5", "Traditional Chinese (Big5)"},
+    {"CP949", "Korean (CP949)"},
+    {NULL},
+};
 
 gboolean rf_character_setting(RfStep *step, const char *setting, char *character, GError **error)
 {
@@ -113,38 +43,243 @@ gboolean rf_character_setting(RfStep *step, const char *setting, char *character
     return TRUE;
 }
 
-RfOperator *rf_csv_source_new(RfBinding *binding, RfInput *input, RfCsvOptions options, GError **error)
+static const RfCsvSettings *settings_of(const RfCsvFile *self)
 {
-    static const RfOperatorClass class = {.size = sizeof(CsvSource), .produce = produce, .clear = clear};
-    g_autoptr(GArray) entries = rf_step_get_entries(binding->step, "types");
-    g_autoptr(GHashTable) types = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < entries->len; i++) {
-        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
-        RfType type = RF_TYPE_TEXT;
-        rf_type_from_name(entry->value, &type);
-        g_hash_table_insert(types, (gpointer)entry->name, GUINT_TO_POINTER(type));
-    }
-    options.table.types = types;
-    RfCsvLayout *layout = rf_csv_layout_new(input, &options, binding->environment->cancellable, error);
-    if (!layout)
-        return NULL;
-
-    CsvSource *self = rf_binding_new_operator(binding, &class);
-    guint64 most = binding->environment->source_bytes;
-    self->input = rf_ref(input);
-    self->layout = layout;
-    self->chunk_size = rf_batch_forced_rows() ? (gsize)rf_batch_forced_rows() * FORCED_BYTES_A_ROW
-                                              : rf_csv_chunk_size(layout);
-    self->limit = most ? MAX(most, layout->start + 1) : G_MAXUINT64;
-    self->next = layout->start;
-    self->next_line = layout->start_line;
-    self->next_origin = rf_origin(rf_input_name(input), layout->start_line);
-    self->op.source_bytes = rf_input_size(input);
-    rf_operator_set_schema(&self->op, RF_PORT_MAIN, rf_ref(layout->schema));
-    return &self->op;
+    return self->file.source->options;
 }
 
-const RfCsvLayout *rf_csv_source_layout(RfOperator *op)
+void rf_csv_file_start_at(RfCsvFile *self, guint64 offset, guint64 line)
 {
-    return ((CsvSource *)op)->layout;
+    guint64 length = rf_input_length(self->file.input);
+    self->first = self->next = offset;
+    self->next_line = line;
+    if (length != RF_UNKNOWN_LENGTH)
+        self->file.n_chunks = length > offset ? (length - offset - 1) / self->chunk_size + 1 : 1;
+}
+
+static void note_detected(RfCsvFile *self)
+{
+    const RfCsvLayout *layout = self->layout;
+    char quote[2] = {layout->dialect.quote};
+    rf_source_file_detected_text(&self->file, "delimiter", (char[2]){layout->dialect.delimiter});
+    rf_source_file_detected_text(&self->file, "quote", *quote == RF_CSV_NO_QUOTE ? "" : quote);
+    rf_source_file_detected_table(&self->file, layout->header, layout->skip_rows, &layout->conventions);
+    if (!layout->totals_unknown)
+        rf_detected_add(&self->file.detected, "skip_footer",
+                        g_strdup_printf("%" G_GUINT64_FORMAT, layout->footer_rows + layout->totals_rows));
+}
+
+static gboolean detect_layout(RfCsvFile *self, GError **error)
+{
+    RfSourceFile *file = &self->file;
+    RfCsvOptions options = settings_of(self)->options;
+    options.table = rf_source_file_table_options(file, &options.table);
+    options.detected_bytes = file->before < RF_DETECTED_BYTES ? 0 : GLANCE;
+    self->layout = rf_csv_layout_new(file->input, &options, file->source->environment->cancellable, error);
+    self->settled = self->layout && self->layout->detected_end < rf_input_length(file->input);
+    return self->layout != NULL;
+}
+
+static gboolean examine(RfSourceFile *file, GError **error)
+{
+    RfCsvFile *self = (RfCsvFile *)file;
+    const RfCsvSettings *settings = settings_of(self);
+    if (settings->incremental)
+        rf_csv_increment_recall(self);
+    if (!(file->input = rf_ref(settings->input)) && !rf_source_file_open(file, settings->encoding, error))
+        return FALSE;
+    if (settings->incremental)
+        rf_input_allow_growth(file->input);
+    if (!self->layout && !detect_layout(self, error))
+        return FALSE;
+    file->schema = rf_ref(self->layout->schema);
+    self->has_footer = self->layout->end != 0;
+    self->chunk_size = rf_batch_forced_rows() ? (gsize)rf_batch_forced_rows() * FORCED_BYTES_A_ROW
+                                              : rf_csv_chunk_size(self->layout);
+    rf_csv_file_start_at(self, self->layout->start, self->layout->start_line);
+    note_detected(self);
+    return TRUE;
+}
+
+static void remark_on_layout(const RfCsvLayout *layout, RfTask *task)
+{
+    rf_task_remark(task, "title row skipped", "title rows skipped", layout->title_rows);
+    rf_task_remark(task, "blank row skipped", "blank rows skipped", layout->blank_rows);
+    rf_task_remark(task, "footer row skipped", "footer rows skipped", layout->footer_rows);
+    rf_task_remark(task, "totals row skipped", "totals rows skipped", layout->totals_rows);
+    rf_task_remark(task, "empty column skipped", "empty columns skipped", layout->empty_columns);
+}
+
+static gboolean is_cut_off(const RfCsvFile *self, const RfCsvBlock *block)
+{
+    return block->ends_short && self->short_rows + block->short_rows == 1;
+}
+
+/* Replaces `*block` with the rows before its last, or with NULL if there are none. A line end may lie inside
+ * a quoted value, so each is tried, from the last. */
+static gboolean leave_last_row(RfCsvFile *self, RfCsvBlock **block, GError **error)
+{
+    g_autoptr(RfCsvBlock) whole = g_steal_pointer(block);
+    g_autofree char *bytes = g_malloc(whole->end - whole->start);
+    gssize count = rf_input_read(self->file.input, whole->start, bytes, whole->end - whole->start, error);
+    for (gssize at = count - 1; at > 0; at--) {
+        if (bytes[at - 1] != '\n' && bytes[at - 1] != '\r')
+            continue;
+        guint64 end = whole->start + (guint64)at;
+        *block = rf_csv_read(self->file.input, self->layout, whole->start, end, error);
+        if (!*block || (*block)->end == end)
+            return *block != NULL;
+        g_clear_pointer(block, rf_unref);
+    }
+    return count >= 0;
+}
+
+/* Takes the block as the file's next, in turn. */
+static void accept(RfCsvFile *self, RfTask *task, RfCsvBlock *block, RfRowErrors *errors)
+{
+    errors->n_rows = block->n_rows;
+    for (guint i = 0; block->problems && i < block->problems->len; i++) {
+        const RfCsvProblem *problem = &g_array_index(block->problems, RfCsvProblem, i);
+        rf_row_errors_add(errors, problem->row, "%s", problem->message);
+    }
+    gboolean cut_off = is_cut_off(self, block);
+    if (cut_off)
+        rf_row_errors_add(errors, block->n_rows - 1,
+                          "The file seems cut off: its last row has too few values and no line end");
+    rf_task_remark(task, "blank row skipped", "blank rows skipped", block->blank_rows);
+    rf_task_remark(task, "totals row skipped", "totals rows skipped", block->totals_rows);
+    rf_task_remark(task, "short row padded", "short rows padded", block->short_rows - cut_off);
+    if (block->not_data_rows)
+        rf_task_measure(task, "not-data-rows", NULL, block->not_data_rows, block->not_data_example);
+
+    block->origin = rf_origin(rf_input_name(self->file.input), self->next_line);
+    self->next = block->end;
+    self->next_line += block->n_lines;
+    self->short_rows += block->short_rows;
+    self->has_footer |= block->totals_rows > 0;
+    guint64 progress = rf_input_progress(self->file.input, block->end);
+    rf_task_progress(task, progress - MIN(self->progress, progress));
+    self->progress = MAX(self->progress, progress);
+    rf_input_release(self->file.input, block->start);
+}
+
+/* In turn. `*block` is NULL afterwards if all that it had was a row to leave for the next run. */
+static gboolean advance(RfCsvFile *self, RfTask *task, RfCsvBlock **block, RfRowErrors *errors, GError **error)
+{
+    RfInput *input = self->file.input;
+    gboolean incremental = settings_of(self)->incremental;
+    if ((*block)->failure)
+        return rf_input_check_unchanged(input, error) && rf_csv_block_fail(*block, input, self->next_line, error);
+    if (!rf_csv_block_finish(*block, input, self->file.source->op.cancellable, error))
+        return FALSE;
+    self->ended = (*block)->last || (*block)->end >= self->file.limit;
+    if (self->ended && !(*block)->last)
+        self->file.source->op.partial = TRUE;
+    if (incremental && is_cut_off(self, *block)) {
+        rf_task_remark(task, "unfinished row left for the next run", "unfinished rows left for the next run", 1);
+        if (!leave_last_row(self, block, error))
+            return FALSE;
+    }
+    if (*block)
+        accept(self, task, *block, errors);
+    return !self->ended ||
+           (rf_input_check_unchanged(input, error) && (!incremental || rf_csv_increment_check(self, error)));
+}
+
+/* Workers read their chunks at the same time, each from a guess of where its first row starts. In turn, a
+ * guess is checked against where the chunk before ended, and the chunk is read again if it was wrong. A file's
+ * first chunk depends on none. */
+static RfProduce read_chunk(RfSourceFile *file, RfTask *task, guint64 chunk, GError **error)
+{
+    RfCsvFile *self = (RfCsvFile *)file;
+    guint64 from = self->first + chunk * self->chunk_size;
+    guint64 boundary = MIN(from + self->chunk_size, MAX(file->limit, self->first + 1));
+    if (from >= boundary)
+        return RF_PRODUCE_DONE;
+    g_autoptr(RfCsvBlock) guess = chunk ? rf_csv_guess(file->input, self->layout, from, boundary) : NULL;
+    if (chunk)
+        rf_task_enter(task);
+    else if (self->first == self->layout->start)
+        remark_on_layout(self->layout, task);
+
+    gboolean ended = self->ended;
+    for (gboolean more = !ended && self->next < boundary; more;) {
+        g_auto(RfRowErrors) errors = {0};
+        g_autoptr(RfCsvBlock) block = guess && guess->start == self->next
+                                          ? g_steal_pointer(&guess)
+                                          : rf_csv_read(file->input, self->layout, self->next, boundary, error);
+        if (!block || !advance(self, task, &block, &errors, error)) {
+            self->ended = TRUE;
+            return RF_PRODUCE_FAILED;
+        }
+        ended = self->ended;
+        more = !ended && self->next < boundary;
+        if (!more)
+            rf_task_leave(task);
+        g_autoptr(RfBatch) batch = block ? rf_csv_block_batch(block, file->needed) : NULL;
+        if (batch && !rf_source_file_emit(file, task, batch, &errors, error))
+            return RF_PRODUCE_FAILED;
+    }
+    return ended ? RF_PRODUCE_DONE : RF_PRODUCE_MORE;
+}
+
+static RfColumn *texts(RfSourceFile *file, RfBatch *batch, guint column)
+{
+    const guint32 *rows = NULL;
+    guint field = 0;
+    RfCsvBlock *block = (RfCsvBlock *)rf_batch_cells(batch, column, &field, &rows);
+    return rf_column_seal(rf_csv_block_texts(block, field, rows, batch->n_rows));
+}
+
+static void clear_file(RfSourceFile *file)
+{
+    RfCsvFile *self = (RfCsvFile *)file;
+    rf_unref(self->layout);
+    g_clear_pointer(&self->digests, g_array_unref);
+    g_free(self->digest);
+    g_free(self->version);
+}
+
+static void clear_settings(gpointer data)
+{
+    RfCsvSettings *settings = data;
+    g_clear_pointer(&settings->mark, json_node_unref);
+    rf_unref(settings->input);
+    g_free(settings->encoding);
+}
+
+/* Takes over `mark`. */
+static RfOperator *new_source(RfBinding *binding, const RfCsvReading *reading, JsonNode *mark, GError **error)
+{
+    static const RfFileFormat format = {.size = sizeof(RfCsvFile),
+                                        .examine = examine,
+                                        .read = read_chunk,
+                                        .texts = texts,
+                                        .clear = clear_file,
+                                        .start = rf_csv_increment_start,
+                                        .mark = rf_csv_increment_mark};
+    RfCsvSettings *settings = rf_shared_new(sizeof *settings, clear_settings);
+    settings->options = reading->options;
+    settings->encoding = g_strdup(reading->encoding);
+    settings->incremental = reading->incremental;
+    settings->input = rf_ref(reading->input);
+    settings->mark = mark;
+    return rf_file_source_new(binding, &format, settings, error);
+}
+
+RfOperator *rf_csv_source_new(RfBinding *binding, const RfCsvReading *reading, GError **error)
+{
+    if (!binding->mark)
+        return new_source(binding, reading, NULL, error);
+    g_autofree char *reason = NULL;
+    JsonNode *mark = rf_csv_mark_parse(binding->mark, &reason);
+    if (mark) {
+        g_autoptr(RfOperator) resumed = new_source(binding, reading, mark, error);
+        if (!resumed || !(reason = rf_csv_increment_resume((RfFileSource *)resumed)))
+            return g_steal_pointer(&resumed);
+    }
+    RfOperator *op = new_source(binding, reading, NULL, error);
+    if (op)
+        op->not_resumed = g_steal_pointer(&reason);
+    return op;
 }

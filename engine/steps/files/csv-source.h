@@ -1,22 +1,19 @@
 #pragma once
 
-#include "flow/binding.h"
 #include "formats/csv.h"
+#include "steps/files/file-source.h"
 
-#define RF_TYPES_SETTING \
-    { \
-        "types", RF_SETTING_TYPES, "Column types", \
-            "Types to use instead of the detected ones. In a column declared a number, 007 is 7.", \
-            RF_SETTING_OWN_COLUMNS \
-    }
-
-extern const RfChoice rf_delimiter_choices[];
+extern const RfChoice rf_delimiter_choices[], rf_encoding_choices[];
 
 /* A setting that is one ASCII character; `*character` stays as it is if the setting is absent or empty. */
 gboolean rf_character_setting(RfStep *step, const char *setting, char *character, GError **error);
 
-/* The operator that reads `input` as CSV, with `options` and the step's `types`. */
-RfOperator *rf_csv_source_new(RfBinding *binding, RfInput *input, RfCsvOptions options, GError **error);
+typedef struct {
+    RfCsvOptions options; /* but for what the file source adds */
+    const char *encoding; /* may be NULL */
+    gboolean incremental;
+    RfInput *input; /* what a step without a path reads */
+} RfCsvReading;
 
-/* How an operator of rf_csv_source_new() reads its file. */
-const RfCsvLayout *rf_csv_source_layout(RfOperator *op);
+/* The operator that reads the step's files as CSV, from the binding's mark on if it can. */
+RfOperator *rf_csv_source_new(RfBinding *binding, const RfCsvReading *reading, GError **error);

@@ -1,5 +1,6 @@
 step_types += ['read-csv', 'table', 'write-csv']
 engine_sources += files(
+  'csv-increment.c',
   'csv-source.c',
   'file-columns.c',
   'file-queue.c',
