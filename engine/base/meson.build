@@ -6,6 +6,7 @@ engine_sources += files(
   'digest.c',
   'error.c',
   'file.c',
+  'folder-replacement.c',
   'parallel.c',
   'replacement.c',
   'shared.c',

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
+#include <sys/sendfile.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
@@ -30,14 +30,20 @@ static char *temporary_name(const char *folder)
     return g_strdup_printf("%s/.riffle-%s", folder, unique);
 }
 
-/* Missing folders are made only on commit, so the new file starts in the nearest one that exists. */
-static int open_beside(RfReplacement *self, mode_t mode)
+char *rf_nearest_folder(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(self->target);
+    char *folder = g_path_get_dirname(path);
     while (access(folder, F_OK) != 0 && errno == ENOENT) {
         g_autofree char *missing = folder;
         folder = g_path_get_dirname(missing);
     }
+    return folder;
+}
+
+/* Missing folders are made only on commit, so the new file starts in the nearest one that exists. */
+static int open_beside(RfReplacement *self, mode_t mode)
+{
+    g_autofree char *folder = rf_nearest_folder(self->target);
     int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
         return fd;
@@ -45,19 +51,19 @@ static int open_beside(RfReplacement *self, mode_t mode)
     return open(self->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
 }
 
-static void keep_permissions(RfReplacement *self, const struct stat *old)
+void rf_keep_permissions(int fd, const char *path, const struct stat *old)
 {
-    mode_t mode = old->st_mode & 0777;
+    mode_t mode = old->st_mode & (S_ISDIR(old->st_mode) ? 07777 : 0777);
     /* What the old group was allowed is not for another one. */
-    if (fchown(self->fd, old->st_uid, old->st_gid) != 0 && fchown(self->fd, (uid_t)-1, old->st_gid) != 0)
+    if (fchown(fd, old->st_uid, old->st_gid) != 0 && fchown(fd, (uid_t)-1, old->st_gid) != 0)
         mode &= ~(mode_t)070 | (mode << 3);
     char list[4096];
-    gssize length = getxattr(self->target, ACCESS_LIST, list, sizeof list);
+    gssize length = getxattr(path, ACCESS_LIST, list, sizeof list);
     if (length > 0)
-        fsetxattr(self->fd, ACCESS_LIST, list, (gsize)length, 0);
+        fsetxattr(fd, ACCESS_LIST, list, (gsize)length, 0);
     else
-        fremovexattr(self->fd, ACCESS_LIST);
-    fchmod(self->fd, mode);
+        fremovexattr(fd, ACCESS_LIST);
+    fchmod(fd, mode);
 }
 
 static void open_new(RfReplacement *self, mode_t mode)
@@ -70,7 +76,7 @@ static void open_new(RfReplacement *self, mode_t mode)
         self->target = rf_file_resolve(self->path);
         self->fd = open_beside(self, exists ? 0600 : mode);
         if (exists && self->fd >= 0)
-            keep_permissions(self, &old);
+            rf_keep_permissions(self->fd, self->target, &old);
     }
 }
 
@@ -101,14 +107,8 @@ RfReplacement *rf_replacement_new_private(const char *path, GError **error)
     return new_replacement(path, 0600, error);
 }
 
-gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize length, GError **error)
+static void advance(RfReplacement *self, gsize length)
 {
-    for (gsize done = 0; done < length;) {
-        gssize count = write(self->fd, bytes + done, length - done);
-        if (count < 0 && errno != EINTR)
-            return rf_fail_errno(error, "write", self->path);
-        done += MAX(count, 0);
-    }
     self->length += length;
     self->synced = FALSE;
     guint64 whole = self->length / WRITE_BACK_BYTES * WRITE_BACK_BYTES;
@@ -117,7 +117,46 @@ gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize leng
                         SYNC_FILE_RANGE_WRITE);
         self->written_back = whole;
     }
+}
+
+gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize length, GError **error)
+{
+    for (gsize done = 0; done < length;) {
+        gssize count = write(self->fd, bytes + done, length - done);
+        if (count < 0 && errno != EINTR)
+            return rf_fail_errno(error, "write", self->path);
+        done += MAX(count, 0);
+    }
+    advance(self, length);
     return TRUE;
+}
+
+static gboolean copy_from(RfReplacement *self, int old, GCancellable *cancellable, GError **error)
+{
+    for (;;) {
+        gssize count = copy_file_range(old, NULL, self->fd, NULL, WRITE_BACK_BYTES, 0);
+        if (count < 0 && (errno == EXDEV || errno == EOPNOTSUPP || errno == ENOSYS || errno == EINVAL))
+            count = sendfile(self->fd, old, NULL, WRITE_BACK_BYTES);
+        if (count == 0)
+            return TRUE;
+        if (count < 0 && errno != EINTR)
+            return rf_fail_errno(error, "write", self->path);
+        advance(self, (gsize)MAX(count, 0));
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+    }
+}
+
+gboolean rf_replacement_copy_old(RfReplacement *self, GCancellable *cancellable, GError **error)
+{
+    if (!self->target)
+        return TRUE;
+    int old = open(self->target, O_RDONLY | O_CLOEXEC);
+    if (old < 0)
+        return rf_fail_errno(error, "read", self->path);
+    gboolean copied = copy_from(self, old, cancellable, error);
+    close(old);
+    return copied;
 }
 
 gboolean rf_replacement_sync(RfReplacement *self, GError **error)
@@ -144,6 +183,15 @@ static gboolean put_in_place(RfReplacement *self, const char *folder)
     return TRUE;
 }
 
+void rf_sync_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0) {
+        fsync(fd);
+        close(fd);
+    }
+}
+
 gboolean rf_replacement_commit(RfReplacement *self, GError **error)
 {
     if (!rf_replacement_sync(self, error))
@@ -153,11 +201,7 @@ gboolean rf_replacement_commit(RfReplacement *self, GError **error)
     g_autofree char *folder = g_path_get_dirname(self->target);
     if (g_mkdir_with_parents(folder, 0777) != 0 || !put_in_place(self, folder))
         return rf_fail_errno(error, "write", self->path);
-    int folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder_fd >= 0) {
-        fsync(folder_fd);
-        close(folder_fd);
-    }
+    rf_sync_folder(folder);
     return TRUE;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/csv-write.h"
 
 #include "formats/csv-private.h"
+#include "formula/date-format.h"
 #include "table/spelling.h"
 
 static inline gboolean is_space(char byte)
@@ -43,17 +44,91 @@ static RfText quote(RfText text, RfArena *arena)
     return rf_arena_keep(arena, (gsize)(to - start));
 }
 
-/* The column's cells as they go in the file: its own, or a copy that is added to `copies`. */
-static const RfText *prepare(const RfColumn *written, char delimiter, gboolean alone, RfArena *arena,
+static RfText guard_formula(RfText text, RfArena *arena)
+{
+    if (!text.length || !text.bytes[0] || !strchr("=+-@\t\r", text.bytes[0]))
+        return text;
+    char *to = rf_arena_reserve(arena, text.length + 1);
+    *to = '\'';
+    memcpy(to + 1, text.bytes, text.length);
+    return rf_arena_keep(arena, text.length + 1);
+}
+
+static RfText with_decimal_comma(RfText text, RfArena *arena)
+{
+    const char *point = memchr(text.bytes, '.', text.length);
+    if (!point)
+        return text;
+    char *to = rf_arena_reserve(arena, text.length);
+    rf_text_put(to, text);
+    to[point - text.bytes] = ',';
+    return rf_arena_keep(arena, text.length);
+}
+
+static gboolean shows_time(const char *format)
+{
+    for (const char *at = format; (at = strchr(at, '%')) && at[1]; at += 2)
+        if (strchr("HIMSTR", at[1 + (at[1] == '-')]))
+            return TRUE;
+    return FALSE;
+}
+
+/* A format for days alone must not lose a datetime's time, which follows it as it is written. */
+static void format_dates(RfText *texts, const RfColumn *values, const char *format, RfArena *arena)
+{
+    const gsize day = strlen("2024-01-31T");
+    gboolean adds_time = values->type == RF_TYPE_DATETIME && !shows_time(format);
+    g_auto(RfBuffer) cell = {0};
+    for (guint row = 0; row < values->length; row++) {
+        RfValue value = rf_column_get(values, row);
+        if (value.state != RF_VALID)
+            continue;
+        cell.length = 0;
+        rf_date_format_write(rf_text(format), &value, &cell);
+        if (adds_time) {
+            rf_buffer_append(&cell, " ", 1);
+            rf_buffer_append(&cell, texts[row].bytes + day, texts[row].length - day);
+        }
+        texts[row] = rf_arena_copy(arena, (RfText){cell.bytes, cell.length});
+    }
+}
+
+/* Whether valid cells of the type may go in the file otherwise than in written form. */
+static gboolean restyles(const RfCsvStyle *style, RfType type)
+{
+    return type == RF_TYPE_TEXT     ? style->for_excel
+           : type == RF_TYPE_NUMBER ? style->decimal_comma
+                                    : type != RF_TYPE_BOOLEAN && style->date_format;
+}
+
+/* The column's cells in the style, before quoting: a copy that is added to `copies`. */
+static const RfText *restyle(RfBatch *batch, guint column, RfType type, const RfCsvStyle *style, RfArena *arena,
                              GPtrArray *copies)
 {
-    const RfText *texts = written->texts;
-    RfText *copy = NULL;
+    const RfColumn *written = rf_batch_written(batch, column);
+    RfText *texts = g_memdup2(written->texts, sizeof *texts * written->length);
+    g_ptr_array_add(copies, texts);
     for (guint row = 0; row < written->length; row++) {
+        if (type == RF_TYPE_TEXT || written->states[row] == RF_MISMATCHED)
+            texts[row] = style->for_excel ? guard_formula(texts[row], arena) : texts[row];
+        else if (type == RF_TYPE_NUMBER && style->decimal_comma)
+            texts[row] = with_decimal_comma(texts[row], arena);
+    }
+    if (style->date_format && (type == RF_TYPE_DATE || type == RF_TYPE_DATETIME))
+        format_dates(texts, rf_batch_column(batch, column), style->date_format, arena);
+    return texts;
+}
+
+/* The cells as they go in the file: `texts`, or a copy that is added to `copies`. */
+static const RfText *prepare(const RfText *texts, guint count, char delimiter, gboolean alone, RfArena *arena,
+                             GPtrArray *copies)
+{
+    RfText *copy = NULL;
+    for (guint row = 0; row < count; row++) {
         if (!needs_quotes(texts[row], delimiter, alone))
             continue;
         if (!copy) {
-            copy = g_memdup2(texts, sizeof *texts * written->length);
+            copy = g_memdup2(texts, sizeof *texts * count);
             g_ptr_array_add(copies, copy);
         }
         copy[row] = quote(texts[row], arena);
@@ -63,9 +138,11 @@ static const RfText *prepare(const RfColumn *written, char delimiter, gboolean a
 
 /* Each piece is one or more columns' part of every line. */
 static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_pieces, guint n_columns,
-                        guint n_rows, char delimiter)
+                        guint n_rows, const RfCsvStyle *style, gsize *ends)
 {
-    gsize size = (gsize)n_rows * (n_pieces + 3);
+    char delimiter = style->delimiter;
+    gboolean returns = style->for_excel;
+    gsize size = (gsize)n_rows * (n_pieces + 4);
     for (guint piece = 0; piece < n_pieces; piece++)
         for (guint row = 0; row < n_rows; row++)
             size += pieces[piece][row].length;
@@ -82,24 +159,39 @@ static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_p
             line[0] = line[1] = '"';
             to += n_columns ? 2 : 3;
         }
+        to[-1] = '\r';
+        to += returns;
         to[-1] = '\n';
+        if (ends)
+            ends[row] = (gsize)(to - buffer->bytes);
     }
     buffer->length = (gsize)(to - buffer->bytes);
 }
 
-void rf_csv_write_header(RfBuffer *to, const RfSchema *schema, char delimiter)
+/* What a reader would take for a comment, a line that names the delimiter, or a byte-order mark. */
+static gboolean misleads_at_start(const char *name)
+{
+    return (name[0] == '#' && name[1]) || g_ascii_strncasecmp(name, "sep=", strlen("sep=")) == 0 ||
+           g_str_has_prefix(name, "\xef\xbb\xbf");
+}
+
+/* A header that only its own delimiter splits leaves no doubt about that. */
+void rf_csv_write_styled_header(RfBuffer *to, const RfSchema *schema, const RfCsvStyle *style)
 {
     guint n_columns = rf_schema_length(schema);
     g_auto(RfArena) arena = {0};
     g_autofree RfText *names = g_new(RfText, n_columns + 1);
     g_autofree const RfText **columns = g_new(const RfText *, n_columns + 1);
     for (guint i = 0; i < n_columns; i++) {
-        names[i] = rf_arena_copy(&arena, rf_text(rf_schema_field(schema, i)->name));
-        if (needs_quotes(names[i], delimiter, n_columns == 1))
+        const char *name = rf_schema_field(schema, i)->name;
+        names[i] = rf_arena_copy(&arena, rf_text(name));
+        if (style->for_excel)
+            names[i] = guard_formula(names[i], &arena);
+        if (needs_quotes(names[i], style->delimiter, TRUE) || (!i && misleads_at_start(name)))
             names[i] = quote(names[i], &arena);
         columns[i] = &names[i];
     }
-    write_lines(to, columns, n_columns, n_columns, 1, delimiter);
+    write_lines(to, columns, n_columns, n_columns, 1, style, NULL);
 }
 
 /* Neighbouring fields of a block that are written just as they were read, and so are copied as one. */
@@ -141,8 +233,9 @@ static inline __attribute__((always_inline)) gboolean are_written(const Run *run
 }
 
 /* The run of just this column, or one without a block. */
-static Run find_run(RfBatch *batch, guint column, char delimiter)
+static Run find_run(RfBatch *batch, guint column, const RfCsvStyle *style)
 {
+    char delimiter = style->delimiter;
     Run run = {0};
     run.block = rf_csv_block_of(rf_batch_cells(batch, column, &run.first, &run.rows));
     run.last = run.first;
@@ -150,8 +243,10 @@ static Run find_run(RfBatch *batch, guint column, char delimiter)
     if (!layout || !run.block->indexed || layout->empty_values || layout->dialect.delimiter != delimiter ||
         layout->dialect.quote != '"')
         return (Run){0};
-    /* The common types each get a loop of their own. */
     RfType type = layout->rules[run.first].type;
+    if (restyles(style, type) || !rf_rule_keeps_written(&layout->rules[run.first]))
+        return (Run){0};
+    /* The common types each get a loop of their own. */
     gboolean written = type == RF_TYPE_TEXT     ? are_written(&run, RF_TYPE_TEXT, batch->n_rows, delimiter)
                        : type == RF_TYPE_NUMBER ? are_written(&run, RF_TYPE_NUMBER, batch->n_rows, delimiter)
                                                 : are_written(&run, type, batch->n_rows, delimiter);
@@ -168,8 +263,10 @@ static const RfText *spans_of(const Run *run, guint n_rows, GPtrArray *copies)
     return spans;
 }
 
-void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, char delimiter)
+void rf_csv_write_styled_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, const RfCsvStyle *style,
+                              gsize *ends)
 {
+    char delimiter = style->delimiter;
     guint n_columns = rf_schema_length(schema);
     g_auto(RfArena) arena = {0};
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
@@ -178,7 +275,7 @@ void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, cha
     gboolean in_no_value = strchr(",;\t|", delimiter) != NULL;
     Run run = {0};
     for (guint i = 0; i <= n_columns; i++) {
-        Run next = i < n_columns && n_columns > 1 && in_no_value ? find_run(batch, i, delimiter) : (Run){0};
+        Run next = i < n_columns && n_columns > 1 && in_no_value ? find_run(batch, i, style) : (Run){0};
         if (next.block && next.block == run.block && next.rows == run.rows && next.first == run.last + 1) {
             run.last++;
             continue;
@@ -189,10 +286,23 @@ void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, cha
         if (run.block || i == n_columns)
             continue;
         const RfColumn *written = rf_batch_written(batch, i);
-        gboolean safe = in_no_value && rf_schema_field(schema, i)->type != RF_TYPE_TEXT &&
-                        !memchr(written->states, RF_MISMATCHED, written->length);
+        RfType type = rf_schema_field(schema, i)->type;
+        gboolean mismatched = memchr(written->states, RF_MISMATCHED, written->length) != NULL;
+        gboolean restyled = restyles(style, type) || (mismatched && style->for_excel);
+        const RfText *texts = restyled ? restyle(batch, i, type, style, &arena, copies) : written->texts;
+        gboolean safe = in_no_value && type != RF_TYPE_TEXT && !mismatched && !restyled;
         pieces[n_pieces++] =
-            safe ? written->texts : prepare(written, delimiter, n_columns == 1, &arena, copies);
+            safe ? texts : prepare(texts, batch->n_rows, delimiter, n_columns == 1, &arena, copies);
     }
-    write_lines(to, pieces, n_pieces, n_columns, batch->n_rows, delimiter);
+    write_lines(to, pieces, n_pieces, n_columns, batch->n_rows, style, ends);
+}
+
+void rf_csv_write_header(RfBuffer *to, const RfSchema *schema, char delimiter)
+{
+    rf_csv_write_styled_header(to, schema, &(RfCsvStyle){delimiter});
+}
+
+void rf_csv_write_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, char delimiter)
+{
+    rf_csv_write_styled_rows(to, schema, batch, &(RfCsvStyle){delimiter}, NULL);
 }

@@ -8,6 +8,7 @@ engine_sources += files(
   'csv-parser.c',
   'csv-write.c',
   'decoding.c',
+  'encoder.c',
   'input.c',
   'unpacker.c',
   'outline.c',

@@ -5,3 +5,6 @@
 /* A message, or NULL, for each step: whether it writes what the flow also reads or writes, by any spelling or
  * link. */
 GPtrArray *rf_find_clashes(const RfLinks *links);
+
+/* Why a step must not write its folder of parts, or NULL. */
+char *rf_find_folder_clash(const RfLinks *links, guint index);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'clash-folders.c',
   'clash.c',
   'drawing.c',
   'expansion.c',

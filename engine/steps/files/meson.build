@@ -1,6 +1,7 @@
 step_types += ['read-csv', 'table', 'write-csv']
 engine_sources += files(
   'csv-increment.c',
+  'csv-parts.c',
   'csv-source.c',
   'file-columns.c',
   'file-queue.c',

@@ -1,21 +1,32 @@
 #include "steps/files/write-csv.h"
 
 #include "base/replacement.h"
-#include "formats/csv-write.h"
+#include "flow/json.h"
+#include "formats/encoder.h"
+#include "formula/date-format.h"
+#include "steps/files/csv-parts.h"
 #include "steps/files/csv-source.h"
+#include "steps/files/table-settings.h"
 
 typedef struct {
     RfOperator op;
     char *path;
-    char delimiter;
+    char *date_format;
+    RfCsvStyle style;
+    gboolean adds; /* to what the file has */
+
+    /* In turn. */
+    RfEncoder *encoder;
     RfReplacement *file;
-    gboolean has_header;
+    gboolean begun;
 } CsvWriter;
 
 static void clear(RfOperator *op)
 {
     CsvWriter *self = (CsvWriter *)op;
     rf_replacement_free(self->file);
+    rf_encoder_free(self->encoder);
+    g_free(self->date_format);
     g_free(self->path);
 }
 
@@ -26,39 +37,55 @@ static gboolean start(RfOperator *op, GError **error)
     return self->file != NULL;
 }
 
-/* Not at the start: on standard output, a run that fails before its first row then prints nothing. */
-static gboolean write_header(CsvWriter *self, GError **error)
+/* Not at the start: on standard output, a run that fails before its first row then prints nothing. The header
+ * is encoded even where the file has it, which takes the encoder past the byte-order mark. */
+static gboolean begin(CsvWriter *self, GError **error)
 {
-    if (self->has_header)
+    if (self->begun)
         return TRUE;
-    self->has_header = TRUE;
+    self->begun = TRUE;
     g_auto(RfBuffer) line = {0};
-    rf_csv_write_header(&line, self->op.inputs[0], self->delimiter);
-    return rf_replacement_write(self->file, line.bytes, line.length, error);
+    rf_csv_write_styled_header(&line, self->op.inputs[0], &self->style);
+    RfText header = {line.bytes, line.length};
+    if (!rf_encoder_encode(self->encoder, &header))
+        return rf_encoder_fail(self->encoder, self->op.inputs[0], NULL, error);
+    return self->adds ? rf_replacement_copy_old(self->file, self->op.cancellable, error)
+                      : rf_replacement_write(self->file, header.bytes, header.length, error);
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     CsvWriter *self = (CsvWriter *)op;
     g_auto(RfBuffer) lines = {0};
-    rf_csv_write_rows(&lines, op->inputs[0], batch, self->delimiter);
+    rf_csv_write_styled_rows(&lines, op->inputs[0], batch, &self->style, NULL);
+    RfText text = {lines.bytes, lines.length};
     rf_task_enter(task);
-    return rf_task_check(task, error) && write_header(self, error) &&
-           rf_replacement_write(self->file, lines.bytes, lines.length, error);
+    if (!rf_task_check(task, error) || !begin(self, error))
+        return FALSE;
+    if (!rf_encoder_encode(self->encoder, &text))
+        return rf_encoder_fail(self->encoder, op->inputs[0], batch, error);
+    return rf_replacement_write(self->file, text.bytes, text.length, error);
+}
+
+static gboolean stays_untouched(const CsvWriter *self)
+{
+    return self->adds && !self->begun;
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
 {
     CsvWriter *self = (CsvWriter *)op;
-    return write_header(self, error) && rf_replacement_sync(self->file, error);
+    return stays_untouched(self) || (begin(self, error) && rf_replacement_sync(self->file, error));
 }
 
 static gboolean commit(RfOperator *op, GError **error)
 {
-    return rf_replacement_commit(((CsvWriter *)op)->file, error);
+    CsvWriter *self = (CsvWriter *)op;
+    return stays_untouched(self) || rf_replacement_commit(self->file, error);
 }
 
-RfOperator *rf_csv_writer_new(RfSchema *schema, const char *path, char delimiter)
+/* Takes over `encoder`. */
+static CsvWriter *new_writer(RfSchema *schema, const char *path, const RfCsvStyle *style, RfEncoder *encoder)
 {
     static const RfOperatorClass class = {.size = sizeof(CsvWriter),
                                           .start = start,
@@ -68,29 +95,70 @@ RfOperator *rf_csv_writer_new(RfSchema *schema, const char *path, char delimiter
                                           .clear = clear};
     CsvWriter *self = rf_operator_new(&class, &schema, 1, 0);
     self->path = g_strdup(path);
-    self->delimiter = delimiter;
-    return &self->op;
+    self->style = *style;
+    self->style.date_format = self->date_format = g_strdup(style->date_format);
+    self->encoder = encoder;
+    return self;
+}
+
+RfOperator *rf_csv_writer_new(RfSchema *schema, const char *path, char delimiter)
+{
+    return &new_writer(schema, path, &(RfCsvStyle){delimiter}, rf_encoder_new(NULL, FALSE, NULL))->op;
+}
+
+static gboolean read_style(RfStep *step, RfCsvStyle *style, GError **error)
+{
+    const char *format = rf_step_get_text(step, "date_format");
+    *style = (RfCsvStyle){',', g_strcmp0(rf_step_get_text(step, "decimal"), ",") == 0,
+                          format && *format ? format : NULL, rf_step_get_boolean(step, "for_excel")};
+    if (!rf_character_setting(step, "delimiter", &style->delimiter, error))
+        return FALSE;
+    if (style->delimiter == '"')
+        return rf_fail(error, RF_ERROR_FLOW, "The delimiter cannot be the quote");
+    if (!style->date_format)
+        return TRUE;
+    /* Without a code, every date would be written as the format itself. */
+    return ((strchr(format, '%') || rf_fail(error, RF_ERROR_FLOW, "It needs codes, as in %%d/%%m/%%Y")) &&
+            rf_date_format_check(rf_text(format), FALSE, error)) ||
+           rf_step_prefix_error(step, "date_format", error);
+}
+
+static gboolean is_partitioned(RfStep *step)
+{
+    return !rf_json_is_empty(rf_step_get(step, "partition_by"));
 }
 
 static RfOperator *bind_step(RfBinding *binding, GError **error)
 {
-    char delimiter = ',';
-    if (!rf_character_setting(binding->step, "delimiter", &delimiter, error))
+    RfStep *step = binding->step;
+    RfCsvStyle style;
+    if (!read_style(step, &style, error))
         return NULL;
-    if (delimiter == '"') {
-        rf_fail(error, RF_ERROR_FLOW, "The delimiter cannot be the quote");
+    g_autoptr(RfEncoder) encoder = rf_encoder_new(rf_step_get_text(step, "encoding"), style.for_excel, error);
+    g_autofree char *path = encoder ? rf_environment_path(binding->environment, step, "path", error) : NULL;
+    if (!path)
         return NULL;
-    }
-    g_autofree char *path = rf_environment_path(binding->environment, binding->step, "path", error);
-    return path ? rf_csv_writer_new(binding->inputs[0], path, delimiter) : NULL;
+    if (is_partitioned(step))
+        return rf_csv_parts_new(binding, path, &style, error);
+    CsvWriter *self = new_writer(binding->inputs[0], path, &style, g_steal_pointer(&encoder));
+    self->adds = binding->writing == RF_WRITE_ADDED;
+    return &self->op;
+}
+
+/* Nothing shows whether a folder's parts are still as they were written, and a stream keeps nothing. */
+static RfStepFlags more_flags(RfStep *step)
+{
+    return is_partitioned(step) || g_strcmp0(rf_step_get_text(step, "path"), "/dev/stdout") == 0
+               ? 0
+               : RF_STEP_ROW_WISE;
 }
 
 const RfStepType rf_step_write_csv = {
     .name = "write-csv",
     .label = "Write CSV",
-    .help = "Saves the rows as a CSV file. It is UTF-8 with a header, and replaces the old file whole or not "
-            "at all.",
-    .keywords = "save export output file",
+    .help = "Saves the rows as a CSV file, or as a folder of them. It has a header, and replaces the old file "
+            "whole or not at all.",
+    .keywords = "save export output file excel partition",
     .category = RF_CATEGORY_FILES,
     .flags = RF_STEP_OUTPUT,
     .n_inputs = 1,
@@ -100,7 +168,25 @@ const RfStepType rf_step_write_csv = {
              "The file to write; - is standard output. Missing folders are made.", RF_SETTING_REQUIRED},
             {"delimiter", RF_SETTING_TEXT, "Delimiter", "The character between values.", .fallback = "\",\"",
              .choices = rf_delimiter_choices},
+            {"for_excel", RF_SETTING_BOOLEAN, "For Excel",
+             "Adds a byte-order mark, ends lines as Windows does, and puts an apostrophe before text that would "
+             "start a formula.",
+             .fallback = "false"},
+            {"decimal", RF_SETTING_CHOICE, "Decimal mark", "The character before a number's fraction.",
+             RF_SETTING_ADVANCED, .fallback = "\".\"", .choices = rf_decimal_choices},
+            {"date_format", RF_SETTING_TEXT, "Date format",
+             "How dates are written, such as %d/%m/%Y. If it shows no time, a datetime's time follows it.",
+             RF_SETTING_ADVANCED, .empty_label = "2024-01-31",
+             .choices =
+                 (const RfChoice[]){
+                     {"%d/%m/%Y", "31/01/2024"}, {"%m/%d/%Y", "01/31/2024"}, {"%d.%m.%Y", "31.01.2024"}, {NULL}}},
+            {"encoding", RF_SETTING_TEXT, "Encoding", "A character that the encoding lacks fails the step.",
+             RF_SETTING_ADVANCED, .fallback = "\"UTF-8\"", .choices = rf_encoding_choices},
+            {"partition_by", RF_SETTING_COLUMNS, "A file for each",
+             "Makes the path a folder with a file key=value/part.csv for each value of these columns.",
+             RF_SETTING_ADVANCED, .empty_label = "One file"},
             {NULL},
         },
+    .more_flags = more_flags,
     .bind = bind_step,
 };
