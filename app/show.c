@@ -8,7 +8,8 @@ static gboolean json;
 static RfExit execute(char **operands, GCancellable *interrupt)
 {
     g_autoptr(GError) error = NULL;
-    return rf_show_file(operands[0], encoding, sheet, json, interrupt, &error) ? RF_EXIT_OK : rf_exit_error(error);
+    return rf_show_file(operands[0], encoding, sheet, json, interrupt, &error) ? RF_EXIT_OK
+                                                                               : rf_exit_error(error);
 }
 
 static const GOptionEntry options[] = {

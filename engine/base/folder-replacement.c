@@ -120,7 +120,8 @@ static gboolean make_stage(RfFolderReplacement *self, const struct stat *old)
 {
     struct stat above;
     self->home = rf_nearest_folder(self->target);
-    if (old && (access(self->home, W_OK) != 0 || stat(self->home, &above) != 0 || above.st_dev != old->st_dev)) {
+    if (old &&
+        (access(self->home, W_OK) != 0 || stat(self->home, &above) != 0 || above.st_dev != old->st_dev)) {
         g_free(self->home);
         self->home = g_strdup(self->target);
     }
@@ -148,7 +149,8 @@ RfFolderReplacement *rf_folder_replacement_new(const char *path, const char *own
     gboolean exists = stat(self->target, &old) == 0;
     if (exists && !S_ISDIR(old.st_mode))
         errno = ENOTDIR;
-    else if ((exists ? access(self->target, W_OK) == 0 : errno == ENOENT) && make_stage(self, exists ? &old : NULL))
+    else if ((exists ? access(self->target, W_OK) == 0 : errno == ENOENT) &&
+             make_stage(self, exists ? &old : NULL))
         return g_steal_pointer(&self);
     rf_fail_errno(error, "write into", path);
     return NULL;
@@ -192,7 +194,8 @@ gboolean rf_folder_replacement_add(RfFolderReplacement *self, const char *path, 
         g_autofree char *folder = g_strndup(path, (gsize)(slash - path));
         ready = stage_folder(self, folder);
     }
-    if (!ready || (self->fd = openat(self->stage_fd, path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666)) < 0) {
+    if (!ready ||
+        (self->fd = openat(self->stage_fd, path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666)) < 0) {
         int failure = errno;
         g_autofree char *whole = g_build_filename(self->target, path, NULL);
         errno = failure;
@@ -205,7 +208,8 @@ gboolean rf_folder_replacement_add(RfFolderReplacement *self, const char *path, 
     return TRUE;
 }
 
-gboolean rf_folder_replacement_write(RfFolderReplacement *self, const char *bytes, gsize length, GError **error)
+gboolean rf_folder_replacement_write(RfFolderReplacement *self, const char *bytes, gsize length,
+                                     GError **error)
 {
     self->length += length;
     return rf_write_at(self->fd, bytes, length, self->length - length) ||
@@ -236,7 +240,8 @@ static gboolean is_staged(const RfFolderReplacement *self, const char *path)
 
 gboolean rf_folder_replacement_sync(RfFolderReplacement *self, guint *strangers, GError **error)
 {
-    if (!end_file(self) || (self->n_files > SYNCED_SINGLY ? syncfs(self->stage_fd) : fsync(self->stage_fd)) != 0)
+    if (!end_file(self) ||
+        (self->n_files > SYNCED_SINGLY ? syncfs(self->stage_fd) : fsync(self->stage_fd)) != 0)
         return rf_fail_errno(error, "write into", self->target);
     g_auto(Listing) old = list(self->target);
     *strangers = 0;

@@ -102,8 +102,8 @@ static gboolean restyles(const RfCsvStyle *style, RfType type)
 }
 
 /* The column's cells in the style, before quoting: a copy that is added to `copies`. */
-static const RfText *restyle(RfBatch *batch, guint column, RfType type, const RfCsvStyle *style, RfArena *arena,
-                             GPtrArray *copies)
+static const RfText *restyle(RfBatch *batch, guint column, RfType type, const RfCsvStyle *style,
+                             RfArena *arena, GPtrArray *copies)
 {
     const RfColumn *written = rf_batch_written(batch, column);
     RfText *texts = g_memdup2(written->texts, sizeof *texts * written->length);

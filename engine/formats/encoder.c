@@ -16,7 +16,8 @@ struct RfEncoder {
 static gssize encoded_length(const char *encoding, RfText text)
 {
     gsize length = 0;
-    g_autofree char *bytes = g_convert(text.bytes, (gssize)text.length, encoding, "UTF-8", NULL, &length, NULL);
+    g_autofree char *bytes =
+        g_convert(text.bytes, (gssize)text.length, encoding, "UTF-8", NULL, &length, NULL);
     return bytes ? (gssize)length : -1;
 }
 
@@ -66,8 +67,9 @@ static gboolean append(RfEncoder *self, RfText text)
         gsize room = text.length * 2 + RF_PADDING;
         gsize taken = 0;
         gsize made = 0;
-        if (g_converter_convert(self->converter, text.bytes, text.length, rf_buffer_reserve(&self->encoded, room),
-                                room, G_CONVERTER_NO_FLAGS, &taken, &made, NULL) == G_CONVERTER_ERROR)
+        if (g_converter_convert(self->converter, text.bytes, text.length,
+                                rf_buffer_reserve(&self->encoded, room), room, G_CONVERTER_NO_FLAGS, &taken,
+                                &made, NULL) == G_CONVERTER_ERROR)
             return FALSE;
         self->encoded.length += made;
         text = (RfText){text.bytes + taken, text.length - taken};
@@ -92,9 +94,10 @@ static gboolean fail_value(const RfEncoder *self, const char *column, RfBatch *b
                            GError **error)
 {
     g_autofree char *quoted = rf_text_quote(value);
-    rf_fail(error, RF_ERROR_DATA, "In the column “%s”, %s cannot be written in the encoding %s", column, quoted,
-            self->encoding);
-    const RfColumn *origins = batch && rf_batch_has(batch, RF_ORIGIN) ? rf_batch_column(batch, RF_ORIGIN) : NULL;
+    rf_fail(error, RF_ERROR_DATA, "In the column “%s”, %s cannot be written in the encoding %s", column,
+            quoted, self->encoding);
+    const RfColumn *origins =
+        batch && rf_batch_has(batch, RF_ORIGIN) ? rf_batch_column(batch, RF_ORIGIN) : NULL;
     if (origins && origins->states[row] == RF_VALID) {
         g_autofree char *place = rf_origin_describe(origins->values[row]);
         g_prefix_error(error, "%s: ", place);
@@ -112,6 +115,6 @@ gboolean rf_encoder_fail(const RfEncoder *self, const RfSchema *schema, RfBatch 
                 return fail_value(self, name, batch, row, value, error);
         }
     }
-    return rf_fail(error, RF_ERROR_FLOW, "The delimiter or the date format cannot be written in the encoding %s",
-                   self->encoding);
+    return rf_fail(error, RF_ERROR_FLOW,
+                   "The delimiter or the date format cannot be written in the encoding %s", self->encoding);
 }

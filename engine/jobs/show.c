@@ -38,7 +38,8 @@ static gboolean print_description(const RfOperator *source, guint64 n_rows, GErr
     for (guint i = 0; source->detected && i < source->detected->len; i++) {
         const RfDetected *found = &g_array_index(source->detected, RfDetected, i);
         if (found->json)
-            json_object_set_member(object, found->setting, rf_json_parse(found->json, strlen(found->json), NULL));
+            json_object_set_member(object, found->setting,
+                                   rf_json_parse(found->json, strlen(found->json), NULL));
         else
             json_array_add_element(ambiguous, rf_json_new_text(found->setting));
     }
@@ -65,7 +66,8 @@ gboolean rf_show_file(const char *path, const char *encoding, const char *sheet,
     g_autoptr(RfFlow) flow = rf_flow_new(rf_step_types());
     RfStep *step = rf_flow_add_step(flow, rf_reader_for_file(path), 0, 0);
     g_autofree char *spelled = g_str_equal(path, "-") ? g_strdup(path) : rf_flow_relative_path(flow, path);
-    if (!set_option(flow, step, "path", spelled, error) || !set_option(flow, step, "encoding", encoding, error) ||
+    if (!set_option(flow, step, "path", spelled, error) ||
+        !set_option(flow, step, "encoding", encoding, error) ||
         !set_option(flow, step, "sheet", sheet, error))
         return FALSE;
     g_autoptr(RfEnvironment) environment = rf_environment_new(flow, NULL, cancellable, error);

@@ -39,7 +39,8 @@ static const char *find_use(const RfLinkedStep *other, const char *folder, const
     gboolean reads = is_inside(source, folder);
     for (guint i = 0; !reads && other->files && i < other->files->len; i++)
         reads = is_inside(other->files->pdata[i], folder);
-    return reads || (source && rf_environment_glob_matches(other->environment, other->step, part)) ? "reads" : NULL;
+    return reads || (source && rf_environment_glob_matches(other->environment, other->step, part)) ? "reads"
+                                                                                                   : NULL;
 }
 
 char *rf_find_folder_clash(const RfLinks *links, guint index)
@@ -52,11 +53,13 @@ char *rf_find_folder_clash(const RfLinks *links, guint index)
     for (guint i = 0; i < links->n_steps; i++) {
         const char *use = i == index ? NULL : find_use(&links->steps[i], folder, part);
         if (use)
-            return g_strdup_printf("It would write parts into %s, where the step %s %s. Choose another folder",
-                                   name, links->steps[i].described, use);
+            return g_strdup_printf(
+                "It would write parts into %s, where the step %s %s. Choose another folder", name,
+                links->steps[i].described, use);
     }
     for (guint i = 0; i < links->environments->len; i++)
         if (is_inside(rf_flow_path(((RfEnvironment *)links->environments->pdata[i])->flow), folder))
-            return g_strdup_printf("It would write parts into %s, which holds the flow. Choose another folder", name);
+            return g_strdup_printf(
+                "It would write parts into %s, which holds the flow. Choose another folder", name);
     return NULL;
 }

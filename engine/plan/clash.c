@@ -118,5 +118,8 @@ GPtrArray *rf_find_clashes(const RfLinks *links)
             claim(&claims, i, linked->output_file, TRUE);
         }
     }
+    for (guint i = 0; i < links->n_steps; i++)
+        if (!claims.clashes->pdata[i])
+            claims.clashes->pdata[i] = rf_find_folder_clash(links, i);
     return claims.clashes;
 }

@@ -14,4 +14,4 @@ foreach name : step_types
 endforeach
 configure_file(output: 'step-list.h', configuration: {'RF_STEP_LIST(X)': ' '.join(step_list)})
 
-engine_sources += files('registry.c')
+engine_sources += files('data-files.c', 'registry.c')

@@ -60,3 +60,40 @@ def test_clashes_are_refused_before_anything_runs(riffle):
         riffle.flow(reader(), writer("first"), writer(path=path))
         assert riffle.run_fails("Choose another file").step("out")["status"] == "failed"
         assert not (riffle.folder / "first.csv").exists()
+
+
+def written(riffle, table, **settings):
+    riffle.flow(*riffle.tables(t=table), writer(**settings))
+    riffle.run()
+    return (riffle.folder / "out.csv").read_bytes()
+
+
+def test_for_excel(riffle):
+    table = ["=t,n", "=1+1,-1.5", "@x,2", *["y,3"] * 9, "-z,+cmd"]
+    expected = "\ufeff'=t,n\r\n'=1+1,-1.5\r\n'@x,2\r\n" + "y,3\r\n" * 9 + "'-z,'+cmd\r\n"
+    assert written(riffle, table, for_excel=True).decode() == expected
+
+
+def test_decimal_commas_and_date_formats_read_back(riffle):
+    table = ["n,t,d,at", "1.50,1.5.x,2024-01-31,2024-01-31 14:05:00", ",x,,"]
+    assert written(riffle, table, delimiter=";", decimal=",", date_format="%d.%m.%Y").decode().split("\n") == [
+        "n;t;d;at", "1,50;1.5.x;31.01.2024;31.01.2024 14:05:00", ";x;;", ""]
+    assert riffle.command("show", "out.csv").lines == table
+    assert written(riffle, table, decimal=",", date_format="%b %d, %Y %H:%M").decode().split("\n")[1] == (
+        '"1,50",1.5.x,"Jan 31, 2024 00:00","Jan 31, 2024 14:05"')
+    riffle.flow(reader("t"), writer(date_format="dd/mm/yyyy"))
+    riffle.run_fails("date_format")
+
+
+def test_encodings(riffle):
+    assert written(riffle, ["é", "€"], encoding="windows-1252", for_excel=True) == b"\xe9\r\n\x80\r\n"
+    assert written(riffle, ["é", "€"], encoding="UTF-16BE", for_excel=True) == (
+        "\ufeffé\r\n€\r\n".encode("utf-16-be"))
+    riffle.flow(*riffle.tables(t=["a,city", "1,Oslo", "2,Łódź"]), writer(encoding="windows-1252"))
+    riffle.run_fails("t.csv, line 3", "“city”", "Łódź", "windows-1252")
+
+
+def test_what_looks_like_a_title_or_another_dialect_reads_back(riffle):
+    for table in (['"# note",b', "1,2"], ['"sep=;"', "x"], ['"a;b;c",d', "1;2;3,4"], ['"#tag"', "x", "y"]):
+        assert written(riffle, table).decode().splitlines() == table
+        assert riffle.command("show", "out.csv").lines == table

@@ -65,7 +65,8 @@ static gboolean name_part(const Parts *self, RfBatch *batch, guint row, RfBuffer
         g_autofree char *folder = g_strconcat(self->prefixes[i], escaped, "/", NULL);
         if (strlen(folder) > NAME_MAX + 1) {
             g_autofree char *quoted = rf_text_quote(value);
-            return rf_fail(error, RF_ERROR_DATA, "In the column “%s”, %s is too long for the name of a folder",
+            return rf_fail(error, RF_ERROR_DATA,
+                           "In the column “%s”, %s is too long for the name of a folder",
                            rf_schema_field(self->op.inputs[0], column)->name, quoted);
         }
         rf_buffer_append(path, folder, strlen(folder));
@@ -104,7 +105,8 @@ static void group_rows(const Parts *self, RfBatch *batch, guint32 *ids, guint32 
 static gboolean check_encoding(const Parts *self, RfBatch *rows, RfText lines, GError **error)
 {
     g_autoptr(RfEncoder) encoder = rf_encoder_new(self->encoding, FALSE, error);
-    return encoder && (rf_encoder_encode(encoder, &lines) || rf_encoder_fail(encoder, self->schema, rows, error));
+    return encoder &&
+           (rf_encoder_encode(encoder, &lines) || rf_encoder_fail(encoder, self->schema, rows, error));
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)

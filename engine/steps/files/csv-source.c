@@ -164,19 +164,22 @@ static void accept(RfCsvFile *self, RfTask *task, RfCsvBlock *block, RfRowErrors
 }
 
 /* In turn. `*block` is NULL afterwards if all that it had was a row to leave for the next run. */
-static gboolean advance(RfCsvFile *self, RfTask *task, RfCsvBlock **block, RfRowErrors *errors, GError **error)
+static gboolean advance(RfCsvFile *self, RfTask *task, RfCsvBlock **block, RfRowErrors *errors,
+                        GError **error)
 {
     RfInput *input = self->file.input;
     gboolean incremental = settings_of(self)->incremental;
     if ((*block)->failure)
-        return rf_input_check_unchanged(input, error) && rf_csv_block_fail(*block, input, self->next_line, error);
+        return rf_input_check_unchanged(input, error) &&
+               rf_csv_block_fail(*block, input, self->next_line, error);
     if (!rf_csv_block_finish(*block, input, self->file.source->op.cancellable, error))
         return FALSE;
     self->ended = (*block)->last || (*block)->end >= self->file.limit;
     if (self->ended && !(*block)->last)
         self->file.source->op.partial = TRUE;
     if (incremental && is_cut_off(self, *block)) {
-        rf_task_remark(task, "unfinished row left for the next run", "unfinished rows left for the next run", 1);
+        rf_task_remark(task, "unfinished row left for the next run", "unfinished rows left for the next run",
+                       1);
         if (!leave_last_row(self, block, error))
             return FALSE;
     }
@@ -187,8 +190,8 @@ static gboolean advance(RfCsvFile *self, RfTask *task, RfCsvBlock **block, RfRow
 }
 
 /* Workers read their chunks at the same time, each from a guess of where its first row starts. In turn, a
- * guess is checked against where the chunk before ended, and the chunk is read again if it was wrong. A file's
- * first chunk depends on none. */
+ * guess is checked against where the chunk before ended, and the chunk is read again if it was wrong. A
+ * file's first chunk depends on none. */
 static RfProduce read_chunk(RfSourceFile *file, RfTask *task, guint64 chunk, GError **error)
 {
     RfCsvFile *self = (RfCsvFile *)file;
@@ -205,9 +208,10 @@ static RfProduce read_chunk(RfSourceFile *file, RfTask *task, guint64 chunk, GEr
     gboolean ended = self->ended;
     for (gboolean more = !ended && self->next < boundary; more;) {
         g_auto(RfRowErrors) errors = {0};
-        g_autoptr(RfCsvBlock) block = guess && guess->start == self->next
-                                          ? g_steal_pointer(&guess)
-                                          : rf_csv_read(file->input, self->layout, self->next, boundary, error);
+        g_autoptr(RfCsvBlock) block =
+            guess && guess->start == self->next
+                ? g_steal_pointer(&guess)
+                : rf_csv_read(file->input, self->layout, self->next, boundary, error);
         if (!block || !advance(self, task, &block, &errors, error)) {
             self->ended = TRUE;
             return RF_PRODUCE_FAILED;

@@ -24,9 +24,10 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
 const RfStepType rf_step_read_csv = {
     .name = "read-csv",
     .label = "Read CSV",
-    .help = "Reads a table from a CSV file, or from several. The file may be compressed with gzip or zstd. Its "
-            "delimiter, header and columns' types are detected. A row with extra values, or a last row that is "
-            "cut off, is a row error.",
+    .help =
+        "Reads a table from a CSV file, or from several. The file may be compressed with gzip or zstd. Its "
+        "delimiter, header and columns' types are detected. A row with extra values, or a last row that is "
+        "cut off, is a row error.",
     .keywords = "open import load source input file text tsv glob folder gz zst log",
     .category = RF_CATEGORY_FILES,
     .flags = RF_STEP_ROW_ERRORS,
@@ -49,7 +50,8 @@ const RfStepType rf_step_read_csv = {
              .fallback = "true"},
             RF_FILE_SOURCE_SETTINGS,
             {"incremental", RF_SETTING_BOOLEAN, "Read only what was added",
-             "Runs read only appended rows and new files, and add to their outputs, as long as that gives the "
+             "Runs read only appended rows and new files, and add to their outputs, as long as that gives "
+             "the "
              "same result as reading everything.",
              RF_SETTING_ADVANCED, .fallback = "false"},
             {NULL},

@@ -12,7 +12,8 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
     const char *csv = rf_step_get_text(binding->step, "csv");
     g_autofree char *text = g_strconcat(csv, g_str_has_suffix(csv, "\n") ? "" : "\n", NULL);
     g_autoptr(RfInput) input = rf_input_new_text("the typed table", rf_text(text));
-    RfCsvReading reading = {{.dialect = {.quote = '"', .trim = TRUE}, .table = RF_DETECT_TABLE}, .input = input};
+    RfCsvReading reading = {{.dialect = {.quote = '"', .trim = TRUE}, .table = RF_DETECT_TABLE},
+                            .input = input};
     return rf_csv_source_new(binding, &reading, error);
 }
 

@@ -156,8 +156,9 @@ static RfStepFlags more_flags(RfStep *step)
 const RfStepType rf_step_write_csv = {
     .name = "write-csv",
     .label = "Write CSV",
-    .help = "Saves the rows as a CSV file, or as a folder of them. It has a header, and replaces the old file "
-            "whole or not at all.",
+    .help =
+        "Saves the rows as a CSV file, or as a folder of them. It has a header, and replaces the old file "
+        "whole or not at all.",
     .keywords = "save export output file excel partition",
     .category = RF_CATEGORY_FILES,
     .flags = RF_STEP_OUTPUT,
@@ -169,7 +170,8 @@ const RfStepType rf_step_write_csv = {
             {"delimiter", RF_SETTING_TEXT, "Delimiter", "The character between values.", .fallback = "\",\"",
              .choices = rf_delimiter_choices},
             {"for_excel", RF_SETTING_BOOLEAN, "For Excel",
-             "Adds a byte-order mark, ends lines as Windows does, and puts an apostrophe before text that would "
+             "Adds a byte-order mark, ends lines as Windows does, and puts an apostrophe before text that "
+             "would "
              "start a formula.",
              .fallback = "false"},
             {"decimal", RF_SETTING_CHOICE, "Decimal mark", "The character before a number's fraction.",
@@ -177,9 +179,10 @@ const RfStepType rf_step_write_csv = {
             {"date_format", RF_SETTING_TEXT, "Date format",
              "How dates are written, such as %d/%m/%Y. If it shows no time, a datetime's time follows it.",
              RF_SETTING_ADVANCED, .empty_label = "2024-01-31",
-             .choices =
-                 (const RfChoice[]){
-                     {"%d/%m/%Y", "31/01/2024"}, {"%m/%d/%Y", "01/31/2024"}, {"%d.%m.%Y", "31.01.2024"}, {NULL}}},
+             .choices = (const RfChoice[]){{"%d/%m/%Y", "31/01/2024"},
+                                           {"%m/%d/%Y", "01/31/2024"},
+                                           {"%d.%m.%Y", "31.01.2024"},
+                                           {NULL}}},
             {"encoding", RF_SETTING_TEXT, "Encoding", "A character that the encoding lacks fails the step.",
              RF_SETTING_ADVANCED, .fallback = "\"UTF-8\"", .choices = rf_encoding_choices},
             {"partition_by", RF_SETTING_COLUMNS, "A file for each",
