@@ -94,6 +94,6 @@ def test_encodings(riffle):
 
 
 def test_what_looks_like_a_title_or_another_dialect_reads_back(riffle):
-    for table in (['"# note",b', "1,2"], ['"sep=;"', "x"], ['"a;b;c",d', "1;2;3,4"], ['"#tag"', "x", "y"]):
+    for table in (['"# note",b', "1,2"], ['"sep=",b', "1,2"], ['"a;b;c",d', "1;2;3,4"], ['"#tag"', "x", "y"]):
         assert written(riffle, table).decode().splitlines() == table
         assert riffle.command("show", "out.csv").lines == table

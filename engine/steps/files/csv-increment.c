@@ -98,6 +98,17 @@ static gboolean check_earlier_rows(RfCsvFile *self, guint64 old_size, GError **e
     return TRUE;
 }
 
+/* How far detection looked makes no difference to the rows. */
+static gboolean is_read_as_before(const RfCsvFile *self)
+{
+    const char *saved = rf_json_get_text(self->marked, "layout");
+    g_autoptr(RfCsvLayout) old = rf_csv_layout_from_json(saved);
+    RfCsvLayout alike = *self->layout;
+    alike.detected_end = old ? old->detected_end : 0;
+    g_autofree char *now = rf_csv_layout_to_json(&alike);
+    return g_str_equal(now, saved);
+}
+
 static gboolean resume_file(gpointer data, gsize index, GError **error)
 {
     const GPtrArray *files = ((RfFileSource *)data)->files;
@@ -129,8 +140,7 @@ static gboolean resume_file(gpointer data, gsize index, GError **error)
         return refuse(self, "ends in a footer or a totals row, which added rows move", error);
     if (!finish_line(self, error))
         return FALSE;
-    g_autofree char *layout = rf_csv_layout_to_json(self->layout);
-    if (g_strcmp0(layout, rf_json_get_text(self->marked, "layout")) != 0)
+    if (!is_read_as_before(self))
         return refuse(self, "has new rows that change how it is read", error);
     rf_csv_file_start_at(self, self->next, self->next_line);
     return TRUE;

@@ -1,3 +1,4 @@
+#include "formats/csv-private.h"
 #include "steps/files/csv-source-private.h"
 #include "steps/files/table-settings.h"
 
@@ -115,23 +116,16 @@ static gboolean is_cut_off(const RfCsvFile *self, const RfCsvBlock *block)
     return block->ends_short && self->short_rows + block->short_rows == 1;
 }
 
-/* Replaces `*block` with the rows before its last, or with NULL if there are none. A line end may lie inside
- * a quoted value, so each is tried, from the last. */
+/* Replaces `*block` with the rows before its last, or with NULL if there is nothing before it. */
 static gboolean leave_last_row(RfCsvFile *self, RfCsvBlock **block, GError **error)
 {
     g_autoptr(RfCsvBlock) whole = g_steal_pointer(block);
-    g_autofree char *bytes = g_malloc(whole->end - whole->start);
-    gssize count = rf_input_read(self->file.input, whole->start, bytes, whole->end - whole->start, error);
-    for (gssize at = count - 1; at > 0; at--) {
-        if (bytes[at - 1] != '\n' && bytes[at - 1] != '\r')
-            continue;
-        guint64 end = whole->start + (guint64)at;
+    guint64 end = 0;
+    if (!rf_csv_locate_row(self->file.input, whole, whole->n_rows - 1, &end, error))
+        return FALSE;
+    if (end > whole->start)
         *block = rf_csv_read(self->file.input, self->layout, whole->start, end, error);
-        if (!*block || (*block)->end == end)
-            return *block != NULL;
-        g_clear_pointer(block, rf_unref);
-    }
-    return count >= 0;
+    return *block || end == whole->start;
 }
 
 /* Takes the block as the file's next, in turn. */

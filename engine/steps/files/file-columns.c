@@ -86,8 +86,10 @@ static gboolean declare_types(RfFileSource *source, RfStep *step, GError **error
         int column = rf_schema_find(schema, name, error);
         if (column < 0)
             return rf_step_prefix_error(step, "types", error);
-        rf_schema_set_type(schema, (guint)column, GPOINTER_TO_UINT(g_hash_table_lookup(source->types, name)),
-                           FALSE);
+        /* Declaring a date does not say whether 02/03/2024 is in March. */
+        if (rf_field_check_order(rf_schema_field(schema, (guint)column), NULL))
+            rf_schema_set_type(schema, (guint)column,
+                               GPOINTER_TO_UINT(g_hash_table_lookup(source->types, name)), FALSE);
     }
     return TRUE;
 }
