@@ -12,23 +12,19 @@ struct _RfRunDetails {
     GtkLabel *verdict;
     GtkWidget *outcomes;
     GtkWidget *times;
-    GCancellable *cancellable; /* while it runs */
 };
 
 G_DEFINE_FINAL_TYPE(RfRunDetails, rf_run_details, ADW_TYPE_BIN)
 
-static guint changed_signal;
-
-static void on_progress(RfRunDetails *self, RfRun *run)
+static void on_progress(RfRunDetails *self, RfSession *session)
 {
-    if (!self->cancellable || g_cancellable_is_cancelled(self->cancellable))
-        return;
     guint64 written;
-    double share = rf_run_progress(run, &written);
+    double share = rf_run_progress(rf_session_running(session), &written);
     g_autofree char *rows = rf_word_count(written, "row");
     g_autofree char *text = g_strdup_printf("%d%% read · %s written", (int)(share * 100), rows);
     gtk_progress_bar_set_fraction(self->progress, share);
-    gtk_label_set_text(self->progress_text, text);
+    gtk_label_set_text(self->progress_text, rf_session_is_stopping(session) ? "Stopping…" : text);
+    gtk_stack_set_visible_child_name(self->pages, "running");
 }
 
 static void add_outcome(RfRunDetails *self, const char *text, const char *css_class, const char *button_label,
@@ -120,10 +116,9 @@ static void show_times(RfRunDetails *self, const RfRunRecord *record)
     }
 }
 
-static void on_finished(GObject *run, GAsyncResult *result, gpointer data)
+static void on_finished(RfRunDetails *self, RfSession *session)
 {
-    g_autoptr(RfRunDetails) self = data;
-    const RfRunRecord *record = rf_run_finish(RF_RUN(run), result);
+    const RfRunRecord *record = rf_session_record(session);
     g_autofree char *time = rf_word_seconds(record->seconds);
     const char *how = record->ok ? "Finished in" : record->cancelled ? "Cancelled after" : "Failed after";
     const char *tone = record->ok ? "success" : record->cancelled ? "dim-label" : "error";
@@ -136,37 +131,12 @@ static void on_finished(GObject *run, GAsyncResult *result, gpointer data)
     show_outcomes(self, record);
     show_times(self, record);
     gtk_stack_set_visible_child_name(self->pages, "result");
-
-    g_clear_object(&self->cancellable);
-    g_signal_emit(self, changed_signal, 0);
-    g_object_unref(run);
-    g_application_release(g_application_get_default());
 }
 
-void rf_run_details_start(RfRunDetails *self, RfFlow *flow)
+void rf_run_details_set_session(RfRunDetails *self, RfSession *session)
 {
-    RfRun *run = rf_run_new(flow, NULL);
-    self->cancellable = g_cancellable_new();
-    gtk_progress_bar_set_fraction(self->progress, 0);
-    gtk_label_set_text(self->progress_text, "Starting…");
-    gtk_stack_set_visible_child_name(self->pages, "running");
-
-    /* A run whose window has closed still has its unfinished outputs to clear away. */
-    g_application_hold(g_application_get_default());
-    g_signal_connect_object(run, "progress", G_CALLBACK(on_progress), self, G_CONNECT_SWAPPED);
-    rf_run_start(run, self->cancellable, on_finished, g_object_ref(self));
-    g_signal_emit(self, changed_signal, 0);
-}
-
-void rf_run_details_cancel(RfRunDetails *self)
-{
-    gtk_label_set_text(self->progress_text, "Stopping…");
-    g_cancellable_cancel(self->cancellable);
-}
-
-gboolean rf_run_details_is_running(RfRunDetails *self)
-{
-    return self->cancellable != NULL;
+    g_signal_connect_object(session, "running", G_CALLBACK(on_progress), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "ran", G_CALLBACK(on_finished), self, G_CONNECT_SWAPPED);
 }
 
 static void open_folder(GtkWidget *widget, const char *action, GVariant *path)
@@ -179,8 +149,6 @@ static void open_folder(GtkWidget *widget, const char *action, GVariant *path)
 static void rf_run_details_class_init(RfRunDetailsClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    changed_signal =
-        g_signal_new("changed", RF_TYPE_RUN_DETAILS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     gtk_widget_class_install_action(widget_class, "run.open-folder", "s", open_folder);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/run-details.ui");
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, pages);

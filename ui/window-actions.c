@@ -78,8 +78,7 @@ static void edit_step(RfWindow *self, const char *action, GVariant *parameter)
 
 static void show_step(RfWindow *self, const char *action, GVariant *id)
 {
-    rf_session_select(self->session, rf_flow_find(flow_of(self), g_variant_get_string(id, NULL)),
-                      RF_PORT_MAIN);
+    rf_session_show(self->session, g_variant_get_string(id, NULL));
     gtk_stack_set_visible_child_name(self->tabs, "data");
 }
 
@@ -118,7 +117,7 @@ static void run(RfWindow *self, const char *action, GVariant *parameter)
     RfFlow *flow = flow_of(self);
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
         if (rf_step_type(rf_flow_step(flow, i))->flags & RF_STEP_OUTPUT) {
-            rf_run_details_start(self->run, flow);
+            rf_session_run(self->session, &(RfRunOptions){NULL});
             return;
         }
     }
@@ -127,7 +126,7 @@ static void run(RfWindow *self, const char *action, GVariant *parameter)
 
 static void cancel_run(RfWindow *self, const char *action, GVariant *parameter)
 {
-    rf_run_details_cancel(self->run);
+    rf_session_cancel_run(self->session);
 }
 
 static void tell(RfWindow *self, const char *action, GVariant *message)
@@ -175,7 +174,7 @@ void rf_window_update_actions(RfWindow *self)
     GtkWidget *widget = GTK_WIDGET(self);
     RfFlow *flow = flow_of(self);
     RfStep *step = rf_session_step(self->session);
-    gboolean running = rf_run_details_is_running(self->run);
+    gboolean running = rf_session_running(self->session) != NULL;
     gboolean has_steps = rf_flow_n_steps(flow) > 0;
 
     gtk_widget_action_set_enabled(widget, "win.undo", rf_flow_can_undo(flow));

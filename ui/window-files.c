@@ -134,8 +134,7 @@ static gboolean destroy_now(gpointer window)
 /* Not at once: the dialog whose answer led here must go before its parent does. */
 static void destroy(RfWindow *self)
 {
-    g_signal_handlers_disconnect_by_data(self->run, self);
-    rf_run_details_cancel(self->run);
+    rf_session_stop(self->session);
     g_idle_add_full(G_PRIORITY_HIGH, destroy_now, g_object_ref(self), g_object_unref);
 }
 
@@ -151,7 +150,7 @@ gboolean rf_window_close_request(GtkWindow *window)
 {
     RfWindow *self = RF_WINDOW(window);
     gboolean unsaved = has_unsaved_work(self);
-    if (!unsaved && !rf_run_details_is_running(self->run)) {
+    if (!unsaved && !rf_session_running(self->session)) {
         destroy(self);
         return TRUE;
     }

@@ -23,7 +23,7 @@ static void on_edited(RfWindow *self)
     adw_window_title_set_subtitle(self->title, file);
     gtk_window_set_title(GTK_WINDOW(self), title);
     gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
-    if (rf_flow_is_modified(flow) && !rf_run_details_is_running(self->run))
+    if (rf_flow_is_modified(flow) && !rf_session_running(self->session))
         gtk_stack_set_visible_child_name(self->tabs, "data");
     rf_window_update_actions(self);
 }
@@ -37,7 +37,9 @@ static void on_selected(RfWindow *self)
 
 static void on_run_changed(RfWindow *self)
 {
-    gboolean running = rf_run_details_is_running(self->run);
+    gboolean running = rf_session_running(self->session) != NULL;
+    if (running == gtk_widget_get_visible(self->cancel_button))
+        return;
     gtk_widget_set_visible(self->run_button, !running);
     gtk_widget_set_visible(self->cancel_button, running);
     gtk_stack_set_visible_child_name(self->tabs, "run");
@@ -122,6 +124,7 @@ static void rf_window_init(RfWindow *self)
     rf_step_form_set_session(self->form, self->session);
     rf_data_panel_set_session(self->data, self->session);
     rf_port_chooser_set_session(self->ports, self->session);
+    rf_run_details_set_session(self->run, self->session);
     rf_window_init_adding(self);
 
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
@@ -131,7 +134,9 @@ static void rf_window_init(RfWindow *self)
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(on_selected), self);
     g_signal_connect_swapped(self->canvas, "step-wanted", G_CALLBACK(on_step_wanted), self);
-    g_signal_connect_object(self->run, "changed", G_CALLBACK(on_run_changed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_swapped(self->session, "running", G_CALLBACK(on_run_changed), self);
+    g_signal_connect_swapped(self->session, "ran", G_CALLBACK(on_run_changed), self);
+    g_signal_connect_swapped(self->session, "told", G_CALLBACK(rf_window_tell), self);
     g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
     g_signal_connect(self, "notify::is-active", G_CALLBACK(on_active_changed), NULL);
     on_edited(self);

@@ -1,115 +1,26 @@
-#include "model/session.h"
-
 #include "model/graph.h"
+#include "model/session-private.h"
 #include "steps/registry.h"
-
-#define TYPING_PAUSE_MS 250
-
-struct _RfSession {
-    GObject parent_instance;
-    RfFlow *flow;
-    RfStep *step;
-    guint port;
-    RfStep *link_to;
-    guint link_input;
-
-    RfPreviewer *previewer;
-    RfPreview *preview;
-    RfPreview *overview;
-    GCancellable *cancellable;
-    guint timeout;
-    guint next_to_count;
-    gboolean busy;
-    gboolean typing;
-};
 
 G_DEFINE_FINAL_TYPE(RfSession, rf_session, G_TYPE_OBJECT)
 
-enum {
-    EDITED,
-    SELECTED,
-    PREVIEWED,
-    COUNTED,
-    N_SIGNALS
-};
-
-static guint signals[N_SIGNALS];
-
-static void ask(RfSession *self, RfStep *step);
-
-/* Previews the flow's last steps one by one, so that every link gets its count. */
-static void count_next(RfSession *self)
+static void set_selection(RfSession *self, const GPtrArray *steps, guint port, RfStep *link_to,
+                          guint link_input)
 {
-    g_autoptr(GHashTable) followed = rf_graph_followed(self->flow);
-    while (self->next_to_count < rf_flow_n_steps(self->flow)) {
-        RfStep *step = rf_flow_step(self->flow, self->next_to_count++);
-        if (step != self->step && !g_hash_table_contains(followed, rf_step_id(step))) {
-            ask(self, step);
-            return;
-        }
-    }
-}
-
-static void on_preview(GObject *previewer, GAsyncResult *result, gpointer data)
-{
-    g_autoptr(GCancellable) cancellable = data;
-    g_autoptr(RfPreview) preview = rf_previewer_preview_finish(RF_PREVIEWER(previewer), result, NULL);
-    /* The session cancels before it goes away. */
-    if (!preview || g_cancellable_is_cancelled(cancellable))
+    gboolean same_steps = steps->len == self->steps->len;
+    for (guint i = 0; same_steps && i < steps->len; i++)
+        same_steps = steps->pdata[i] == self->steps->pdata[i];
+    if (same_steps && port == self->port && link_to == self->link_to && link_input == self->link_input)
         return;
 
-    RfSession *self = g_object_get_data(G_OBJECT(cancellable), "session");
-    rf_unref(self->overview);
-    self->overview = rf_ref(preview);
-    if (self->busy) {
-        rf_unref(self->preview);
-        self->preview = rf_ref(preview);
-        self->busy = FALSE;
-        g_signal_emit(self, signals[PREVIEWED], 0);
-    }
-    g_signal_emit(self, signals[COUNTED], 0);
-    if (!self->busy)
-        count_next(self);
-}
-
-static void ask(RfSession *self, RfStep *step)
-{
-    rf_previewer_preview_async(self->previewer, self->flow, step ? rf_step_id(step) : NULL, self->cancellable,
-                               on_preview, g_object_ref(self->cancellable));
-}
-
-static void on_pause(gpointer data)
-{
-    RfSession *self = data;
-    self->timeout = 0;
-    self->next_to_count = 0;
-    self->cancellable = g_cancellable_new();
-    g_object_set_data(G_OBJECT(self->cancellable), "session", self);
-    ask(self, self->step);
-}
-
-static void stop_previewing(RfSession *self)
-{
-    g_clear_handle_id(&self->timeout, g_source_remove);
-    g_cancellable_cancel(self->cancellable);
-    g_clear_object(&self->cancellable);
-}
-
-void rf_session_refresh(RfSession *self)
-{
-    stop_previewing(self);
-    self->busy = TRUE;
-    self->timeout = g_timeout_add_once(self->typing ? TYPING_PAUSE_MS : 0, on_pause, self);
-    g_signal_emit(self, signals[PREVIEWED], 0);
-}
-
-static void set_selection(RfSession *self, RfStep *step, guint port, RfStep *link_to, guint link_input)
-{
-    if (step == self->step && port == self->port && link_to == self->link_to &&
-        link_input == self->link_input)
-        return;
-
-    gboolean other_step = g_set_object(&self->step, step);
+    g_autoptr(GPtrArray) before = g_steal_pointer(&self->steps);
+    RfStep *step = steps->len ? steps->pdata[steps->len - 1] : NULL;
+    gboolean other_step = step != self->step;
+    gboolean other_port = port != self->port;
+    self->steps = g_ptr_array_new_with_free_func(g_object_unref);
+    for (guint i = 0; i < steps->len; i++)
+        g_ptr_array_add(self->steps, g_object_ref(steps->pdata[i]));
+    self->step = step;
     self->port = port;
     g_set_object(&self->link_to, link_to);
     self->link_input = link_input;
@@ -117,39 +28,56 @@ static void set_selection(RfSession *self, RfStep *step, guint port, RfStep *lin
         g_clear_pointer(&self->preview, rf_unref);
         self->busy = TRUE;
     }
-    g_signal_emit(self, signals[SELECTED], 0);
-    if (other_step)
+    g_signal_emit_by_name(self, "selected");
+    /* A sample holds one port only, so the port decides which samples can serve. */
+    if (other_step || (other_port && (!self->preview || self->preview->samples->len)))
         rf_session_refresh(self);
+}
+
+static void select_one(RfSession *self, RfStep *step, guint port, RfStep *link_to, guint link_input)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    if (step)
+        g_ptr_array_add(steps, step);
+    set_selection(self, steps, port, link_to, link_input);
 }
 
 void rf_session_select(RfSession *self, RfStep *step, guint port)
 {
-    set_selection(self, step, port, NULL, 0);
+    select_one(self, step, port, NULL, 0);
+}
+
+void rf_session_select_steps(RfSession *self, const GPtrArray *steps)
+{
+    set_selection(self, steps, RF_PORT_MAIN, NULL, 0);
 }
 
 void rf_session_select_link(RfSession *self, RfStep *to, guint input)
 {
     guint port = RF_PORT_MAIN;
     RfStep *from = rf_graph_origin(self->flow, to, input, &port);
-    set_selection(self, from, port, from ? to : NULL, input);
+    select_one(self, from, port, from ? to : NULL, input);
 }
 
-/* An edit may have taken away the step or port that was selected, or renumbered the links. */
+/* An edit may have taken away the steps or port that were selected, or renumbered the links. */
 static void mend_selection(RfSession *self)
 {
-    RfStep *step = self->step;
-    if (step && rf_flow_find(self->flow, rf_step_id(step)) != step)
-        step = NULL;
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    for (guint i = 0; i < self->steps->len; i++)
+        if (rf_flow_find(self->flow, rf_step_id(self->steps->pdata[i])) == self->steps->pdata[i])
+            g_ptr_array_add(left, self->steps->pdata[i]);
+    RfStep *step = left->len == 1 ? left->pdata[0] : NULL;
     gboolean has_port = step && (self->port == RF_PORT_MATCHED ||
                                  (self->port < rf_step_n_ports(step) && rf_step_has_port(step, self->port)));
-    rf_session_select(self, step, has_port ? self->port : RF_PORT_MAIN);
+    set_selection(self, left, has_port ? self->port : RF_PORT_MAIN, NULL, 0);
 }
 
 static void on_flow_changed(RfSession *self, RfChange change)
 {
     if (change & RF_CHANGE_ROWS)
         mend_selection(self);
-    g_signal_emit(self, signals[EDITED], 0);
+    rf_session_follow_file(self);
+    g_signal_emit_by_name(self, "edited");
     if (change & RF_CHANGE_ROWS)
         rf_session_refresh(self);
 }
@@ -161,8 +89,96 @@ void rf_session_set_flow(RfSession *self, RfFlow *flow)
         g_signal_handlers_disconnect_by_data(self->flow, self);
     g_set_object(&self->flow, flow);
     g_clear_pointer(&self->overview, rf_unref);
+    self->trusted = FALSE;
+    rf_session_open_store(self);
     g_signal_connect_object(flow, "changed", G_CALLBACK(on_flow_changed), self, G_CONNECT_SWAPPED);
     on_flow_changed(self, RF_CHANGE_ROWS);
+}
+
+/* Whatever has the outermost flow previewed again may have changed the rows that enter this one. */
+static void on_outer_previewed(RfSession *self)
+{
+    if (self->outer->busy)
+        rf_session_refresh(self);
+}
+
+static void on_outer_sampling(RfSession *self)
+{
+    g_signal_emit_by_name(self, "sampling");
+}
+
+void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id)
+{
+    self->outer = g_object_ref(outer);
+    g_free(self->prefix);
+    self->prefix = g_strconcat(id, "/", NULL);
+    g_signal_connect_object(outer, "previewed", G_CALLBACK(on_outer_previewed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(outer, "sampling", G_CALLBACK(on_outer_sampling), self, G_CONNECT_SWAPPED);
+    rf_session_set_flow(self, flow);
+}
+
+RfSession *rf_session_outer(RfSession *self)
+{
+    return self->outer;
+}
+
+RfSession *rf_session_root(RfSession *self)
+{
+    return self->outer ? self->outer : self;
+}
+
+char *rf_session_dup_id(RfSession *self, RfStep *step)
+{
+    return g_strconcat(self->prefix, rf_step_id(step), NULL);
+}
+
+RfStep *rf_session_find(RfSession *self, const char *id)
+{
+    return g_str_has_prefix(id, self->prefix) ? rf_flow_find(self->flow, id + strlen(self->prefix)) : NULL;
+}
+
+void rf_session_show(RfSession *self, const char *id)
+{
+    RfStep *step = rf_session_find(self, id);
+    if (step)
+        rf_session_select(self, step, RF_PORT_MAIN);
+    else
+        g_signal_emit_by_name(self, "wanted", id);
+}
+
+RfWorkspace *rf_session_workspace(RfSession *self)
+{
+    return rf_session_root(self)->workspace;
+}
+
+void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace)
+{
+    RfSession *root = rf_session_root(self);
+    g_autoptr(RfWorkspace) before = root->workspace;
+    root->workspace = rf_ref(workspace);
+    rf_session_open_store(root);
+    g_signal_emit_by_name(root, "moved");
+    if (self != root)
+        g_signal_emit_by_name(self, "moved");
+    rf_session_refresh(root);
+}
+
+gboolean rf_session_is_trusted(RfSession *self)
+{
+    return rf_session_root(self)->trusted;
+}
+
+void rf_session_set_trusted(RfSession *self, gboolean trusted)
+{
+    if (self->trusted == trusted)
+        return;
+    self->trusted = trusted;
+    rf_session_refresh(self);
+}
+
+const GPtrArray *rf_session_steps(RfSession *self)
+{
+    return self->steps;
 }
 
 RfFlow *rf_session_flow(RfSession *self)
@@ -187,31 +203,6 @@ RfStep *rf_session_link(RfSession *self, guint *input)
     return self->link_to;
 }
 
-RfPreview *rf_session_preview(RfSession *self)
-{
-    return self->step ? self->preview : NULL;
-}
-
-RfPreview *rf_session_overview(RfSession *self)
-{
-    return self->overview;
-}
-
-gboolean rf_session_is_busy(RfSession *self)
-{
-    return self->busy;
-}
-
-RfTable *rf_session_table(RfSession *self, RfSide side)
-{
-    RfPreview *preview = rf_session_preview(self);
-    if (!preview)
-        return NULL;
-    if (side == RF_SIDE_OWN)
-        return preview->n_ports ? preview->ports[RF_PORT_MAIN] : NULL;
-    return side < preview->n_inputs ? preview->inputs[side] : NULL;
-}
-
 void rf_session_begin_typing(RfSession *self, const char *key)
 {
     self->typing = TRUE;
@@ -224,11 +215,27 @@ void rf_session_end_typing(RfSession *self)
     self->typing = FALSE;
 }
 
+void rf_session_stop(RfSession *self)
+{
+    rf_session_stop_previewing(self);
+    g_cancellable_cancel(self->run_cancellable);
+    for (guint i = 0; i < self->samplings->len; i++)
+        g_cancellable_cancel(((RfSampling *)self->samplings->pdata[i])->cancellable);
+}
+
 static void rf_session_finalize(GObject *object)
 {
     RfSession *self = RF_SESSION(object);
-    stop_previewing(self);
-    g_clear_object(&self->step);
+    rf_session_stop_previewing(self);
+    g_ptr_array_unref(self->steps);
+    g_ptr_array_unref(self->samplings);
+    g_clear_object(&self->outer);
+    g_clear_object(&self->last_run);
+    g_free(self->prefix);
+    g_free(self->store_path);
+    g_free(self->picked);
+    rf_unref(self->store);
+    rf_unref(self->workspace);
     g_clear_object(&self->link_to);
     g_clear_object(&self->flow);
     g_clear_object(&self->previewer);
@@ -239,17 +246,25 @@ static void rf_session_finalize(GObject *object)
 
 static void rf_session_class_init(RfSessionClass *class)
 {
-    static const char *const names[N_SIGNALS] = {"edited", "selected", "previewed", "counted"};
+    static const char *const plain[] = {"edited", "selected", "previewed", "counted",
+                                        "moved",  "sampling", "running",   "ran"};
+    static const char *const with_text[] = {"told", "wanted"};
     G_OBJECT_CLASS(class)->finalize = rf_session_finalize;
-    for (guint i = 0; i < N_SIGNALS; i++)
-        signals[i] =
-            g_signal_new(names[i], RF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    for (guint i = 0; i < G_N_ELEMENTS(plain); i++)
+        g_signal_new(plain[i], RF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    for (guint i = 0; i < G_N_ELEMENTS(with_text); i++)
+        g_signal_new(with_text[i], RF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                     G_TYPE_STRING);
 }
 
 static void rf_session_init(RfSession *self)
 {
     g_autoptr(RfFlow) flow = rf_flow_new(rf_step_types());
     self->previewer = rf_previewer_new();
+    self->steps = g_ptr_array_new();
+    self->samplings = g_ptr_array_new();
+    self->prefix = g_strdup("");
+    self->workspace = rf_workspace_new(NULL);
     rf_session_set_flow(self, flow);
 }
 

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/session.h"
+
+struct _RfSession {
+    GObject parent_instance;
+    RfFlow *flow;
+    RfStep *step;
+    GPtrArray *steps; /* all that are selected; `step` is the last */
+    guint port;
+    RfStep *link_to;
+    guint link_input;
+
+    RfSession *outer; /* of the outermost flow, if this is a sub-flow opened from it */
+    char *prefix;     /* "outer/" then, and otherwise empty */
+    RfWorkspace *workspace;
+    RfSampleStore *store;
+    char *store_path; /* the flow file that `store` is for */
+    gboolean trusted;
+
+    RfPreviewer *previewer;
+    RfPreview *preview;
+    RfPreview *overview;
+    GCancellable *cancellable;
+    guint timeout;
+    guint next_to_count;
+    gboolean busy;
+    gboolean completing;
+    gboolean completed;
+    gboolean recompute;
+    gboolean typing;
+
+    char *picked;
+    GPtrArray *samplings;
+
+    RfRun *running;
+    GCancellable *run_cancellable;
+    RfRun *last_run;
+    const RfRunRecord *record;
+};
+
+/* The session of the outermost flow, which holds the workspace, the samples and the trust. */
+RfSession *rf_session_root(RfSession *self);
+void rf_session_stop_previewing(RfSession *self);
+/* Gives the samples to the flow's file, if that is another than before. */
+void rf_session_follow_file(RfSession *self);
+void rf_session_open_store(RfSession *self);
+
+/* Around work in the background, which has unfinished files to clear away even if its window has closed. */
+void rf_session_hold(void);
+void rf_session_release(void);

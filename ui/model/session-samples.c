@@ -1,0 +1,162 @@
+#include "model/session-private.h"
+
+/* A change to the store, made on another thread. */
+typedef struct {
+    RfSampleStore *store;
+    char *id;   /* NULL to follow the flow to the path in `text` */
+    char *text; /* with an id: its new name, or NULL to delete it */
+} StoreChange;
+
+static void store_change_free(gpointer data)
+{
+    StoreChange *change = data;
+    rf_unref(change->store);
+    g_free(change->id);
+    g_free(change->text);
+    g_free(change);
+}
+
+static void make_change(GTask *task, gpointer session, gpointer data, GCancellable *cancellable)
+{
+    const StoreChange *change = data;
+    GError *error = NULL;
+    if (!change->id    ? rf_sample_store_follow(change->store, change->text, &error)
+        : change->text ? rf_sample_store_rename(change->store, change->id, change->text, &error)
+                       : rf_sample_store_delete(change->store, change->id, &error))
+        g_task_return_boolean(task, TRUE);
+    else
+        g_task_return_error(task, error);
+}
+
+static void on_changed(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(RfSession) self = data;
+    g_autoptr(GError) error = NULL;
+    if (!g_task_propagate_boolean(G_TASK(result), &error))
+        g_signal_emit_by_name(self, "told", error->message);
+    rf_session_refresh(rf_session_root(self));
+    rf_session_release();
+}
+
+static void change_store(RfSession *self, const char *id, const char *text)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_changed, g_object_ref(self));
+    StoreChange change = {rf_ref(rf_session_sample_store(self)), g_strdup(id), g_strdup(text)};
+    g_task_set_task_data(task, g_memdup2(&change, sizeof change), store_change_free);
+    rf_session_hold();
+    g_task_run_in_thread(task, make_change);
+}
+
+void rf_session_open_store(RfSession *self)
+{
+    rf_unref(self->store);
+    g_free(self->store_path);
+    g_clear_pointer(&self->picked, g_free);
+    self->store_path = g_strdup(rf_flow_path(self->flow));
+    self->store = rf_sample_store_new(self->workspace, self->store_path);
+}
+
+void rf_session_follow_file(RfSession *self)
+{
+    const char *path = rf_flow_path(self->flow);
+    if (self->outer || !path || g_strcmp0(path, self->store_path) == 0)
+        return;
+    g_free(self->store_path);
+    self->store_path = g_strdup(path);
+    change_store(self, NULL, path);
+}
+
+RfSampleStore *rf_session_sample_store(RfSession *self)
+{
+    return rf_session_root(self)->store;
+}
+
+void rf_session_rename_sample(RfSession *self, const char *id, const char *name)
+{
+    change_store(self, id, name);
+}
+
+void rf_session_delete_sample(RfSession *self, const char *id)
+{
+    change_store(self, id, NULL);
+}
+
+void rf_session_pick_sample(RfSession *self, const char *id)
+{
+    RfSession *root = rf_session_root(self);
+    g_autofree char *before = root->picked;
+    root->picked = g_strdup(id);
+    rf_session_refresh(root);
+}
+
+const GPtrArray *rf_session_samplings(RfSession *self)
+{
+    return rf_session_root(self)->samplings;
+}
+
+static void sampling_free(gpointer data)
+{
+    RfSampling *sampling = data;
+    g_object_unref(sampling->cancellable);
+    g_free(sampling->name);
+    g_free(sampling->step);
+    g_free(sampling->replaces);
+    g_free(sampling);
+}
+
+static void on_progress(RfSession *root)
+{
+    g_signal_emit_by_name(root, "sampling");
+}
+
+static void on_taken(GObject *source, GAsyncResult *result, gpointer data)
+{
+    g_autoptr(RfSession) self = data;
+    g_autoptr(RfSampleJob) job = RF_SAMPLE_JOB(source);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(RfSample) sample = rf_sample_job_finish(job, result, &error);
+    RfSampling *sampling = g_object_get_data(source, "sampling");
+    RfSession *root = rf_session_root(self);
+
+    g_ptr_array_remove(root->samplings, sampling);
+    on_progress(root);
+    if (sample) {
+        const GPtrArray *warnings = rf_sample_job_warnings(job);
+        if (warnings && warnings->len)
+            g_signal_emit_by_name(self, "told", warnings->pdata[0]);
+        rf_session_pick_sample(self, NULL);
+    } else if (!g_cancellable_is_cancelled(sampling->cancellable)) {
+        g_autofree char *message = g_strconcat("No sample was taken: ", error->message, NULL);
+        g_signal_emit_by_name(self, "told", message);
+    }
+    rf_session_release();
+}
+
+void rf_session_take_sample(RfSession *self, const char *step, const char *port,
+                            const RfSampleOptions *options, const char *replaces)
+{
+    RfSession *root = rf_session_root(self);
+    RfSampling *sampling = g_new(RfSampling, 1);
+    *sampling = (RfSampling){
+        .job = rf_sample_job_new(&(RfSampleRequest){
+            .flow = root->flow,
+            .edited = self->outer ? self->flow : NULL,
+            .store = root->store,
+            .step = step,
+            .port = port,
+            .options = *options,
+            .replaces = replaces,
+            .trusted = root->trusted,
+        }),
+        .cancellable = g_cancellable_new(),
+        .name = g_strjoin(" · ", rf_sample_kind_info(options->kind)->label, options->column, NULL),
+        .step = g_strdup(step),
+        .replaces = g_strdup(replaces),
+    };
+    g_object_set_data_full(G_OBJECT(sampling->job), "sampling", sampling, sampling_free);
+    g_ptr_array_add(root->samplings, sampling);
+    g_signal_connect_object(sampling->job, "progress", G_CALLBACK(on_progress), root, G_CONNECT_SWAPPED);
+    rf_session_hold();
+    rf_sample_job_start(sampling->job, sampling->cancellable, on_taken, g_object_ref(self));
+    on_progress(root);
+}
