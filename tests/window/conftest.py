@@ -17,9 +17,12 @@ def riffle(tmp_path):
 
 
 @pytest.fixture
-def start(desktop, tmp_path):
+def start(desktop, tmp_path, monkeypatch):
     """Starts the editor in the test's folder. A warning ends it, and fails the test."""
     editors = []
+    monkeypatch.setenv("RIFFLE_WORKSPACE", f"{tmp_path}-workspace")
+    for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", f"{tmp_path}-home/{kind.lower()}")
 
     def start_editor(*arguments):
         editors.append(Editor(PROGRAM, *arguments, folder=tmp_path))
