@@ -144,6 +144,16 @@ static void free_visits(RfPreviewing *self)
     g_free(self->visits);
 }
 
+static GPtrArray *list_shown_tables(const RfPreview *preview)
+{
+    GPtrArray *tables = g_ptr_array_new_with_free_func(rf_unref);
+    if (preview->n_ports)
+        g_ptr_array_add(tables, rf_ref(preview->ports[preview->port]));
+    if (preview->n_inputs && preview->error)
+        g_ptr_array_add(tables, rf_ref(preview->inputs[0]));
+    return tables;
+}
+
 static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *request,
                                gboolean may_read_standard_input, GCancellable *cancellable, GError **error)
 {
@@ -166,11 +176,14 @@ static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *r
     self.n_refreshes = previewer->n_refreshes;
     self.options = rf_resources_for(environment, 0, 0);
     self.visits = g_new0(RfVisit, self.links->n_steps + 1);
+    rf_step_results_watch(self.results, NULL);
     rf_preview_find_path(&self);
     rf_preview_visit_steps(&self);
     gboolean cancelled = g_cancellable_set_error_if_cancelled(cancellable, error);
-    if (!cancelled)
+    if (!cancelled) {
         rf_preview_report(&self);
+        rf_step_results_watch(self.results, list_shown_tables(preview));
+    }
     free_visits(&self);
     rf_unref(self.options.budget);
     return cancelled ? NULL : g_steal_pointer(&preview);

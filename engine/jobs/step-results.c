@@ -8,8 +8,8 @@ enum {
     MOST_CELLS = 20000000,
     KEPT_RESULTS = 2 * RF_MAX_STEPS,
     MOST_RESULTS = 3 * RF_MAX_STEPS,
-    /* A step also decodes columns of its inputs, and the grid those of its result. */
-    GUESS_TIMES = 3
+    /* A step also decodes columns of its inputs. */
+    GUESS_TIMES = 2
 };
 
 static void drop_rows(RfStepResult *self)
@@ -186,6 +186,7 @@ void rf_step_results_init(RfStepResults *self)
 void rf_step_results_clear(RfStepResults *self)
 {
     g_hash_table_unref(self->by_key);
+    g_clear_pointer(&self->watched, g_ptr_array_unref);
 }
 
 /* By its first batch alone, since a walk over all of them can take longer than a step. */
@@ -229,6 +230,23 @@ static gsize measure(const RfStepResult *result, GHashTable *counted)
     for (guint port = 0; port < result->n_ports; port++)
         size += measure_table(result->tables[port], counted);
     return size + measure_table(result->right, counted);
+}
+
+static gsize measure_watched(const RfStepResults *self)
+{
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    gsize size = 0;
+    for (guint i = 0; self->watched && i < self->watched->len; i++)
+        size += measure_table(self->watched->pdata[i], counted);
+    return size;
+}
+
+void rf_step_results_watch(RfStepResults *self, GPtrArray *tables)
+{
+    self->size += MAX(measure_watched(self), self->watched_size) - self->watched_size;
+    g_clear_pointer(&self->watched, g_ptr_array_unref);
+    self->watched = tables;
+    self->watched_size = measure_watched(self);
 }
 
 static int compare_newest_first(gconstpointer a, gconstpointer b)

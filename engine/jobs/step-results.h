@@ -48,7 +48,9 @@ RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs,
 typedef struct {
     GHashTable *by_key;
     gsize limit;
-    gsize size; /* as last measured, and a generous guess at what has been added */
+    gsize size;         /* as last measured, and a generous guess at what has been added */
+    GPtrArray *watched; /* the tables that were last handed out */
+    gsize watched_size;
 } RfStepResults;
 
 void rf_step_results_init(RfStepResults *results);
@@ -56,6 +58,9 @@ void rf_step_results_clear(RfStepResults *results);
 /* Takes over `result`, which shares what it can with `inputs`. */
 void rf_step_results_add(RfStepResults *results, const char *key, RfStepResult *result,
                          RfTable *const *inputs, guint n_inputs);
+/* Tables grow as their cells are decoded. This counts what the last ones have grown by, and takes over the
+ * next, an array of RfTable or NULL. */
+void rf_step_results_watch(RfStepResults *results, GPtrArray *tables);
 gboolean rf_step_results_are_full(const RfStepResults *results);
 /* Those in the set `in_use` keep their rows. */
 void rf_step_results_trim(RfStepResults *results, GHashTable *in_use);

@@ -1,5 +1,6 @@
 #include "flow/json.h"
 #include "jobs/preview.h"
+#include "jobs/sample.h"
 #include "steps/registry.h"
 
 #include <glib/gstdio.h>
@@ -9,6 +10,7 @@ typedef struct {
     char *data;
     RfFlow *flow;
     RfPreviewer *previewer;
+    RfSampleStore *store; /* as of an unsaved flow */
 } Fixture;
 
 static void set_up(Fixture *self, gconstpointer unused)
@@ -19,6 +21,7 @@ static void set_up(Fixture *self, gconstpointer unused)
             "{'id': 'in', 'type': 'read-csv', 'path': 'in.csv'},"
             "{'id': 'first', 'type': 'filter', 'from': 'in', 'where': 'n < 3'},"
             "{'id': 'last', 'type': 'formula', 'from': 'first', 'columns': [{'name': 'q', 'expr': '6 / n'}]},"
+            "{'id': 'join', 'type': 'join', 'from': ['first', 'in'], 'on': ['n']},"
             "{'id': 'aside', 'type': 'filter', 'from': 'in', 'where': 'nothing > 1'}]}"),
         "'", '"');
     self->folder = g_dir_make_tmp(NULL, NULL);
@@ -27,12 +30,24 @@ static void set_up(Fixture *self, gconstpointer unused)
     g_autofree char *path = g_build_filename(self->folder, "flow.riffle", NULL);
     self->flow = rf_flow_parse(json, strlen(json), path, rf_step_types(), NULL);
     self->previewer = rf_previewer_new();
+    g_autoptr(RfWorkspace) workspace = rf_workspace_new(self->folder);
+    self->store = rf_sample_store_new(workspace, NULL);
+}
+
+static void remove_tree(const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        remove_tree(inner);
+    }
+    g_remove(path);
 }
 
 static void tear_down(Fixture *self, gconstpointer unused)
 {
-    g_remove(self->data);
-    g_remove(self->folder);
+    rf_unref(self->store);
+    remove_tree(self->folder);
     g_free(self->data);
     g_free(self->folder);
     g_object_unref(self->flow);
@@ -98,6 +113,112 @@ static void test_a_source_is_read_as_far_as_the_sample_size(Fixture *self, gcons
     g_assert_false(preview->whole);
 }
 
+static RfPreview *request(Fixture *self, RfPreviewRequest request)
+{
+    request.flow = self->flow;
+    request.store = self->store;
+    RfPreview *preview = rf_previewer_request(self->previewer, &request, NULL, NULL);
+    g_assert_cmpstr(preview->error, ==, NULL);
+    return preview;
+}
+
+static void keep_result(GObject *job, GAsyncResult *result, gpointer kept)
+{
+    *(GAsyncResult **)kept = g_object_ref(result);
+}
+
+static RfSample *take_first_two(Fixture *self, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(RfSampleJob) job =
+        rf_sample_job_new(&(RfSampleRequest){self->flow, NULL, self->store, "first", .options.rows = 2});
+    g_autoptr(GAsyncResult) result = NULL;
+    rf_sample_job_start(job, cancellable, keep_result, &result);
+    while (!result)
+        g_main_context_iteration(NULL, TRUE);
+    return rf_sample_job_finish(job, result, error);
+}
+
+static void test_a_sample_stands_in_for_its_step(Fixture *self, gconstpointer unused)
+{
+    g_autoptr(RfSample) sample = take_first_two(self, NULL, NULL);
+    g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "first"});
+    guint64 rows = 0;
+    g_assert_true(preview->at_sample);
+    g_assert_cmpuint(preview->steps_computed, ==, 0);
+    g_assert_cmpuint(preview->ports[RF_PORT_MAIN]->n_rows, ==, 2);
+    g_assert_null(preview->ports[RF_PORT_EXTRA]);
+    g_assert_false(rf_preview_count(preview, "first", RF_PORT_EXTRA, &rows));
+    g_assert_cmpstr(rf_schema_field(preview->inputs[0]->schema, 0)->name, ==, "n");
+    g_assert_nonnull(rf_preview_facts(preview, "aside")->error);
+}
+
+static void test_samples_follow_the_flow_when_it_is_saved(Fixture *self, gconstpointer unused)
+{
+    g_autoptr(GCancellable) cancelled = g_cancellable_new();
+    g_autoptr(GError) error = NULL;
+    g_cancellable_cancel(cancelled);
+    g_assert_null(take_first_two(self, cancelled, &error));
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+
+    g_object_unref(take_first_two(self, NULL, NULL));
+    const char *paths[] = {rf_flow_path(self->flow), self->data};
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++)
+        g_assert_true(rf_sample_store_follow(self->store, paths[i], NULL));
+    for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(RfSampleStore) store =
+            rf_sample_store_new(rf_sample_store_workspace(self->store), paths[i]);
+        g_autoptr(GPtrArray) samples = rf_sample_store_list(store);
+        g_assert_cmpuint(samples->len, ==, 1);
+        g_assert_cmpuint(((RfSample *)samples->pdata[0])->rows, ==, 2);
+    }
+}
+
+static void assert_join(Fixture *self, gboolean complete, gboolean partial, guint64 n_rows)
+{
+    g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "join", .complete = complete});
+    g_assert_cmpint(preview->partial, ==, partial);
+    g_assert_cmpuint(preview->ports[RF_PORT_MAIN]->n_rows, ==, n_rows);
+}
+
+static void test_partners_are_fetched_once(Fixture *self, gconstpointer unused)
+{
+    g_autoptr(GString) rows = g_string_new("n\n");
+    for (int i = 0; i < 5000; i++)
+        g_string_append_printf(rows, "%d\n", i % 1000);
+    g_assert_true(g_file_set_contents(self->data, rows->str, -1, NULL));
+    assert_join(self, FALSE, TRUE, 3);
+    assert_join(self, TRUE, FALSE, 15);
+    assert_join(self, FALSE, FALSE, 15);
+    set_condition(self, "n < 2");
+    assert_join(self, FALSE, FALSE, 10);
+    set_condition(self, "n < 4");
+    assert_join(self, FALSE, TRUE, 4);
+    assert_join(self, TRUE, FALSE, 20);
+}
+
+static void test_rows_make_room_and_come_back(Fixture *self, gconstpointer unused)
+{
+    rf_previewer_set_limit(self->previewer, 1);
+    g_autoptr(RfPreview) first = assert_preview(self, 3, 2);
+    g_assert_null(rf_preview_facts(first, "in")->tables[RF_PORT_MAIN]);
+    g_assert_cmpuint(first->inputs[0]->n_rows, ==, 3);
+    rf_unref(assert_preview(self, 3, 0));
+    set_condition(self, "n < 2");
+    rf_unref(assert_preview(self, 2, 2));
+    rf_flow_undo(self->flow);
+    rf_unref(assert_preview(self, 3, 2));
+}
+
+static void test_the_clock_is_read_again_on_refresh(Fixture *self, gconstpointer unused)
+{
+    set_condition(self, "year(now()) > n");
+    rf_unref(assert_preview(self, 4, 2));
+    rf_unref(assert_preview(self, 4, 0));
+    g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "last", .refresh = TRUE});
+    g_assert_true(preview->is_volatile);
+    g_assert_cmpuint(preview->steps_computed, ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -109,5 +230,11 @@ int main(int argc, char **argv)
                test_an_earlier_failure_is_named, tear_down);
     g_test_add("/preview/sample-size", Fixture, NULL, set_up, test_a_source_is_read_as_far_as_the_sample_size,
                tear_down);
+    g_test_add("/preview/at-sample", Fixture, NULL, set_up, test_a_sample_stands_in_for_its_step, tear_down);
+    g_test_add("/preview/saving", Fixture, NULL, set_up, test_samples_follow_the_flow_when_it_is_saved,
+               tear_down);
+    g_test_add("/preview/partners", Fixture, NULL, set_up, test_partners_are_fetched_once, tear_down);
+    g_test_add("/preview/room", Fixture, NULL, set_up, test_rows_make_room_and_come_back, tear_down);
+    g_test_add("/preview/refresh", Fixture, NULL, set_up, test_the_clock_is_read_again_on_refresh, tear_down);
     return g_test_run();
 }
