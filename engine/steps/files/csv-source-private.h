@@ -10,6 +10,10 @@ typedef struct {
     gboolean incremental;
     RfInput *input;
     JsonNode *mark; /* of the last run, while it may hold; or NULL */
+
+    GMutex sharing;                /* guards the rest */
+    const RfCsvLayout *models[16]; /* those of some files, each with other columns */
+    guint n_models;
 } RfCsvSettings;
 
 typedef struct {

@@ -70,6 +70,36 @@ static void note_detected(RfCsvFile *self)
                         g_strdup_printf("%" G_GUINT64_FORMAT, layout->footer_rows + layout->totals_rows));
 }
 
+static gboolean have_same_columns(const RfCsvLayout *a, const RfCsvLayout *b)
+{
+    gboolean same = a->n_columns == b->n_columns;
+    for (guint i = 0; same && i < a->n_columns; i++) {
+        const RfField *one = rf_schema_field(a->schema, i);
+        const RfField *other = rf_schema_field(b->schema, i);
+        same = g_str_equal(a->names->pdata[i], b->names->pdata[i]) && g_str_equal(one->name, other->name) &&
+               one->type == other->type && one->untyped == other->untyped && one->doubt == other->doubt;
+    }
+    return same;
+}
+
+/* The columns are most of what a file takes in memory, and a glob's files mostly have the same. */
+static void share_columns(RfCsvSettings *settings, RfCsvLayout *layout)
+{
+    g_mutex_lock(&settings->sharing);
+    guint i = 0;
+    while (i < settings->n_models && !have_same_columns(settings->models[i], layout))
+        i++;
+    if (i < settings->n_models) {
+        rf_unref(layout->schema);
+        g_ptr_array_unref(layout->names);
+        layout->schema = rf_ref(settings->models[i]->schema);
+        layout->names = g_ptr_array_ref(settings->models[i]->names);
+    } else if (i < G_N_ELEMENTS(settings->models)) {
+        settings->models[settings->n_models++] = layout;
+    }
+    g_mutex_unlock(&settings->sharing);
+}
+
 static gboolean detect_layout(RfCsvFile *self, GError **error)
 {
     RfSourceFile *file = &self->file;
@@ -93,6 +123,7 @@ static gboolean examine(RfSourceFile *file, GError **error)
         rf_input_allow_growth(file->input);
     if (!self->layout && !detect_layout(self, error))
         return FALSE;
+    share_columns(file->source->options, self->layout);
     file->schema = rf_ref(self->layout->schema);
     self->has_footer = self->layout->end != 0;
     self->chunk_size = rf_batch_forced_rows() ? (gsize)rf_batch_forced_rows() * FORCED_BYTES_A_ROW
@@ -244,6 +275,7 @@ static void clear_settings(gpointer data)
     g_clear_pointer(&settings->mark, json_node_unref);
     rf_unref(settings->input);
     g_free(settings->encoding);
+    g_mutex_clear(&settings->sharing);
 }
 
 /* Takes over `mark`. */
@@ -262,6 +294,7 @@ static RfOperator *new_source(RfBinding *binding, const RfCsvReading *reading, J
     settings->incremental = reading->incremental;
     settings->input = rf_ref(reading->input);
     settings->mark = mark;
+    g_mutex_init(&settings->sharing);
     return rf_file_source_new(binding, &format, settings, error);
 }
 
