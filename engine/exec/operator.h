@@ -102,6 +102,9 @@ struct RfOperator {
     guint8 **needed; /* by port: a flag for each column, or NULL if nothing is linked to the port */
     RfOnError on_error;
     gboolean previewing; /* row errors that would stop a run only warn */
+    /* It may put off computing a column until that is read, and lose the row errors that only warn. If it
+     * will, it sets `deferred` in `need`. */
+    gboolean may_defer, deferred;
 
     /* Set before `start`. */
     RfAccount *account;

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     const RfPreviewRequest *request;
     gboolean may_read_standard_input;
+    gboolean lazy;
     RfStepResults *results;
     guint64 number;      /* of this preview */
     guint64 n_refreshes; /* so far */

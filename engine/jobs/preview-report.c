@@ -98,6 +98,7 @@ static void report_step(RfPreviewing *self, guint index, const char *clash)
                 self, index,
                 "One of its ports is sampled and another is not, so their rows are not in proportion");
     preview->uses_initial |= !linked->n_inputs;
+    preview->unchecked |= visit->result && visit->result->unchecked;
     preview->is_volatile |= linked->is_volatile;
     preview->whole &= !visit->skipped;
     /* A step that failed on partial rows has no later result to say so. */

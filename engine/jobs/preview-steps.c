@@ -3,6 +3,11 @@
 #include "jobs/preview-private.h"
 #include "jobs/scan.h"
 
+/* A deferred column is read by way of all those before it, on the reader's stack. */
+enum {
+    MOST_LAZY_STEPS = 200
+};
+
 void rf_preview_touch(const RfPreviewing *self, RfStepResult *result, gboolean costly, guint rank)
 {
     result->last_used = self->number << 32 | (costly ? G_MAXUINT32 : rank);
@@ -35,8 +40,9 @@ static void find_due_steps(RfPreviewing *self)
         RfVisit *visit = &self->visits[self->links->order[i]];
         const RfStepResult *kept = visit->result =
             rf_ref(g_hash_table_lookup(self->results->by_key, visit->key));
-        visit->due = visit->shown && (!kept || !kept->computed || (kept->dropped && visit->n_readers) ||
-                                      (kept->partial && self->request->complete));
+        visit->due =
+            visit->shown && (!kept || !kept->computed || (kept->dropped && visit->n_readers) ||
+                             (kept->unchecked && !self->lazy) || (kept->partial && self->request->complete));
         for (guint input = 0; visit->due && input < visit->n_inputs; input++)
             add_reader(self, visit->inputs[input], 1);
     }
@@ -73,8 +79,9 @@ gboolean rf_have_same_columns(const RfSchema *a, const RfSchema *b)
 static RfStepResult *skip(RfPreviewing *self, const RfLinkedStep *linked, RfBinding *binding,
                           RfTable *const *tables)
 {
-    g_autoptr(RfStepResult) bound =
-        binding->n_inputs == linked->n_inputs ? rf_step_result_compute(binding, NULL, &self->options) : NULL;
+    g_autoptr(RfStepResult) bound = binding->n_inputs == linked->n_inputs
+                                        ? rf_step_result_compute(binding, NULL, FALSE, &self->options)
+                                        : NULL;
     RfStepResult *result = rf_step_result_new(linked->n_ports);
     for (guint port = 0; port < linked->n_ports; port++) {
         RfSchema *own = bound ? bound->schemas[port] : NULL;
@@ -102,7 +109,7 @@ static RfStepResult *compute_with_partners(RfPreviewing *self, guint index, RfBi
     RfTable *tables[] = {inputs[0], right ? right : inputs[1]};
     RfBinding with_partners = *binding;
     with_partners.inputs = (RfSchema *[]){tables[0]->schema, tables[1]->schema};
-    RfStepResult *result = rf_step_result_compute(&with_partners, tables, &self->options);
+    RfStepResult *result = rf_step_result_compute(&with_partners, tables, FALSE, &self->options);
     result->right = right;
     result->partial = !right;
     if (error && !result->error)
@@ -120,7 +127,7 @@ static RfStepResult *compute_with_partners(RfPreviewing *self, guint index, RfBi
 typedef struct {
     RfSchema **schemas;
     RfTable **tables;
-    gboolean known, partial, whole, right_whole;
+    gboolean known, partial, unchecked, whole, right_whole;
 } Given;
 
 static void clear_given(Given *given)
@@ -152,6 +159,7 @@ static Given gather(const RfPreviewing *self, RfVisit *visit)
         given.schemas[input] = from->schemas[port];
         given.tables[input] = from->tables[port];
         given.partial |= from->partial;
+        given.unchecked |= from->unchecked;
         given.whole &= given.right_whole = from->whole;
     }
     return given;
@@ -178,9 +186,10 @@ static void renew_result(RfPreviewing *self, guint index, const Given *given, gb
     else if (tables && matches_on_keys(linked) && !given->right_whole)
         result = compute_with_partners(self, index, &binding, tables);
     else
-        result = rf_step_result_compute(&binding, tables, &self->options);
+        result = rf_step_result_compute(&binding, tables, self->lazy, &self->options);
     linked->environment->trusted = FALSE;
     result->partial |= given->partial;
+    result->unchecked |= given->unchecked;
     result->whole &= given->whole;
     rf_unref(visit->result);
     visit->result = result;
@@ -256,6 +265,10 @@ static void make_room(RfPreviewing *self)
 
 void rf_preview_visit_steps(RfPreviewing *self)
 {
+    guint n_shown = 0;
+    for (guint i = 0; i < self->links->n_steps; i++)
+        n_shown += self->visits[i].shown;
+    self->lazy = self->request->lazy && n_shown <= MOST_LAZY_STEPS;
     find_due_steps(self);
     for (guint i = 0; i < self->links->n_steps && !g_cancellable_is_cancelled(self->options.cancellable);
          i++) {

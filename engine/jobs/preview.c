@@ -165,7 +165,7 @@ static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *r
     g_autoptr(RfPreview) preview = new_preview(request, environment);
     RfPreviewing self = {request,
                          may_read_standard_input,
-                         &previewer->results,
+                         .results = &previewer->results,
                          .links = preview->links,
                          .step = RF_NO_STEP,
                          .preview = preview};

@@ -23,6 +23,10 @@ typedef struct {
     /* Looks through the full data for the partners that joins lack, which takes as long as reading it. Ask
      * without this first, and again with it if that preview is `partial`. */
     gboolean complete;
+    /* Computes a formula's cells only when they are read, which is several times sooner. The rows and cells
+     * are the same, but if the preview is `unchecked` their errors are not yet among the warnings: ask again
+     * without this. */
+    gboolean lazy;
     gboolean refresh; /* computes again what depends on a server, a script, the clock or chance */
 } RfPreviewRequest;
 
@@ -67,6 +71,7 @@ typedef struct {
     GPtrArray *warnings;  /* of sentences: row errors that would stop a run, here or before; rows skipped */
     gboolean whole;       /* the sample holds all the data, so these are the rows of a run */
     gboolean partial;     /* a join may lack partners; even with `complete`, if a warning says why */
+    gboolean unchecked;   /* see `lazy` */
     gboolean is_volatile; /* `refresh` may give other rows */
     guint64 sample_bytes; /* how much of each source is in its initial sample */
     guint steps_computed; /* sources, samples and results that were kept from earlier previews aside */

@@ -154,7 +154,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
     }
 }
 
-RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs,
+RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs, gboolean lazy,
                                      const RfExecutorOptions *options)
 {
     RfStepResult *self = rf_step_result_new(MAX(rf_step_n_ports(binding->step), RF_PORT_EXTRA));
@@ -172,7 +172,9 @@ RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs,
         g_clear_pointer(&self->untrusted, g_free);
         rf_step_result_set_table(self, RF_PORT_MAIN, rf_ref(inputs[0]));
     } else if (inputs && op) {
+        op->may_defer = lazy;
         compute(self, op, binding->step, inputs, options);
+        self->unchecked = op->deferred;
     }
     return self;
 }

@@ -3,8 +3,8 @@
  *   edit-preview FLOW STEP EDITS
  *
  * Each edit gives the filter STEP a condition that it has not had, with the same rows. A line of seconds is
- * printed for each: until the first screen of cells can be drawn, and until every cell is decoded; then the
- * number of steps that were computed. */
+ * printed for each: until the first screen of cells can be drawn; and until the preview that follows has
+ * checked every row, and all its cells are decoded. Then comes the number of steps that were computed. */
 #include "base/allocate.h"
 #include "jobs/preview.h"
 #include "steps/registry.h"
@@ -65,13 +65,15 @@ int main(int argc, char **argv)
         g_autofree char *text = g_strdup_printf("%s%*s", condition, (int)edit, "");
         gint64 start = g_get_monotonic_time();
         rf_flow_set(flow, edited, "where", rf_json_new_text(text), NULL);
-        RfPreview *preview = preview_or_exit(previewer, &request);
-        rf_unref(shown);
-        shown = preview;
-        decode_screen(shown->ports[RF_PORT_MAIN]);
+        request.lazy = TRUE;
+        g_autoptr(RfPreview) quick = preview_or_exit(previewer, &request);
+        decode_screen(quick->ports[RF_PORT_MAIN]);
         double on_screen = seconds_since(start);
+        request.lazy = FALSE;
+        rf_unref(shown);
+        shown = quick->unchecked ? preview_or_exit(previewer, &request) : rf_ref(quick);
         decode_all(shown->ports[RF_PORT_MAIN]);
-        printf("%f %f %u\n", on_screen, seconds_since(start), shown->steps_computed);
+        printf("%f %f %u\n", on_screen, seconds_since(start), quick->steps_computed);
     }
     return 0;
 }

@@ -150,7 +150,7 @@ def measure_previews(options: argparse.Namespace) -> list[list[str]]:
                                   capture_output=True, text=True, check=True)
         screen, whole, computed = zip(*(map(float, line.split()) for line in finished.stdout.splitlines()))
         assert set(computed) == {N_STEPS + 1 - number}
-        for what, times in ("first screen", screen), ("every cell decoded", whole):
+        for what, times in ("first screen", screen), ("all checked and decoded", whole):
             ours = statistics.median(times)
             rows.append([f"Edit the {title} step, {what}", f"{ours * 1000:.1f}",
                          f"{polars * 1000:.1f} (Polars)", f"{polars / ours:.1f}×",

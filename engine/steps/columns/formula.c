@@ -1,5 +1,13 @@
 #include "steps/columns/rewriter.h"
 
+#include "table/spelling.h"
+
+/* Reading a deferred column reads those that it is made from, so such chains are kept short. */
+enum {
+    MOST_DEFERRED = 8,
+    BYTES_A_CELL = 32
+};
+
 typedef struct {
     RfFormula *formula;
     guint column;
@@ -17,6 +25,8 @@ static void need(RfOperator *op, guint8 **inputs)
     guint n_columns = rf_schema_length(op->schemas[RF_PORT_MAIN]);
     const guint8 *needed = op->needed[RF_PORT_MAIN];
     g_autofree guint8 *live = needed ? g_memdup2(needed, n_columns) : g_new0(guint8, n_columns);
+    op->deferred =
+        op->may_defer && op->on_error != RF_ON_ERROR_REJECT && self->assignments->len <= MOST_DEFERRED;
     for (guint i = self->assignments->len; i-- > 0;) {
         Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
         assignment->skipped = !live[assignment->column] && !rf_operator_shows_errors(op);
@@ -38,6 +48,47 @@ static int trace(RfOperator *op, guint input, guint column)
     return (int)column;
 }
 
+typedef struct {
+    RfCells cells;
+    RfFormula *formula;
+    RfBatch *input;
+    RfColumn *values; /* set once, atomically */
+} Deferred;
+
+static void clear_deferred(gpointer data)
+{
+    Deferred *self = data;
+    rf_unref(self->formula);
+    rf_unref(self->input);
+    rf_unref(self->values);
+}
+
+static RfColumn *read_deferred(RfCells *cells, guint field, const guint32 *rows, guint count,
+                               gboolean written)
+{
+    Deferred *self = (Deferred *)cells;
+    if (!g_atomic_pointer_get(&self->values)) {
+        g_auto(RfRowErrors) errors = {.n_rows = self->input->n_rows};
+        RfColumn *computed = rf_formula_evaluate(self->formula, self->input, NULL, &errors);
+        if (!g_atomic_pointer_compare_and_exchange(&self->values, NULL, computed))
+            rf_unref(computed);
+    }
+    RfColumn *all = g_atomic_pointer_get(&self->values);
+    g_autoptr(RfColumn) values = rows ? rf_column_take(all, rows, count) : rf_ref(all);
+    return written ? rf_column_write(values) : g_steal_pointer(&values);
+}
+
+static void defer(RfBatch *batch, const Assignment *assignment)
+{
+    Deferred *deferred = rf_shared_new(sizeof *deferred, clear_deferred);
+    deferred->cells.read = read_deferred;
+    deferred->cells.footprint = (gsize)batch->n_rows * BYTES_A_CELL;
+    deferred->formula = rf_ref(assignment->formula);
+    deferred->input = rf_batch_new_from(batch, batch->n_columns);
+    rf_batch_defer(batch, assignment->column, &deferred->cells, 0);
+    rf_unref(deferred);
+}
+
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     Formulas *self = (Formulas *)op;
@@ -50,6 +101,8 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
         int copied = rf_formula_as_column(assignment->formula);
         if (copied >= 0)
             rf_batch_share(result, assignment->column, result, copied);
+        else if (op->deferred)
+            defer(result, assignment);
         else
             rf_batch_set(result, assignment->column,
                          rf_formula_evaluate(assignment->formula, result, NULL, &errors));

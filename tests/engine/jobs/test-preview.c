@@ -219,6 +219,19 @@ static void test_the_clock_is_read_again_on_refresh(Fixture *self, gconstpointer
     g_assert_cmpuint(preview->steps_computed, ==, 2);
 }
 
+static void test_a_lazy_preview_has_the_same_cells(Fixture *self, gconstpointer unused)
+{
+    for (int lazy = TRUE; lazy >= FALSE; lazy--) {
+        g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "last", .lazy = lazy});
+        g_assert_cmpint(preview->unchecked, ==, lazy);
+        g_assert_cmpuint(preview->warnings->len, ==, !lazy);
+        const char *const cells[] = {"", "6", "3"};
+        for (gsize row = 0; row < G_N_ELEMENTS(cells); row++)
+            g_assert_true(rf_text_equal(rf_table_cell(preview->ports[RF_PORT_MAIN], row, 1, NULL),
+                                        rf_text(cells[row])));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -236,5 +249,6 @@ int main(int argc, char **argv)
     g_test_add("/preview/partners", Fixture, NULL, set_up, test_partners_are_fetched_once, tear_down);
     g_test_add("/preview/room", Fixture, NULL, set_up, test_rows_make_room_and_come_back, tear_down);
     g_test_add("/preview/refresh", Fixture, NULL, set_up, test_the_clock_is_read_again_on_refresh, tear_down);
+    g_test_add("/preview/lazy", Fixture, NULL, set_up, test_a_lazy_preview_has_the_same_cells, tear_down);
     return g_test_run();
 }
