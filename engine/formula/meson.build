@@ -22,6 +22,8 @@ engine_sources += files(
   'parser.c',
   'regex-functions.c',
   'regex.c',
+  'sql-dialects.c',
+  'sql.c',
   'sum.c',
   'texts.c',
   'tree.c',

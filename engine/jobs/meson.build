@@ -17,5 +17,5 @@ engine_sources += files(
   'step-results.c',
 )
 
-engine_sources += files('trust.c')
 engine_sources += files('changes.c', 'dry-run.c', 'full-check.c', 'lineage.c', 'trace-back.c', 'trace-on.c', 'trace.c')
+engine_sources += files('databases.c', 'trust.c')

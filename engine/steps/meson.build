@@ -6,6 +6,7 @@ subdir('columns')
 subdir('arrange')
 subdir('combine')
 subdir('summarize')
+subdir('databases')
 subdir('flows')
 
 step_list = []

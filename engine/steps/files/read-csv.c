@@ -1,3 +1,4 @@
+#include "steps/databases/file-query.h"
 #include "steps/files/csv-source.h"
 #include "steps/files/table-settings.h"
 
@@ -18,7 +19,7 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
         rf_fail(error, RF_ERROR_FLOW, "The settings delimiter and quote must differ");
         return NULL;
     }
-    return rf_csv_source_new(binding, &reading, error);
+    return rf_file_query_wrap(binding, rf_csv_source_new(binding, &reading, error), error);
 }
 
 const RfStepType rf_step_read_csv = {
@@ -54,7 +55,9 @@ const RfStepType rf_step_read_csv = {
              "the "
              "same result as reading everything.",
              RF_SETTING_ADVANCED, .fallback = "false"},
+            RF_FILE_QUERY_SETTING,
             {NULL},
         },
+    .more_flags = rf_file_query_flags,
     .bind = bind_step,
 };
