@@ -138,7 +138,7 @@ gboolean rf_sqlite_fail(RfSqlite *self, GError **error)
     g_autofree char *message = g_utf8_make_valid(sqlite3_errmsg(self->handle), -1);
     if (code == SQLITE_BUSY)
         return rf_fail(error, RF_ERROR_FILE, "%s is locked by another program", self->name);
-    if (code == SQLITE_AUTH)
+    if (code == SQLITE_AUTH || g_str_has_prefix(message, "not authorized"))
         return rf_fail(error, RF_ERROR_FLOW, "The query must be one SELECT, and may only read %s (%s)",
                        self->name ? self->name : "the step's inputs", message);
     return rf_fail(error, RF_ERROR_DATA, "%s: %s", self->name ? self->name : "SQLite", message);

@@ -6,8 +6,8 @@ VALUES = ["n,long,zip,d,at,b,s",
           "-2,0.1,12,,2024-02-01 00:00:00,false,é"]
 
 
-def save(riffle, database, table, **settings):
-    riffle.flow(*riffle.tables(**{"in": table}), database.writer(**settings))
+def save(riffle, database, rows, **settings):
+    riffle.flow(*riffle.tables(**{"in": rows}), database.writer(**settings))
 
 
 @pytest.mark.parametrize("batch_size", [0, 1, 7])

@@ -173,11 +173,11 @@ static gboolean get_ready(Writer *self, RfBatch *first, GError **error)
     if (!self->names && !create_table(self, first, error))
         return FALSE;
     g_autofree char *all = list(self, RF_COLUMNS_ALL, "$", ", ");
-    if (self->writer.keys->len &&
-        !rf_postgres_run(self->postgres, error,
-                         "CREATE TABLE " INCOMING " ON COMMIT DROP AS SELECT %s FROM %s WITH NO DATA; "
-                         "ALTER TABLE " INCOMING " ADD riffle_row bigserial",
-                         all, self->table))
+    if (self->writer.keys->len && !rf_postgres_run(self->postgres, error,
+                                                   "CREATE TEMPORARY TABLE " INCOMING
+                                                   " ON COMMIT DROP AS SELECT %s FROM %s WITH NO DATA; "
+                                                   "ALTER TABLE " INCOMING " ADD riffle_row bigserial",
+                                                   all, self->table))
         return FALSE;
     self->ready = TRUE;
     return TRUE;
