@@ -9,6 +9,14 @@ static inline gboolean is_space(char byte)
     return (byte == ' ') | (byte == '\t');
 }
 
+/* A reader would trim the spaces at its ends, or might take apostrophes at both for quotes. */
+static inline gboolean has_fragile_ends(RfText text)
+{
+    char first = text.bytes[0];
+    char last = text.bytes[MAX(text.length, 1) - 1];
+    return (is_space(first) | is_space(last) | ((first == '\'') & (last == '\''))) & (text.length > 0);
+}
+
 /* In a table of one column, any character that a reader could take for the delimiter needs quotes. */
 static inline gboolean needs_quotes(RfText text, char delimiter, gboolean alone)
 {
@@ -23,7 +31,7 @@ static inline gboolean needs_quotes(RfText text, char delimiter, gboolean alone)
         if (rf_vector_bits(special) & ((1u << MIN(text.length - at, 16)) - 1))
             return TRUE;
     }
-    return is_space(text.bytes[0]) | is_space(text.bytes[text.length - 1]);
+    return has_fragile_ends(text);
 }
 
 static RfText quote(RfText text, RfArena *arena)
@@ -226,8 +234,7 @@ static inline __attribute__((always_inline)) gboolean are_written(const Run *run
         else if (text.bytes[0] == '"')
             written = needs_quotes((RfText){text.bytes + 1, text.length - 2}, delimiter, FALSE);
         else
-            written =
-                !(is_space(text.bytes[0]) | is_space(text.bytes[MAX(text.length, 1) - 1])) | !text.length;
+            written = !has_fragile_ends(text);
     }
     return written;
 }

@@ -68,7 +68,8 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="where the data goes (default: the build folder)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=(options.folder or options.build).resolve()) as folder:
-        run, hashing, copy = measure(options.build.resolve(), Path(folder), ORDERS[options.size], options.runs)
+        build = options.build.resolve()
+        run, hashing, copy = measure(build, Path(folder), ORDERS[options.size], options.runs)
     print(f"{ORDERS[options.size]:,} orders and 1% more. Seconds, median of {options.runs}.\n")
     print("| Incremental run | xxh128sum | Synced copy | Against their sum | Target |")
     print("| ---: | ---: | ---: | ---: | ---: |")

@@ -57,3 +57,11 @@ def test_files_larger_than_what_is_kept(riffle):
     riffle.flow(reader(path="in/*"), writer())
     riffle.run("--workers", 3)
     assert riffle.text().encode() == b"n,t\n" + body * 31
+
+
+def test_a_preview_never_gets_to_the_end(riffle):
+    megabyte = gzip.compress(b"1,%b\n" % (b"x" * 999) * 1000)
+    riffle.write("in.gz", gzip.compress(b"n,t\n") + megabyte * 30 + b"?")
+    riffle.flow(reader(path="in.gz"), writer())
+    assert 9000 < riffle.command("preview", "flow.riffle", "in", "--json").json["rows"] < 12_000
+    riffle.run_fails("in.gz", "decompressed")

@@ -45,6 +45,18 @@ def test_only_its_own_obsolete_parts_go(riffle):
     assert tree(riffle) == others | {"v=d/part.csv": "k\n1\n"}
 
 
+def test_a_folder_that_cannot_be_exchanged_gets_its_parts_one_by_one(riffle):
+    write(riffle, ["k,v", "1,a", "2,b"])
+    riffle.run()
+    riffle.write("parts/.riffle-parts-of-another-run/x", "x")
+    folder = (riffle.folder / "parts").stat().st_ino
+    write(riffle, ["k,v", "1,c", "3,d"])
+    riffle.run()
+    assert (riffle.folder / "parts").stat().st_ino == folder
+    assert tree(riffle) == {"k=1/part.csv": "v\nc\n", "k=3/part.csv": "v\nd\n",
+                            ".riffle-parts-of-another-run/x": "x"}
+
+
 def test_a_failure_changes_nothing(riffle):
     write(riffle, ["k,v", "1,1"])
     riffle.run()

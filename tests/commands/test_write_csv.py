@@ -76,8 +76,8 @@ def test_for_excel(riffle):
 
 def test_decimal_commas_and_date_formats_read_back(riffle):
     table = ["n,t,d,at", "1.50,1.5.x,2024-01-31,2024-01-31 14:05:00", ",x,,"]
-    assert written(riffle, table, delimiter=";", decimal=",", date_format="%d.%m.%Y").decode().split("\n") == [
-        "n;t;d;at", "1,50;1.5.x;31.01.2024;31.01.2024 14:05:00", ";x;;", ""]
+    assert written(riffle, table, delimiter=";", decimal=",", date_format="%d.%m.%Y") == (
+        b"n;t;d;at\n1,50;1.5.x;31.01.2024;31.01.2024 14:05:00\n;x;;\n")
     assert riffle.command("show", "out.csv").lines == table
     assert written(riffle, table, decimal=",", date_format="%b %d, %Y %H:%M").decode().split("\n")[1] == (
         '"1,50",1.5.x,"Jan 31, 2024 00:00","Jan 31, 2024 14:05"')
@@ -94,6 +94,7 @@ def test_encodings(riffle):
 
 
 def test_what_looks_like_a_title_or_another_dialect_reads_back(riffle):
-    for table in (['"# note",b', "1,2"], ['"sep=",b', "1,2"], ['"a;b;c",d', "1;2;3,4"], ['"#tag"', "x", "y"]):
+    for table in (['"# note",b', "1,2"], ['"sep=",b', "1,2"], ['"a;b;c",d', "1;2;3,4"], ['"#tag"', "x", "y"],
+                  ["a,b", "\"'x'\",1", "\"'y'\",2"]):
         assert written(riffle, table).decode().splitlines() == table
         assert riffle.command("show", "out.csv").lines == table

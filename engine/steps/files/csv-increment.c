@@ -22,7 +22,7 @@ JsonNode *rf_csv_mark_parse(const char *text, char **reason)
 {
     const char *json = strchr(text, '\n');
     g_autofree char *sealed = json ? seal(++json) : NULL;
-    JsonNode *mark = g_strcmp0(sealed, text) == 0 ? rf_json_parse(json, strlen(json), NULL) : NULL;
+    JsonNode *mark = sealed && g_str_equal(sealed, text) ? rf_json_parse(json, strlen(json), NULL) : NULL;
     if (!mark)
         *reason = g_strdup(g_str_equal(text, MARK_OF_A_PIPE) ? "A pipe cannot be read on from where it ended"
                                                              : "The mark of the last run is damaged");

@@ -118,8 +118,9 @@ static gboolean read_style(RfStep *step, RfCsvStyle *style, GError **error)
     if (!style->date_format)
         return TRUE;
     /* Without a code, every date would be written as the format itself. */
-    return ((strchr(format, '%') || rf_fail(error, RF_ERROR_FLOW, "It needs codes, as in %%d/%%m/%%Y")) &&
-            rf_date_format_check(rf_text(format), FALSE, error)) ||
+    return ((strchr(style->date_format, '%') ||
+             rf_fail(error, RF_ERROR_FLOW, "It needs codes, as in %%d/%%m/%%Y")) &&
+            rf_date_format_check(rf_text(style->date_format), FALSE, error)) ||
            rf_step_prefix_error(step, "date_format", error);
 }
 
