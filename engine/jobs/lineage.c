@@ -85,7 +85,8 @@ static GArray *run_again(const RfPreview *preview, RfSource source, RfTable *fir
     g_autoptr(RfBudget) budget = options.budget;
     options.cancellable = cancellable;
     RfBinding binding = {linked->environment, linked->step, linked->n_inputs, schemas, linked->input_ids};
-    g_autoptr(RfStepResult) result = rf_step_result_compute(&binding, (RfTable **)inputs->pdata, &options);
+    g_autoptr(RfStepResult) result =
+        rf_step_result_compute(&binding, (RfTable **)inputs->pdata, RF_EFFORT_FULL, &options);
     gboolean computed =
         result && !result->error && !g_cancellable_is_cancelled(cancellable) && result->tables[source.port];
     return computed ? read_positions(result->tables[source.port], (RfTable **)inputs->pdata) : NULL;

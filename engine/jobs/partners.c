@@ -8,7 +8,7 @@
 /* Past this, only the first partner of each key is kept, so that every row that has one still matches. */
 static const RfExtent room = {1000000, (guint64)64 << 20};
 
-static const GArray *rf_pairing_keys(const RfOperator *join, guint side)
+static const GArray *keys_of(const RfOperator *join, guint side)
 {
     return ((const RfPairing *)join)->keys[side];
 }
@@ -42,7 +42,7 @@ static gboolean match(Matching *self, const RfLinkedStep *linked, const RfTable 
     *self = (Matching){bind_join(linked, left->schema, right, error), rf_key_table_new(), fetched != NULL};
     for (guint i = 0; self->join && i < left->batches->len; i++) {
         g_autoptr(RfColumn) keys =
-            rf_keys_encode_array(left->batches->pdata[i], rf_pairing_keys(self->join, RF_LEFT));
+            rf_keys_encode_array(left->batches->pdata[i], keys_of(self->join, RF_LEFT));
         g_autofree guint64 *hashes = rf_keys_hash(keys);
         g_autofree guint32 *ids = g_new(guint32, keys->length);
         rf_key_table_add(self->keys, keys, hashes, ids);
@@ -57,7 +57,7 @@ static gboolean match(Matching *self, const RfLinkedStep *linked, const RfTable 
 /* Lists the right rows that are partners, or those that are not. `ids` gets each row's key. */
 static guint pick_rows(const Matching *self, RfBatch *batch, gboolean partners, guint32 *rows, guint32 *ids)
 {
-    g_autoptr(RfColumn) keys = rf_keys_encode_array(batch, rf_pairing_keys(self->join, RF_RIGHT));
+    g_autoptr(RfColumn) keys = rf_keys_encode_array(batch, keys_of(self->join, RF_RIGHT));
     g_autofree guint64 *hashes = rf_keys_hash(keys);
     rf_key_table_find(self->keys, keys, hashes, ids);
     guint count = 0;
@@ -108,7 +108,7 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
         guint8 *found = &self->found[ids[row->position]];
         if (*found && !rf_extent_fits(self->pool.extent, room)) {
             self->cut = TRUE;
-            g_free(row->packed);
+
             continue;
         }
         *found = TRUE;
@@ -208,9 +208,9 @@ static char *make_key(const RfPreviewing *self, const RfLinkedStep *linked, RfOp
     RfSource right = linked->inputs[RF_RIGHT];
     g_autoptr(GString) parts = g_string_new(self->visits[right.step].data_key);
     g_string_append_printf(parts, " partners %u", right.port);
-    for (guint i = 0; i < rf_pairing_keys(join, RF_LEFT)->len; i++) {
-        RfKeyPart left = g_array_index(rf_pairing_keys(join, RF_LEFT), RfKeyPart, i);
-        RfKeyPart part = g_array_index(rf_pairing_keys(join, RF_RIGHT), RfKeyPart, i);
+    for (guint i = 0; i < keys_of(join, RF_LEFT)->len; i++) {
+        RfKeyPart left = g_array_index(keys_of(join, RF_LEFT), RfKeyPart, i);
+        RfKeyPart part = g_array_index(keys_of(join, RF_RIGHT), RfKeyPart, i);
         const char *name = rf_schema_field(join->inputs[RF_RIGHT], part.column)->name;
         g_string_append_printf(parts, " %d %d %zu:%s",
                                rf_schema_field(join->inputs[RF_LEFT], left.column)->type, part.flags,

@@ -22,9 +22,10 @@ typedef struct {
     char *key;      /* of its result */
     char *data_key; /* of its rows on the full data */
     RfStepResult *result;
-    gboolean due;     /* it is to be computed */
-    guint n_readers;  /* that have yet to take its rows */
-    gboolean altered; /* a skipped step has left it other columns than a run has */
+    gboolean due;         /* it is to be computed */
+    guint n_readers;      /* that have yet to take its rows */
+    gboolean needs_ports; /* more than its main port is read */
+    gboolean altered;     /* a skipped step has left it other columns than a run has */
 
     const char *failure; /* why it has no rows, if that is its own doing */
     guint failed;        /* the step whose failure leaves it without rows, or RF_NO_STEP */

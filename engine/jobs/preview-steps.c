@@ -28,11 +28,19 @@ static void add_reader(RfPreviewing *self, RfSource source, int count)
         self->visits[source.step].n_readers += (guint)count;
 }
 
+static RfEffort choose_effort(const RfPreviewing *self, guint index)
+{
+    if (!self->lazy)
+        return RF_EFFORT_FULL;
+    return self->visits[index].needs_ports ? RF_EFFORT_LAZY : RF_EFFORT_MAIN_PORT;
+}
+
 /* From the last step back: a result that is kept needs no rows of the steps before it. */
 static void find_due_steps(RfPreviewing *self)
 {
     if (self->step != RF_NO_STEP && self->visits[self->step].shown) {
         self->visits[self->step].n_readers++;
+        self->visits[self->step].needs_ports = TRUE;
         for (guint input = 0; input < self->preview->n_inputs; input++)
             add_reader(self, rf_preview_input(self, input), 1);
     }
@@ -42,9 +50,12 @@ static void find_due_steps(RfPreviewing *self)
             rf_ref(g_hash_table_lookup(self->results->by_key, visit->key));
         visit->due =
             visit->shown && (!kept || !kept->computed || (kept->dropped && visit->n_readers) ||
-                             (kept->unchecked && !self->lazy) || (kept->partial && self->request->complete));
+                             (kept->unchecked && !self->lazy) || (kept->lacks_ports && visit->needs_ports) ||
+                             (kept->partial && self->request->complete));
         for (guint input = 0; visit->due && input < visit->n_inputs; input++)
             add_reader(self, visit->inputs[input], 1);
+        for (guint input = 0; visit->shown && input < visit->n_inputs; input++)
+            self->visits[visit->inputs[input].step].needs_ports |= visit->inputs[input].port >= RF_PORT_EXTRA;
     }
 }
 
@@ -79,9 +90,10 @@ gboolean rf_have_same_columns(const RfSchema *a, const RfSchema *b)
 static RfStepResult *skip(RfPreviewing *self, const RfLinkedStep *linked, RfBinding *binding,
                           RfTable *const *tables)
 {
-    g_autoptr(RfStepResult) bound = binding->n_inputs == linked->n_inputs
-                                        ? rf_step_result_compute(binding, NULL, FALSE, &self->options)
-                                        : NULL;
+    g_autoptr(RfStepResult) bound =
+        binding->n_inputs == linked->n_inputs
+            ? rf_step_result_compute(binding, NULL, RF_EFFORT_FULL, &self->options)
+            : NULL;
     RfStepResult *result = rf_step_result_new(linked->n_ports);
     for (guint port = 0; port < linked->n_ports; port++) {
         RfSchema *own = bound ? bound->schemas[port] : NULL;
@@ -109,7 +121,8 @@ static RfStepResult *compute_with_partners(RfPreviewing *self, guint index, RfBi
     RfTable *tables[] = {inputs[0], right ? right : inputs[1]};
     RfBinding with_partners = *binding;
     with_partners.inputs = (RfSchema *[]){tables[0]->schema, tables[1]->schema};
-    RfStepResult *result = rf_step_result_compute(&with_partners, tables, FALSE, &self->options);
+    RfStepResult *result =
+        rf_step_result_compute(&with_partners, tables, choose_effort(self, index), &self->options);
     result->right = right;
     result->partial = !right;
     if (error && !result->error)
@@ -186,7 +199,7 @@ static void renew_result(RfPreviewing *self, guint index, const Given *given, gb
     else if (tables && matches_on_keys(linked) && !given->right_whole)
         result = compute_with_partners(self, index, &binding, tables);
     else
-        result = rf_step_result_compute(&binding, tables, self->lazy, &self->options);
+        result = rf_step_result_compute(&binding, tables, choose_effort(self, index), &self->options);
     linked->environment->trusted = FALSE;
     result->partial |= given->partial;
     result->unchecked |= given->unchecked;

@@ -23,9 +23,9 @@ typedef struct {
     /* Looks through the full data for the partners that joins lack, which takes as long as reading it. Ask
      * without this first, and again with it if that preview is `partial`. */
     gboolean complete;
-    /* Computes a formula's cells only when they are read, which is several times sooner. The rows and cells
-     * are the same, but if the preview is `unchecked` their errors are not yet among the warnings: ask again
-     * without this. */
+    /* Computes a formula's cells only when they are read, and no earlier step's unread ports. The rows and
+     * cells are the same, but if the preview is `unchecked` their errors are not yet among the warnings: ask
+     * again without this. */
     gboolean lazy;
     gboolean refresh; /* computes again what depends on a server, a script, the clock or chance */
 } RfPreviewRequest;

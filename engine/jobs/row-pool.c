@@ -14,8 +14,7 @@ void rf_row_pool_init(RfRowPool *self, RfSchema *schema)
 
 void rf_row_pool_clear(RfRowPool *self)
 {
-    for (guint i = 0; i < self->rows->len; i++)
-        g_free(rf_row_pool_at(self, i)->packed);
+    rf_arena_clear(&self->arena);
     g_array_unref(self->rows);
     rf_unref(self->packing);
     rf_unref(self->schema);
@@ -23,25 +22,32 @@ void rf_row_pool_clear(RfRowPool *self)
 
 RfPooledRow *rf_row_pool_copy(const RfRowPool *self, RfBatch *batch, const guint32 *rows, guint count)
 {
-    RfPooledRow *copies = g_new(RfPooledRow, count + 1);
     if (!count)
-        return copies;
+        return g_new(RfPooledRow, 1);
     g_autoptr(RfBatch) taken = count == batch->n_rows ? rf_ref(batch) : rf_batch_take(batch, rows, count);
     g_autoptr(RfColumn) packed = rf_pack(self->packing, taken);
     const RfColumn *origins = rf_batch_has(taken, RF_ORIGIN) ? rf_batch_column(taken, RF_ORIGIN) : NULL;
+    RfPooledRow *copies = g_malloc((sizeof *copies + ORIGIN_CELL) * count + packed->arena.size);
+    char *at = (char *)(copies + count);
     for (guint i = 0; i < count; i++) {
         RfText text = packed->texts[i];
         gsize size = text.length - (origins && origins->states[i] == RF_VALID ? ORIGIN_CELL : 1);
+        copies[i] = (RfPooledRow){.position = rows[i], .size = (guint32)size, .packed = at};
         /* With what follows it, which is padding at worst, so that the size is all that need be kept. */
-        copies[i] = (RfPooledRow){
-            .position = rows[i], .size = (guint32)size, .packed = g_memdup2(text.bytes, size + ORIGIN_CELL)};
+        at = mempcpy(at, text.bytes, size + ORIGIN_CELL);
     }
     return copies;
+}
+
+static void move_to(RfArena *arena, RfPooledRow *row)
+{
+    row->packed = rf_arena_copy(arena, (RfText){row->packed, row->size + ORIGIN_CELL}).bytes;
 }
 
 void rf_row_pool_add(RfRowPool *self, const RfPooledRow *row)
 {
     g_array_append_vals(self->rows, row, 1);
+    move_to(&self->arena, rf_row_pool_at(self, self->rows->len - 1));
     self->extent = rf_extent_add(self->extent, (RfExtent){1, row->size});
 }
 
@@ -51,15 +57,19 @@ void rf_row_pool_retain(RfRowPool *self, gboolean (*keeps)(const RfPooledRow *ro
     guint kept = 0;
     for (guint i = 0; i < self->rows->len; i++) {
         RfPooledRow *row = rf_row_pool_at(self, i);
-        if (keeps(row, data)) {
+        if (keeps(row, data))
             *rf_row_pool_at(self, kept++) = *row;
-        } else {
+        else
             self->extent.bytes -= row->size;
-            g_free(row->packed);
-        }
     }
     g_array_set_size(self->rows, kept);
     self->extent.rows = kept;
+    if (self->arena.size / 2 <= self->extent.bytes + self->extent.rows * ORIGIN_CELL)
+        return;
+    g_auto(RfArena) sparse = self->arena;
+    self->arena = (RfArena){0};
+    for (guint i = 0; i < kept; i++)
+        move_to(&self->arena, rf_row_pool_at(self, i));
 }
 
 /* A radix selection: each pass settles one more digit of the bound, among the rows that share those before.
@@ -112,7 +122,6 @@ static RfBatch *take_batch(RfRowPool *self, guint first, guint count)
         RfPooledRow *row = rf_row_pool_at(self, first + i);
         rows[i] = at;
         at = mempcpy(at, row->packed, row->size + ORIGIN_CELL);
-        g_free(row->packed);
     }
     RfBatch *batch = rf_unpack(self->packing, rows, count, page);
     rf_unref(page);

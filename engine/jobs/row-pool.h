@@ -10,7 +10,7 @@ typedef struct {
     guint64 position;
     guint32 class;
     guint32 size; /* about that of its line in a CSV file */
-    char *packed;
+    const char *packed;
 } RfPooledRow;
 
 typedef struct {
@@ -34,6 +34,7 @@ typedef struct {
     RfPacking *packing;
     GArray *rows; /* of RfPooledRow */
     RfExtent extent;
+    RfArena arena; /* with the rows' bytes, and those of some that were dropped */
 } RfRowPool;
 
 void rf_row_pool_init(RfRowPool *pool, RfSchema *schema);
@@ -44,8 +45,8 @@ static inline RfPooledRow *rf_row_pool_at(const RfRowPool *pool, guint index)
     return &g_array_index(pool->rows, RfPooledRow, index);
 }
 
-/* A new array with a copy of each of those rows of `batch`, whose `position` is its row there. Each is then
- * to be added to the pool, or to have its `packed` freed. */
+/* A new array with a copy of each of those rows of `batch`, whose `position` is its row there. Their bytes
+ * are freed with the array; adding copies them again. */
 RfPooledRow *rf_row_pool_copy(const RfRowPool *pool, RfBatch *batch, const guint32 *rows, guint count);
 void rf_row_pool_add(RfRowPool *pool, const RfPooledRow *row);
 

@@ -137,10 +137,8 @@ static void add_rows(Sampler *self, RfPooledRow *copies, guint count, guint64 fi
         row->class = classes ? classes[row->position] : 0;
         row->position += first;
         weigh_strata_locked(self, row);
-        if (!can_get_in(row, self)) {
-            g_free(row->packed);
+        if (!can_get_in(row, self))
             continue;
-        }
         rf_row_pool_add(&self->pool, row);
         if (self->pool.extent.bytes > self->prune_at && !rf_extent_fits(self->pool.extent, self->pool_room))
             prune_locked(self, self->pool_room);

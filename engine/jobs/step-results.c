@@ -91,10 +91,10 @@ static void add_warnings(RfStepResult *self, const RfOutcome *outcome, RfOnError
         g_ptr_array_add(self->warnings, remarks);
 }
 
-static void ask_for_everything(RfOperator *op, RfStep *step)
+static void ask_for_ports(RfOperator *op, RfStep *step, guint n_ports)
 {
     op->previewing = TRUE;
-    for (guint port = 0; port < op->n_ports; port++)
+    for (guint port = 0; port < n_ports; port++)
         if (rf_step_has_port(step, port))
             rf_operator_link(op, port, NULL);
     if (!op->class->need)
@@ -117,7 +117,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
         feeds[input].node = rf_executor_add(executor, rf_table_reader_new(inputs[input]), NULL, NULL, FALSE);
         rows_given += inputs[input]->n_rows;
     }
-    ask_for_everything(op, step);
+    ask_for_ports(op, step, self->lacks_ports ? RF_PORT_EXTRA : op->n_ports);
     g_autofree RfTable **tables = g_new0(RfTable *, op->n_ports);
     g_autofree char *described = rf_step_describe(step);
     g_autofree char *name = g_strconcat("Step ", described, NULL);
@@ -154,7 +154,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
     }
 }
 
-RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs, gboolean lazy,
+RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs, RfEffort effort,
                                      const RfExecutorOptions *options)
 {
     RfStepResult *self = rf_step_result_new(MAX(rf_step_n_ports(binding->step), RF_PORT_EXTRA));
@@ -172,9 +172,11 @@ RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs,
         g_clear_pointer(&self->untrusted, g_free);
         rf_step_result_set_table(self, RF_PORT_MAIN, rf_ref(inputs[0]));
     } else if (inputs && op) {
-        op->may_defer = lazy;
+        op->may_defer = effort != RF_EFFORT_FULL;
+        self->lacks_ports =
+            effort == RF_EFFORT_MAIN_PORT && op->n_ports > RF_PORT_EXTRA && !(flags & RF_STEP_LATE_COLUMNS);
         compute(self, op, binding->step, inputs, options);
-        self->unchecked = op->deferred;
+        self->unchecked = op->deferred || self->lacks_ports;
     }
     return self;
 }

@@ -15,9 +15,10 @@ typedef struct {
     char *untrusted;    /* instead of an error: why it was not bound */
     GArray *detected;   /* of RfDetected; may be NULL */
     gboolean partial;   /* it comes from a join that may lack partners */
-    gboolean unchecked; /* it, or a result before it, has deferred columns */
-    gboolean alters;    /* of a skipped step: a run may give other columns */
-    char *run_error;    /* and why a run could not bind it */
+    gboolean unchecked; /* it, or a result before it, has deferred columns or lacks ports */
+    gboolean lacks_ports;
+    gboolean alters; /* of a skipped step: a run may give other columns */
+    char *run_error; /* and why a run could not bind it */
 
     gboolean computed;   /* or else only bound; the rest is there once it is */
     gint64 *counts;      /* by port; -1 for one that it lacks */
@@ -38,8 +39,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfStepResult, rf_unref)
 RfStepResult *rf_step_result_new(guint n_ports);
 /* Takes over `table`. */
 void rf_step_result_set_table(RfStepResult *result, guint port, RfTable *table);
+typedef enum {
+    RF_EFFORT_FULL,
+    RF_EFFORT_LAZY,      /* it may defer columns */
+    RF_EFFORT_MAIN_PORT, /* and leave out the ports that are its own */
+} RfEffort;
+
 /* Binds a step and, given its `inputs`, computes all its ports. */
-RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs, gboolean lazy,
+RfStepResult *rf_step_result_compute(RfBinding *binding, RfTable *const *inputs, RfEffort effort,
                                      const RfExecutorOptions *options);
 
 /* Results by key. When their rows may have come to take RF_KEPT_PREVIEW_BYTES, the least recently used lose

@@ -221,6 +221,9 @@ static void test_the_clock_is_read_again_on_refresh(Fixture *self, gconstpointer
 
 static void test_a_lazy_preview_has_the_same_cells(Fixture *self, gconstpointer unused)
 {
+    rf_unref(request(self, (RfPreviewRequest){.step = "last", .lazy = TRUE}));
+    g_autoptr(RfPreview) earlier = request(self, (RfPreviewRequest){.step = "first", .lazy = TRUE});
+    g_assert_cmpuint(earlier->ports[RF_PORT_EXTRA]->n_rows, ==, 1);
     for (int lazy = TRUE; lazy >= FALSE; lazy--) {
         g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "last", .lazy = lazy});
         g_assert_cmpint(preview->unchecked, ==, lazy);
