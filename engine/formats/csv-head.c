@@ -86,6 +86,13 @@ static gboolean holds(RfText text, char byte)
     return memchr(text.bytes, byte, text.length) != NULL;
 }
 
+/* A comma with a space after it is punctuation. */
+static gboolean seems_split(RfText cell, char delimiter)
+{
+    const char *found = memchr(cell.bytes, delimiter, cell.length);
+    return found && (delimiter != ',' || found[1] != ' ');
+}
+
 /* The share of the table's values that do not look like several, run together. */
 static double share_of_whole_values(const Trial *trial)
 {
@@ -96,7 +103,7 @@ static double share_of_whole_values(const Trial *trial)
             RfText cell = row.cells[j];
             gboolean split = FALSE;
             for (const char *other = delimiters; *other; other++)
-                split |= *other != (char)trial->parser.libcsv.delim_char && holds(cell, *other);
+                split |= *other != (char)trial->parser.libcsv.delim_char && seems_split(cell, *other);
             whole += !split || rf_kind_of_text(cell) != RF_TYPE_TEXT;
         }
     }

@@ -19,11 +19,11 @@ static inline gboolean may_be_typed(RfText text)
     guint8 letter = first | 0x20;
     if (first <= '9' || first >= 0x80)
         return TRUE;
-    if (text.length <= 8)
+    if (text.length <= 5)
         return letter == 'n' || letter == 't' || letter == 'f' || last <= '9';
+    /* A date or an amount that starts with a letter has a digit at its end, or before AM, PM or a zone. */
     return text.length <= LONGEST_SPELLING &&
-           (last <= '9' ||
-            rf_vector_find(rf_vector_load(text.bytes + text.length - MIN(text.length, 16)), ':'));
+           rf_vector_find_digits(rf_vector_load(text.bytes + text.length - 6)) & 0x3f;
 }
 
 static gboolean add_number(RfTypeVotes *votes, RfText text)

@@ -76,12 +76,13 @@ class Riffle:
         return seconds
 
 
-def choose_ways(workload: Workload, options: argparse.Namespace) -> dict[str, tuple[str, peers.Way]]:
+def choose_ways(workload: Workload, options: argparse.Namespace,
+                all_ways: peers.Ways) -> dict[str, tuple[str, peers.Way]]:
     """Each peer's fastest way, whose result agrees with the one that Riffle has just written."""
     digest = partial(peers.digest, workload, ORDERS[options.size])
     expected = digest(RIFFLE_OUTPUT)
     chosen = {}
-    for peer, ways in peers.ways(workload, ORDERS[options.size], options.memory).items():
+    for peer, ways in all_ways(workload, ORDERS[options.size], options.memory).items():
         trials = {}
         for name, way in ways.items():
             try:
@@ -98,12 +99,12 @@ def choose_ways(workload: Workload, options: argparse.Namespace) -> dict[str, tu
     return chosen
 
 
-def measure(workload: Workload, options: argparse.Namespace) -> list[str]:
+def measure(workload: Workload, options: argparse.Namespace, all_ways: peers.Ways = peers.ways) -> list[str]:
     """One row of the table."""
     say(workload.title)
     riffle = Riffle(workload, options)
     riffle.time()
-    chosen = choose_ways(workload, options)
+    chosen = choose_ways(workload, options, all_ways)
 
     timers: dict[str, Callable[[], float]] = {"Riffle": riffle.time}
     timers["copy"] = partial(time_in_process, copy_riffle_output)
@@ -161,16 +162,19 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def main() -> None:
-    options = parse_options()
-    enter_data_folder(options)
+def report(rows: list[list[str]], options: argparse.Namespace) -> None:
     header = ["Workload", "Riffle", "DuckDB", "Polars", "Against the faster", "Riffle's peak", "Synced copy"]
-    rows = [measure(WORKLOADS[name], options) for name in options.workloads or WORKLOADS]
     print(f"{ORDERS[options.size]:,} orders, {os.path.getsize('orders.csv') / 1e6:.0f} MB; "
           f"{len(os.sched_getaffinity(0))} cores; {peers.versions()}. Seconds, median of {options.runs}.\n")
     for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
         print(f"| {' | '.join(row)} |")
     shutil.rmtree(OUTPUTS)
+
+
+def main() -> None:
+    options = parse_options()
+    enter_data_folder(options)
+    report([measure(WORKLOADS[name], options) for name in options.workloads or WORKLOADS], options)
 
 
 if __name__ == "__main__":

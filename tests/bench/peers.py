@@ -11,6 +11,8 @@ from workloads import Workload
 
 # Does the work and writes the result to the given path.
 Way = Callable[[Path], object]
+Reader = Callable[[str], pl.LazyFrame]
+Ways = Callable[[Workload, int, int], dict[str, dict[str, Way]]]
 OutOfMemory = duckdb.OutOfMemoryException
 
 TOTALS = "count(*) as orders, sum(quantity * price) as revenue"
@@ -40,7 +42,7 @@ def run_duckdb(query: str, config: dict[str, str], output: Path) -> None:
         database.execute(f"copy ({query}) to '{output}' (header)")
 
 
-def polars_query(flow: str, read: Callable[[str], pl.LazyFrame], share: int) -> pl.LazyFrame:
+def polars_query(flow: str, read: Reader, share: int) -> pl.LazyFrame:
     orders = read("orders.csv")
     amount = pl.col("quantity") * pl.col("price")
     totals = {"orders": pl.len(), "revenue": amount.sum()}
@@ -69,24 +71,32 @@ def read_eagerly(path: str) -> pl.LazyFrame:
     return pl.read_csv(path).lazy()
 
 
+def duckdb_ways(query: str, config: dict[str, str]) -> dict[str, Way]:
+    return {
+        "ordered": partial(run_duckdb, query, config),
+        "unordered": partial(run_duckdb, query, config | {"preserve_insertion_order": "false"}),
+    }
+
+
+def polars_ways(plan: Callable[[Reader], pl.LazyFrame], scan: Reader, read: Reader) -> dict[str, Way]:
+    return {
+        "streaming": lambda output: plan(scan).sink_csv(output),
+        "lazy": lambda output: plan(scan).collect(engine="in-memory").write_csv(output),
+        "eager": lambda output: plan(read).collect(engine="in-memory").write_csv(output),
+    }
+
+
 def ways(workload: Workload, n_orders: int, memory_mib: int) -> dict[str, dict[str, Way]]:
     """By peer, then by the way's name. They read from the current folder."""
     share = n_orders // 100
     query = SQL[workload.flow].format(share=share)
     limit = {"memory_limit": f"{memory_mib}MiB", "temp_directory": "out/spill"} if workload.spills else {}
-    found: dict[str, dict[str, Way]] = {"DuckDB": {
-        "ordered": partial(run_duckdb, query, limit),
-        "unordered": partial(run_duckdb, query, limit | {"preserve_insertion_order": "false"}),
-    }}
+    found = {"DuckDB": duckdb_ways(query, limit)}
     if workload.spills:
         return found
 
     plan = partial(polars_query, workload.flow, share=share)
-    found["Polars"] = {
-        "streaming": lambda output: plan(pl.scan_csv).sink_csv(output),
-        "lazy": lambda output: plan(pl.scan_csv).collect(engine="in-memory").write_csv(output),
-        "eager": lambda output: plan(read_eagerly).collect(engine="in-memory").write_csv(output),
-    }
+    found["Polars"] = polars_ways(plan, pl.scan_csv, read_eagerly)
     if workload.agreement == "exactly 1%":
         found["Polars"]["sample"] = lambda output: pl.read_csv("orders.csv").sample(share).write_csv(output)
     return found

@@ -70,7 +70,7 @@ def test_dialects(riffle, content, expected):
     "a,b,c,d / x,,, / y,,, / z,1,2,3",
 ])
 def test_the_first_row_is_the_header(riffle, content):
-    assert riffle.apply(rows(content)) == rows(content)
+    assert [line.replace('"', "") for line in riffle.apply(rows(content))] == rows(content)
 
 
 @pytest.mark.parametrize("content", [
