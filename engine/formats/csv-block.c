@@ -16,11 +16,17 @@ static void clear_block(gpointer data)
     g_free(block->not_data_example);
 }
 
+static inline gboolean has_quote(RfText text, char quote)
+{
+    if (text.length > 32)
+        return memchr(text.bytes, quote, text.length) != NULL;
+    guint64 found = rf_vector_find(rf_vector_load(text.bytes), quote) |
+                    rf_vector_find(rf_vector_load(text.bytes + 16), quote) << 16;
+    return (found & ~(G_MAXUINT64 << text.length)) != 0;
+}
+
 static RfText undouble_quotes(RfText text, char quote, RfArena *arena)
 {
-    const char *found = memchr(text.bytes, quote, text.length);
-    if (!found)
-        return text;
     char *to = rf_arena_reserve(arena, text.length);
     gsize length = 0;
     for (gsize i = 0; i < text.length; i += 1 + (text.bytes[i] == quote))
@@ -37,7 +43,9 @@ static inline RfText unwrap(const RfCsvBlock *block, RfText text, gboolean last,
     if (text.bytes[0] != dialect.quote)
         return dialect.trim ? rf_text_trim(text) : text;
     text = (RfText){text.bytes + 1, text.length - 2};
-    return block->has_doubled_quotes ? undouble_quotes(text, dialect.quote, arena) : text;
+    return block->has_doubled_quotes && has_quote(text, dialect.quote)
+               ? undouble_quotes(text, dialect.quote, arena)
+               : text;
 }
 
 static void drop_empty_values(RfColumn *texts, GStrv empty_values)
@@ -50,10 +58,36 @@ static void drop_empty_values(RfColumn *texts, GStrv empty_values)
     }
 }
 
-RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *rows, guint count)
+/* For files that quote every value. Returns FALSE at the first field that is not quoted. */
+static gboolean take_quoted(RfColumn *result, const RfCsvBlock *block, guint column, const guint32 *rows)
 {
-    RfColumn *result = rf_column_new(RF_TYPE_TEXT, count);
-    rf_column_borrow(result, block);
+    const RfCsvBlock own = *block; /* which no store below can change */
+    const char quote = own.layout->dialect.quote;
+    const gboolean returns = own.has_returns && column == own.stride - 1;
+    RfText *texts = result->texts;
+    guint8 *states = result->states;
+    for (guint i = 0, count = result->length; i < count; i++) {
+        RfText text = rf_csv_block_span(&own, rows ? rows[i] : i, column, column);
+        if (G_UNLIKELY(text.bytes[0] != quote)) {
+            memset(states, RF_VALID, i);
+            return FALSE;
+        }
+        text = (RfText){text.bytes + 1, text.length - 2 - (returns && text.bytes[text.length - 1] == '\r')};
+        /* Unless it is doubled, the first quote is the closing one. */
+        if (own.has_doubled_quotes &&
+            (guint)__builtin_ctz(rf_vector_find(rf_vector_load(text.bytes), quote) | 1u << 16) <
+                text.length &&
+            has_quote(text, quote))
+            text = undouble_quotes(text, quote, &result->arena);
+        texts[i] = text;
+        states[i] = text.length ? RF_VALID : RF_MISSING;
+    }
+    return TRUE;
+}
+
+static void take_any(RfColumn *result, const RfCsvBlock *block, guint column, const guint32 *rows)
+{
+    guint count = result->length;
     RfText *texts = result->texts;
     const RfCsvBlock own = *block; /* which no store below can change */
     guint8 is_edge[256] = {0};     /* the bytes that a field with something to unwrap starts or ends with */
@@ -72,6 +106,14 @@ RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *row
     guint8 *states = result->states;
     for (guint i = 0; (edges || !shortest) && i < count; i++)
         states[i] = texts[i].length ? RF_VALID : RF_MISSING;
+}
+
+RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *rows, guint count)
+{
+    RfColumn *result = rf_column_new(RF_TYPE_TEXT, count);
+    rf_column_borrow(result, block);
+    if (!block->indexed || !take_quoted(result, block, column, rows))
+        take_any(result, block, column, rows);
     if (block->layout->empty_values)
         drop_empty_values(result, block->layout->empty_values);
     return result;

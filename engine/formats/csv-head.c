@@ -69,6 +69,7 @@ static void trial_init(Trial *trial, const RfCsvWindow *window, const RfCsvDiale
     for (guint i = 0; i < trial->rows->len; i++) {
         RfTextRow *row = &g_array_index(trial->rows, RfTextRow, i);
         row->cells = cell;
+        row->quoted = window->bytes[g_array_index(trial->places, Place, i).position] == dialect->quote;
         for (guint j = 0; j < row->n_cells; j++, ends++)
             *cell++ = (RfText){parser->values.bytes + ends[0] + 1, (gsize)(ends[1] - ends[0] - 1)};
     }

@@ -146,11 +146,13 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
         if (!length)
             return self->window.last ? fail_quote(self, "is never closed") : RF_CSV_MORE;
         if (!g_utf8_validate_len(line, length, NULL))
-            return fail(self, self->line,
-                        g_strdup_printf(NOT_TEXT
-                                        "%s text. Set encoding to the one that the file was saved in, "
-                                        "such as windows-1252 or UTF-16",
-                                        self->encoding));
+            return fail(
+                self, self->line,
+                g_strdup_printf(
+                    NOT_TEXT
+                    "%s text, or holds a NUL byte. Set encoding to the one that the file was saved in, "
+                    "such as windows-1252 or UTF-16",
+                    self->encoding));
         if (!feed(self, line, length))
             return fail_quote(self, "text follows its closing quote");
         position += length;

@@ -212,6 +212,8 @@ static guint skip_comments(const Sample *sample)
         after++;
     if (!after || after == sample->n_rows)
         return 0;
+    if (sample->rows[0].text.quoted && sample->rows[0].filled == sample->width)
+        return 0;
     if (is_plainly_header(sample, after))
         return after;
     /* A header may start with # too: "#,name", "#id,name" or "# time (s),speed". */
@@ -258,7 +260,10 @@ static gboolean may_be_title(const Sample *sample, Row *row)
         return is_prose(row);
     if (is_full(sample, row))
         return FALSE;
-    return (row->extent < sample->extent && row->filled <= 2) || has_series(row, FALSE);
+    /* A few labels above groups of names. */
+    gboolean groups = row + 1 < sample->rows + sample->n_rows && row->filled * 2 <= row[1].filled &&
+                      row[1].filled == row[1].extent;
+    return groups || (row->extent < sample->extent && row->filled <= 2) || has_series(row, FALSE);
 }
 
 /* A plain header with nothing but titles above it, or a few short rows and a gap; else `from`. */

@@ -15,15 +15,20 @@ enum {
 static inline gboolean may_be_typed(RfText text)
 {
     guint8 first = (guint8)text.bytes[0];
-    guint8 last = (guint8)text.bytes[text.length - 1];
     guint8 letter = first | 0x20;
     if (first <= '9' || first >= 0x80)
         return TRUE;
-    if (text.length <= 5)
-        return letter == 'n' || letter == 't' || letter == 'f' || last <= '9';
-    /* A date or an amount that starts with a letter has a digit at its end, or before AM, PM or a zone. */
-    return text.length <= LONGEST_SPELLING &&
-           rf_vector_find_digits(rf_vector_load(text.bytes + text.length - 6)) & 0x3f;
+    if (text.length <= 5 && (letter == 'n' || letter == 't' || letter == 'f'))
+        return TRUE;
+    /* A date or an amount that starts with a letter has a digit at its end, or before AM, PM or a zone; and
+     * unlike most codes, something between its parts. */
+    gsize tail = MIN(text.length, 6);
+    if (text.length > LONGEST_SPELLING ||
+        !(rf_vector_find_digits(rf_vector_load(text.bytes + text.length - tail)) & ((1u << tail) - 1)))
+        return FALSE;
+    return (rf_vector_bits((RfVector)(rf_vector_load(text.bytes) < '0')) &
+            ((1u << MIN(text.length, 10)) - 1)) ||
+           !g_ascii_isalnum(text.bytes[2]) || !g_ascii_isalnum(text.bytes[3]);
 }
 
 static gboolean add_number(RfTypeVotes *votes, RfText text)
@@ -84,54 +89,92 @@ void rf_type_votes_add_cell(RfTypeVotes *votes, RfText text)
         add_number(votes, text);
 }
 
-/* For a plain number whose decimal mark is at `point`: whether that could be a thousands mark. */
+/* For a plain number with three digits after its mark at `point`: whether that could be a thousands mark. */
 static inline gboolean may_be_grouped(RfText text, guint point)
 {
     guint minus = text.bytes[0] == '-';
-    return (text.length - point == 4) & (point - minus <= 3) & (text.bytes[minus] != '0');
+    return point - minus <= 3 && text.bytes[minus] != '0';
 }
 
-/* Counts the most common spellings without reading them, and returns FALSE for any other. */
-static inline gboolean add_common(RfTypeVotes *votes, RfText text)
+/* These count a run of cells in one common spelling, from `row` on, without reading them. Each returns where
+ * the run ends. */
+
+static guint add_marked_numbers(RfTypeVotes *votes, const RfColumn *texts, guint row, char mark)
 {
-    guint point = 0;
-    char written[RF_PADDING];
-    RfType type = text.length > 10 ? RF_TYPE_DATETIME : RF_TYPE_DATE;
-    if (rf_is_plain_number(text, &point)) {
-        gboolean grouped = may_be_grouped(text, point);
-        votes->thousandths += grouped;
-        votes->decimal.one += (point < text.length) & !grouped;
-        votes->zeros += (text.length == 1) & (text.bytes[0] == '0');
-        type = RF_TYPE_NUMBER;
-    } else if (!may_be_typed(text)) {
-        type = RF_TYPE_TEXT;
-    } else if (rf_is_written(text, type)) {
-        /* Nothing more to count. */
-    } else if (rf_is_marked_number(text, ',', &point)) {
-        gboolean grouped = may_be_grouped(text, point);
-        votes->decimal.ambiguous += grouped;
-        votes->decimal.other += !grouped;
-        type = RF_TYPE_NUMBER;
-    } else if (rf_reorder_date(text, type, RF_DATE_ORDER_DMY, written)) {
-        guint day = rf_two_digits(text.bytes);
-        votes->date_order.one += day > 12;
-        votes->date_order.ambiguous += (day <= 12) & (day != rf_two_digits(text.bytes + 3));
-    } else if (rf_reorder_date(text, type, RF_DATE_ORDER_MDY, written)) {
-        votes->date_order.other++;
-    } else {
-        return FALSE;
+    guint numbers = 0, marked = 0, grouped = 0, zeros = 0;
+    for (; row < texts->length; row++) {
+        RfText text = texts->texts[row];
+        guint point = 0;
+        if (!rf_is_marked_number(text, mark, &point)) {
+            if (text.length)
+                break;
+            continue;
+        }
+        numbers++;
+        marked += point < text.length;
+        zeros += (text.length == 1) & (text.bytes[0] == '0');
+        if (text.length - point == 4)
+            grouped += may_be_grouped(text, point);
     }
-    votes->cells++;
-    votes->values++;
-    votes->fits[type]++;
-    return TRUE;
+    votes->fits[RF_TYPE_NUMBER] += numbers;
+    votes->cells += numbers;
+    votes->values += numbers;
+    votes->zeros += zeros;
+    *(mark == '.' ? &votes->decimal.one : &votes->decimal.other) += marked - grouped;
+    *(mark == '.' ? &votes->thousandths : &votes->decimal.ambiguous) += grouped;
+    return row;
+}
+
+static guint add_words(RfTypeVotes *votes, const RfColumn *texts, guint row)
+{
+    guint words = 0, booleans = 0;
+    for (; row < texts->length; row++) {
+        RfText text = texts->texts[row];
+        if (text.length && may_be_typed(text)) {
+            if (!rf_is_written(text, RF_TYPE_BOOLEAN))
+                break;
+            booleans++;
+        }
+        words += text.length > 0;
+    }
+    votes->fits[RF_TYPE_BOOLEAN] += booleans;
+    votes->cells += words;
+    votes->values += words;
+    return row;
+}
+
+static guint add_dates(RfTypeVotes *votes, const RfColumn *texts, guint row)
+{
+    char written[RF_PADDING];
+    for (; row < texts->length; row++) {
+        RfText text = texts->texts[row];
+        RfType type = text.length > 10 ? RF_TYPE_DATETIME : RF_TYPE_DATE;
+        if (!rf_is_written(text, type)) {
+            gboolean dmy = rf_reorder_date(text, type, RF_DATE_ORDER_DMY, written);
+            if (!dmy && !rf_reorder_date(text, type, RF_DATE_ORDER_MDY, written))
+                break;
+            guint first = rf_two_digits(text.bytes);
+            votes->date_order.one += first > 12;
+            votes->date_order.other += !dmy;
+            votes->date_order.ambiguous += dmy && first <= 12 && first != rf_two_digits(text.bytes + 3);
+        }
+        votes->fits[type]++;
+        votes->cells++;
+        votes->values++;
+    }
+    return row;
 }
 
 void rf_type_votes_add(RfTypeVotes *votes, const RfColumn *texts)
 {
-    for (guint row = 0; row < texts->length; row++)
-        if (texts->texts[row].length && !add_common(votes, texts->texts[row]))
-            rf_type_votes_add_cell(votes, texts->texts[row]);
+    for (guint row = 0; row < texts->length;) {
+        guint start = row;
+        row = add_marked_numbers(votes, texts, row, '.');
+        row = add_marked_numbers(votes, texts, row, ',');
+        row = add_dates(votes, texts, add_words(votes, texts, row));
+        if (row == start)
+            rf_type_votes_add_cell(votes, texts->texts[row++]);
+    }
 }
 
 RfType rf_kind_of_text(RfText text)

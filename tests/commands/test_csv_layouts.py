@@ -43,6 +43,7 @@ def test_the_same_table(riffle, content):
     ("v / 1,200.50 / 2,000.25", "v / 1200.50 / 2000.25"),
     ("who / Lee, Kim / Roy, Al", 'who / "Lee, Kim" / "Roy, Al"'),
     ("tag / red / blue;green", 'tag / red / "blue;green"'),
+    ("Who,,Votes, / a,b,c,d / x,y,1,2", "a,b,c,d / x,y,1,2"),
     ("id,tags / 1,2;3 / 4,5;6", "id,tags / 1,2;3 / 4,5;6"),
     ("Name, first;Sum, net / Lee, K;1,5", '"Name, first","Sum, net" / "Lee, K",1.5'),
     ("a,b / 'Tis,x / y,the boys'", "a,b / 'Tis,x / y,the boys'"),
@@ -61,6 +62,7 @@ def test_dialects(riffle, content, expected):
     "#,name / a,Kim / b,Al",
     "#id,name / 1,Kim",
     "# time,speed / 1,2 / 3,4",
+    '"# note",b / x,y',
     "colour,name / #fff,white",
     "Day,2024-01-01,2024-01-02 / North,5,6",
     "shop,1,2 / North,5,9 / South,7,3",
@@ -70,7 +72,8 @@ def test_dialects(riffle, content, expected):
     "a,b,c,d / x,,, / y,,, / z,1,2,3",
 ])
 def test_the_first_row_is_the_header(riffle, content):
-    assert [line.replace('"', "") for line in riffle.apply(rows(content))] == rows(content)
+    lines = riffle.apply(rows(content))
+    assert " / ".join(lines).replace('"', "") == content.replace('"', "")
 
 
 @pytest.mark.parametrize("content", [
