@@ -63,6 +63,11 @@ static gboolean add_date(RfTypeVotes *votes, RfText text)
     if (!rf_spelled_date_read(text, &date))
         return FALSE;
     votes->fits[date.type]++;
+    if (rf_date_is_valid(date.year_first)) {
+        votes->year_first++;
+        votes->years |= 1u << date.year_first.year % 32;
+        votes->days |= 1u << date.year_first.day;
+    }
     if (rf_spelled_date_is_ambiguous(&date)) {
         votes->date_order.ambiguous++;
     } else {
@@ -216,6 +221,13 @@ static RfDecimal shown_decimal(const RfTypeVotes *votes)
     return slip ? RF_DECIMAL_UNKNOWN : decimal;
 }
 
+/* 24/01/29, 24/01/30, 24/01/31 are more likely three days of one year than one day of three years. */
+static gboolean seems_year_first(const RfTypeVotes *votes)
+{
+    return are_most(votes->year_first, count_dates(votes)) &&
+           __builtin_popcount(votes->days) > __builtin_popcount(votes->years);
+}
+
 RfConventions rf_conventions_find(const RfTypeVotes *votes, guint n_columns, const RfTableOptions *options)
 {
     /* Each way is a bit. */
@@ -223,7 +235,7 @@ RfConventions rf_conventions_find(const RfTypeVotes *votes, guint n_columns, con
     for (const RfTypeVotes *each = votes; each < votes + n_columns; each++) {
         if (!each->codes && are_most(each->fits[RF_TYPE_NUMBER], each->values))
             decimals |= shown_decimal(each);
-        if (are_most(count_dates(each), each->values))
+        if (are_most(count_dates(each), each->values) && !seems_year_first(each))
             orders |= (guint)shown_way(each->date_order);
     }
     const guint both = 3;
@@ -291,6 +303,8 @@ static Proposal propose_date(const RfTypeVotes *votes, const RfConventions *conv
     Proposal proposal = {{type, .date_order = order}, count_dates(votes)};
     proposal.misfits = order ? count_against(evidence, (int)order) : evidence.ambiguous;
     if (!order && evidence.ambiguous && !are_most(proposal.candidates - proposal.misfits, votes->values))
+        proposal.doubt = RF_DOUBT_DATE_ORDER;
+    if (!conventions->given_date_order && seems_year_first(votes))
         proposal.doubt = RF_DOUBT_DATE_ORDER;
     return proposal;
 }

@@ -22,6 +22,9 @@ typedef struct {
     RfEvidence decimal, date_order;
     guint64 thousandths; /* the like of 1.234, which is a plain decimal unless the file shows otherwise */
     guint64 zeros;       /* 0 without a unit */
+    /* The dates that would be dates with the year first too, and a bit for each of their years and days. */
+    guint64 year_first;
+    guint32 years, days;
     guint32 units[RF_N_UNITS];
 } RfTypeVotes;
 

@@ -16,9 +16,11 @@ enum {
     END
 };
 
-static gboolean cut(RfText *text, int side, const char *affix)
+static inline gboolean cut(RfText *text, int side, const char *affix)
 {
-    gsize length = strlen(affix);
+    if (!text->length || (side == START && text->bytes[0] != *affix))
+        return FALSE;
+    gsize length = affix[1] ? strlen(affix) : 1;
     const char *at = side == START ? text->bytes : text->bytes + text->length - MIN(length, text->length);
     if (length > text->length || *at != *affix || memcmp(at, affix, length) != 0)
         return FALSE;
@@ -51,7 +53,9 @@ static gboolean cut_spaces(RfText *text, int side)
 /* Letters count only with a space, since EUR100 may be anything. */
 static void cut_unit(RfText *text, int side, RfNumeral *numeral)
 {
-    for (guint i = 0; !numeral->unit && !has_digit_at(*text, side) && i < G_N_ELEMENTS(units); i++) {
+    if (has_digit_at(*text, side))
+        return;
+    for (guint i = 0; !numeral->unit && i < G_N_ELEMENTS(units); i++) {
         RfText rest = *text;
         if (cut(&rest, side, units[i]) &&
             (cut_spaces(&rest, side) || !g_ascii_isalpha(units[i][0]) || strchr(units[i], '$'))) {
@@ -83,6 +87,8 @@ gboolean rf_numeral_split(RfText text, RfNumeral *numeral)
     *numeral = (RfNumeral){text};
     if (has_digit_at(text, START) && has_digit_at(text, END))
         return TRUE;
+    if (memchr(text.bytes, ':', text.length) || memchr(text.bytes, '/', text.length))
+        return FALSE;
     cut_spaces(&text, START);
     cut_spaces(&text, END);
     cut_sign(&text, numeral);

@@ -182,9 +182,8 @@ static const struct {
     const char *name;
     const char *reason;
 } doubts[RF_N_DOUBTS] = {
-    [RF_DOUBT_DATE_ORDER] = {"date_order",
-                             "may have the day or the month first. Set date_order to dmy or mdy in "
-                             "the step that reads them"},
+    [RF_DOUBT_DATE_ORDER] = {"date_order", "may have the day or the month first. Set date_order to dmy or "
+                                           "mdy in the step that reads them, or give to_date() a format"},
     [RF_DOUBT_DECIMAL] = {"decimal",
                           "may have a mark for decimals or for thousands, as in 1,234. Set decimal to "
                           "\".\" or \",\" in the step that reads them"},

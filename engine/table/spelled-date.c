@@ -1,7 +1,5 @@
 #include "table/spelled-date.h"
 
-#include "table/calendar.h"
-
 enum {
     FIRST_SHORT_YEAR = 69, /* of the 1900s */
     LONGEST_TIME_TAIL = 24 /* seconds, their fraction and a zone */
@@ -104,7 +102,7 @@ static int year_of(Part part)
     return part.digits == 4 && part.value >= 1000 ? part.value : 0;
 }
 
-static gboolean take_date(Cursor *cursor, RfDate *dmy, RfDate *mdy, gboolean *needs_setting)
+static gboolean take_date(Cursor *cursor, RfDate *dmy, RfDate *mdy, RfSpelledDate *date)
 {
     Part parts[3];
     char gaps[2];
@@ -129,11 +127,12 @@ static gboolean take_date(Cursor *cursor, RfDate *dmy, RfDate *mdy, gboolean *ne
     *mdy = (RfDate){dmy->year, dmy->day, dmy->month};
     if (named)
         *dmy = *mdy = parts[0].digits ? *dmy : *mdy;
-    if (named || parts[2].digits == 4 || gaps[0] == '/')
+    if (named || parts[2].digits == 4)
         return TRUE;
+    date->year_first = (RfDate){year_of(parts[0]), parts[1].value, parts[2].value};
+    date->needs_setting = gaps[0] == '-';
     /* 1.2.10 is a version. */
-    *needs_setting = gaps[0] == '-';
-    return parts[0].digits == 2 && parts[1].digits == 2;
+    return gaps[0] == '/' || (parts[0].digits == 2 && parts[1].digits == 2);
 }
 
 /* Takes AM or PM off the end, and gives the hours that it adds; or -1. */
@@ -196,8 +195,8 @@ gboolean rf_spelled_date_read(RfText text, RfSpelledDate *date)
     RfDate dmy, mdy;
     gint64 time = 0;
     gint32 detail = 0;
-    date->needs_setting = FALSE;
-    if (!take_date(&cursor, &dmy, &mdy, &date->needs_setting))
+    *date = (RfSpelledDate){0};
+    if (!take_date(&cursor, &dmy, &mdy, date))
         return FALSE;
     date->type = cursor.at < cursor.end ? RF_TYPE_DATETIME : RF_TYPE_DATE;
     if (date->type == RF_TYPE_DATETIME && !read_time(cursor, &time, &detail))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "table/calendar.h"
 #include "table/rule.h"
 
 /* A date as people write it, perhaps with a time: 31/01/2024 2:05 PM, 31-Jan-24, Wed, Jan 31, 2024. */
@@ -8,6 +9,7 @@ typedef struct {
     /* What it is with the day first and with the month first; mismatched where that is no date. */
     RfValue dmy, mdy;
     gboolean needs_setting; /* 24-01-31 may as well have the year first, so it shows no order */
+    RfDate year_first;      /* what the like of 24/01/31 would be that way; else 0 */
 } RfSpelledDate;
 
 /* FALSE if trimmed `text` is a date in neither order. */

@@ -57,7 +57,8 @@ def test_spellings(riffle, cells, expected):
 
 @pytest.mark.parametrize("cells", [
     "$5|€6", "5%|7", "1,5|2.5", "12,34,5|1,2,3", "192.168.100.200|10.100.100.101", "1.2.10|1.3.11",
-    "012 345|123 456", "+49 301 234|+44 201 234", "EUR100|EUR200", "13/01/2024|01/13/2024x", "Jan 2024|Feb 2024",
+    "012 345|123 456", "+49 301 234|+44 201 234", "EUR100|EUR200", "13/01/2024|01/13/2024x",
+    "Jan 2024|Feb 2024", "N14228|SKU12345",
     "31/02/2024|30/02/2024", "1/1/2024 13:00 PM|1/1/2024 25:00", "12-|13-",
 ])
 def test_what_stays_text(riffle, cells):
@@ -97,6 +98,13 @@ def test_an_ambiguous_column(riffle, table, setting):
     ]:
         riffle.apply_fails(table, *steps, naming=setting)
     riffle.apply_fails(table, by_d, naming=setting, types={"d": kind})
+
+
+def test_a_year_that_may_be_first(riffle):
+    table = ["d", "24/01/29", "24/01/30"]
+    riffle.apply_fails(table, formula("year(d)"), naming=["date_order", "format"])
+    assert riffle.apply(table, formula("to_date(d, '%y/%m/%d')"))[1] == "24/01/29,2024-01-29"
+    assert riffle.apply(["d", "29/01/24", "30/01/24"]) == ["d", "2024-01-29", "2024-01-30"]
 
 
 def test_a_doubt_outlives_a_stored_result(riffle):

@@ -1,1 +1,1 @@
-engine_tests += ['formats/test-csv-readers']
+engine_tests += ['formats/test-csv-layout', 'formats/test-csv-readers']
