@@ -12,24 +12,35 @@
     <file>steps/filter.svg</file>
     <file>steps/formula.svg</file>
     <file>steps/group.svg</file>
+    <file>steps/input.svg</file>
     <file>steps/join.svg</file>
     <file>steps/limit.svg</file>
     <file>steps/lookup.svg</file>
+    <file>steps/output.svg</file>
     <file>steps/pivot.svg</file>
     <file>steps/profile.svg</file>
     <file>steps/read-csv.svg</file>
+    <file>steps/read-database.svg</file>
+    <file>steps/read-excel.svg</file>
+    <file>steps/read-json.svg</file>
     <file>steps/rename.svg</file>
     <file>steps/route.svg</file>
     <file>steps/sample.svg</file>
+    <file>steps/script.svg</file>
     <file>steps/select.svg</file>
     <file>steps/sort.svg</file>
     <file>steps/split.svg</file>
+    <file>steps/sql.svg</file>
     <file>steps/step.svg</file>
+    <file>steps/subflow.svg</file>
     <file>steps/table.svg</file>
     <file>steps/union.svg</file>
     <file>steps/unpivot.svg</file>
     <file>steps/window.svg</file>
     <file>steps/write-csv.svg</file>
+    <file>steps/write-database.svg</file>
+    <file>steps/write-excel.svg</file>
+    <file>steps/write-json.svg</file>
     <file>ui/builder-input.ui</file>
     <file>ui/canvas.ui</file>
     <file>ui/data-panel.ui</file>

@@ -1,5 +1,7 @@
 #include "file-dialog.h"
 
+#include "steps/data-files.h"
+
 typedef struct {
     GtkWidget *owner;
     RfFileChosen chosen;
@@ -17,16 +19,19 @@ static void on_response(GtkFileChooser *chooser, int response, gpointer data)
 
 static void add_filters(GtkFileChooser *chooser, RfFileKinds kinds)
 {
-    static const char *const names[] = {NULL, "Flows", "Data Files", "Flows and Data Files"};
-    static const char *const data_suffixes[] = {"csv", "tsv", "txt"};
+    static const char *const names[] = {NULL, "Flows", "Data Files", "Flows and Data Files", "SQLite Files"};
+    static const char *const database_endings[] = {"db", "sqlite", "sqlite3", NULL};
+    const char *const *endings = kinds & RF_FILES_DATA        ? rf_data_file_endings()
+                                 : kinds & RF_FILES_DATABASES ? database_endings
+                                                              : NULL;
     g_autoptr(GtkFileFilter) known = gtk_file_filter_new();
     g_autoptr(GtkFileFilter) all = gtk_file_filter_new();
 
     gtk_file_filter_set_name(known, names[kinds]);
     if (kinds & RF_FILES_FLOWS)
         gtk_file_filter_add_suffix(known, "riffle");
-    for (guint i = 0; kinds & RF_FILES_DATA && i < G_N_ELEMENTS(data_suffixes); i++)
-        gtk_file_filter_add_suffix(known, data_suffixes[i]);
+    for (; endings && *endings; endings++)
+        gtk_file_filter_add_suffix(known, *endings);
     gtk_file_filter_set_name(all, "All Files");
     gtk_file_filter_add_pattern(all, "*");
     gtk_file_chooser_add_filter(chooser, known);

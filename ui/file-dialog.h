@@ -5,6 +5,7 @@
 typedef enum {
     RF_FILES_FLOWS = 1 << 0,
     RF_FILES_DATA = 1 << 1,
+    RF_FILES_DATABASES = 1 << 2, /* by itself */
 } RfFileKinds;
 
 /* Not called if the dialog is cancelled, or if `owner` has left its window by then. */

@@ -70,8 +70,8 @@ GtkWidget *rf_add_button_new(const char *label)
 
 GtkWidget *rf_step_icon_new(const RfStepType *type)
 {
-    static const char *const classes[RF_N_CATEGORIES] = {"files",   "rows",    "columns",
-                                                         "arrange", "combine", "summarize"};
+    static const char *const classes[RF_N_CATEGORIES] = {"files",   "rows",      "columns", "arrange",
+                                                         "combine", "summarize", "flows"};
     /* A type need not have a picture of its own. */
     g_autofree char *own = g_strdup_printf(RF_RESOURCES "/steps/%s.svg", type->name);
     gboolean has_own = g_resources_get_info(own, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL, NULL, NULL);

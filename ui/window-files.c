@@ -1,4 +1,5 @@
 #include "file-dialog.h"
+#include "steps/data-files.h"
 #include "steps/registry.h"
 #include "window-private.h"
 
@@ -36,7 +37,7 @@ static RfWindow *find_room(RfWindow *self)
 
 static void open_data(RfWindow *self, const char *path)
 {
-    rf_window_add_step(self, rf_graph_reader(), &(RfPlace){NULL}, path);
+    rf_window_add_step(self, rf_reader_for_file(path), &(RfPlace){NULL}, path);
     g_free(self->as_opened);
     self->as_opened = rf_flow_to_json(rf_session_flow(self->session));
 }
@@ -56,7 +57,7 @@ void rf_window_open(RfWindow *self, const char *path)
         return;
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(RfFlow) flow = rf_flow_load(path, rf_step_types(), &error);
+    g_autoptr(RfFlow) flow = rf_flow_load_leniently(path, rf_step_types(), &error);
     if (flow)
         open_flow(find_room(self), flow);
     else
@@ -74,7 +75,7 @@ static void save_to(gpointer owner, const char *path)
 {
     RfWindow *self = owner;
     g_autoptr(GError) error = NULL;
-    if (!rf_flow_save(rf_session_flow(self->session), path, &error))
+    if (!rf_session_save(self->session, path, &error))
         show_error(self, "Could Not Save the Flow", error);
     else if (self->close_when_saved)
         gtk_window_close(GTK_WINDOW(self));

@@ -1,3 +1,4 @@
+#include "steps/data-files.h"
 #include "window-private.h"
 
 G_DEFINE_FINAL_TYPE(RfWindow, rf_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -69,7 +70,7 @@ static gboolean on_drop(RfWindow *self, const GValue *value)
 {
     const char *path = g_file_peek_path(g_value_get_object(value));
     if (path && !rf_window_is_flow_file(path) && rf_flow_n_steps(rf_session_flow(self->session)))
-        rf_window_add_step(self, rf_graph_reader(), &(RfPlace){NULL}, path);
+        rf_window_add_step(self, rf_reader_for_file(path), &(RfPlace){NULL}, path);
     else if (path)
         rf_window_open(self, path);
     return path != NULL;

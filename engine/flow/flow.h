@@ -72,6 +72,8 @@ gboolean rf_memory_limit_parse(const char *text, guint64 *bytes, GError **error)
  * is not recorded. Successive edits begun with the same `merge_key` (not NULL) are undone as one, as for
  * typing. */
 void rf_flow_begin_edit(RfFlow *flow, const char *merge_key);
+/* Begins an edit that is undone with the last one, as something that follows from it. */
+void rf_flow_begin_amendment(RfFlow *flow);
 void rf_flow_end_edit(RfFlow *flow);
 
 /* The new step has a fresh id and its settings' initial values. The flow keeps the reference. */

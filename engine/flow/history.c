@@ -92,6 +92,16 @@ void rf_flow_begin_edit(RfFlow *flow, const char *merge_key)
         flow->history->merge_key = g_strdup(merge_key);
 }
 
+void rf_flow_begin_amendment(RfFlow *flow)
+{
+    RfHistory *history = flow->history;
+    gboolean can_grow =
+        history->n_done && history->n_done == history->edits->len && rf_flow_is_modified(flow);
+    if (can_grow && !history->depth && !history->merges_for)
+        history->merges_for = g_strdup("amendment");
+    rf_flow_begin_edit(flow, can_grow ? history->merges_for : NULL);
+}
+
 void rf_flow_end_edit(RfFlow *flow)
 {
     RfHistory *history = flow->history;

@@ -124,12 +124,18 @@ void rf_flow_rewrite_mentions(RfFlow *flow, RfStep *step, RfMentionFunc rename, 
     rf_flow_end_edit(flow);
 }
 
+gboolean rf_setting_names_columns(const RfSetting *setting)
+{
+    return setting->kind == RF_SETTING_NEW_NAMES || setting->kind == RF_SETTING_FORMULAS ||
+           (setting->flags & RF_SETTING_NAMES_COLUMNS);
+}
+
 /* The same formulas, or as many names, in the same places. */
 static gboolean differ_in_names(RfStep *a, RfStep *b, const RfSetting *setting)
 {
     if (setting->kind == RF_SETTING_NEW_NAMES)
         return TRUE;
-    if (setting->kind != RF_SETTING_FORMULAS && !(setting->flags & RF_SETTING_NAMES_COLUMNS))
+    if (!rf_setting_names_columns(setting))
         return FALSE;
     g_autoptr(GArray) these = rf_step_get_entries(a, setting->name);
     g_autoptr(GArray) those = rf_step_get_entries(b, setting->name);

@@ -11,5 +11,7 @@ void rf_step_visit_mentions(RfStep *step, RfMentionFunc visit, gpointer data);
 /* As one edit. A formula that replaces a column goes on replacing it under its new name. */
 void rf_flow_rewrite_mentions(RfFlow *flow, RfStep *step, RfMentionFunc rename, gpointer data);
 
+/* Whether a setting gives names to columns. */
+gboolean rf_setting_names_columns(const RfSetting *setting);
 /* Whether two states of a step differ, and only in the names that it gives to columns. */
 gboolean rf_steps_differ_in_names(RfStep *a, RfStep *b);

@@ -254,7 +254,8 @@ GArray *rf_setting_entries(const RfSetting *setting, JsonNode *value)
 
     if (is_map(setting->kind)) {
         RF_JSON_FOR_MEMBERS (member, value) {
-            RfEntry entry = {member.name, json_node_get_string(member.value)};
+            RfEntry entry = {member.name,
+                             rf_json_is_text(member.value) ? json_node_get_string(member.value) : NULL};
             g_array_append_val(entries, entry);
         }
     } else if (list_shape(setting->kind)) {

@@ -62,6 +62,9 @@ RfFormula *rf_formula_new(const char *text, const RfScope *scope, GError **error
 /* The same for a formula that must give true or false. */
 RfFormula *rf_formula_new_condition(const char *text, const RfScope *scope, GError **error);
 
+/* The characters of `text`, from 0, that such an error's message points at. */
+gboolean rf_formula_find_fault(const char *text, const char *message, int *first, int *count);
+
 /* The type of the result; the name is NULL. */
 RfField rf_formula_field(const RfFormula *formula);
 /* The column that the formula is nothing more than, or -1. */

@@ -182,3 +182,17 @@ gboolean rf_formula_text_uses_clock(const char *text)
     }
     return FALSE;
 }
+
+gboolean rf_formula_find_fault(const char *text, const char *message, int *first, int *count)
+{
+    static const char start[] = "At character ";
+    const char *place = strstr(message, start);
+    glong length = g_utf8_strlen(text, -1);
+    if (!place || !length)
+        return FALSE;
+    /* What is missing at the end shows at the last character. */
+    *first = (int)CLAMP(g_ascii_strtoll(place + strlen(start), NULL, 10), 1, length) - 1;
+    const char *at = g_utf8_offset_to_pointer(text, *first);
+    *count = (int)MAX(g_utf8_pointer_to_offset(at, rf_token_end(rf_token_read(at))), 1);
+    return TRUE;
+}

@@ -85,12 +85,12 @@ static RfTrustRequest *new_request(const RfLinkedStep *linked)
     return g_memdup2(&request, sizeof request);
 }
 
-GPtrArray *rf_trust_requests(RfFlow *flow)
+GPtrArray *rf_trust_requests(RfFlow *flow, RfFlow *edited)
 {
     GPtrArray *requests = g_ptr_array_new_with_free_func(free_request);
     /* A flow that has no environment binds no step either. */
     g_autoptr(RfEnvironment) environment = rf_environment_new(flow, NULL, NULL, NULL);
-    g_autoptr(RfLinks) links = environment ? rf_links_new(environment, NULL) : NULL;
+    g_autoptr(RfLinks) links = environment ? rf_links_new(environment, edited) : NULL;
     for (guint i = 0; links && i < links->n_steps; i++)
         if (links->steps[i].flags & RF_STEP_NEEDS_TRUST)
             g_ptr_array_add(requests, new_request(&links->steps[i]));
@@ -116,9 +116,9 @@ static GPtrArray *read_hashes(const RfWorkspace *workspace, RfFlow *flow)
     return hashes;
 }
 
-GPtrArray *rf_trust_missing(const RfWorkspace *workspace, RfFlow *flow)
+GPtrArray *rf_trust_missing(const RfWorkspace *workspace, RfFlow *flow, RfFlow *edited)
 {
-    GPtrArray *requests = rf_trust_requests(flow);
+    GPtrArray *requests = rf_trust_requests(flow, edited);
     g_autoptr(GPtrArray) hashes = read_hashes(workspace, flow);
     for (guint i = requests->len; i-- > 0;)
         if (g_ptr_array_find_with_equal_func(hashes, ((RfTrustRequest *)requests->pdata[i])->hash,

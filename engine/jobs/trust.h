@@ -14,11 +14,11 @@ typedef struct {
     char *hash;
 } RfTrustRequest;
 
-/* Of RfTrustRequest: all that the flow and its sub-flows would run or contact. It reads the sub-flows' files.
- */
-GPtrArray *rf_trust_requests(RfFlow *flow);
+/* Of RfTrustRequest: all that the flow and its sub-flows would run or contact. It reads the sub-flows' files,
+ * but for `edited`, which is as for rf_links_new(). */
+GPtrArray *rf_trust_requests(RfFlow *flow, RfFlow *edited);
 /* Those of them that the user has not allowed. The flow is trusted if there are none. */
-GPtrArray *rf_trust_missing(const RfWorkspace *workspace, RfFlow *flow);
+GPtrArray *rf_trust_missing(const RfWorkspace *workspace, RfFlow *flow, RfFlow *edited);
 
 /* Allows these requests, which the user has seen or made, for the flow at its present path. Nothing is kept
  * for a flow that has no path yet, so grant again after saving. */

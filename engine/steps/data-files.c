@@ -6,8 +6,8 @@ static const struct {
     const char *ending;
     const char *reader;
 } readers[] = {
-    {".xlsx", "read-excel"}, {".xlsm", "read-excel"},  {".json", "read-json"},
-    {".jsonl", "read-json"}, {".ndjson", "read-json"}, {"", "read-csv"},
+    {".xlsx", "read-excel"},  {".xlsm", "read-excel"}, {".json", "read-json"}, {".jsonl", "read-json"},
+    {".ndjson", "read-json"}, {".csv", "read-csv"},    {"", "read-csv"},
 };
 
 const RfStepType *rf_reader_for_file(const char *path)
@@ -20,4 +20,19 @@ const RfStepType *rf_reader_for_file(const char *path)
             if (g_str_has_suffix(name, readers[i].ending) && g_str_equal((*type)->name, readers[i].reader))
                 return *type;
     g_assert_not_reached();
+}
+
+const char *rf_ending_for_writer(const RfStepType *type)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(readers); i++)
+        if (g_str_has_suffix(type->name, strchr(readers[i].reader, '-')))
+            return readers[i].ending;
+    return "";
+}
+
+const char *const *rf_data_file_endings(void)
+{
+    static const char *const endings[] = {"csv",   "tsv",    "txt", "xlsx", "xlsm", "json",
+                                          "jsonl", "ndjson", "gz",  "zst",  NULL};
+    return endings;
 }

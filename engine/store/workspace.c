@@ -58,8 +58,7 @@ static JsonNode *read_json(const char *path, GError **error)
 
 JsonNode *rf_workspace_read_json(const char *path)
 {
-    g_autoptr(JsonNode) node = read_json(path, NULL);
-    return node && JSON_NODE_HOLDS_OBJECT(node) ? g_steal_pointer(&node) : NULL;
+    return read_json(path, NULL);
 }
 
 gboolean rf_workspace_write_json(const char *path, JsonNode *node, GError **error)

@@ -51,7 +51,9 @@ gboolean rf_entry_editor_read(RfEntryEditor *self, RfEntry *entry)
     case RF_SETTING_REPLACEMENTS:
         /* What to replace may be the empty cell. */
         entry->name = name ? name : "";
-        return name || (value && self->setting != &rf_parameters_setting);
+        return name || value;
+    case RF_SETTING_PARAMETERS:
+        return name != NULL;
     default:
         return name && value;
     }
@@ -111,7 +113,7 @@ static RfInput *new_name_input(RfEntryEditor *self)
 {
     RfSession *session = rf_setting_row_session(self->row);
     RfSettingKind kind = self->setting->kind;
-    if (rf_setting_holds_formulas(self->setting) || self->setting == &rf_parameters_setting)
+    if (rf_setting_holds_formulas(self->setting) || kind == RF_SETTING_PARAMETERS)
         return rf_text_input_new("Name", "Name");
     if (kind == RF_SETTING_JOIN_KEYS)
         return rf_pick_input_new_for_column("Left Column", "Left", session, RF_SIDE_FIRST);
@@ -138,7 +140,9 @@ static RfInput *new_value_input(RfEntryEditor *self)
     case RF_SETTING_TYPES:
         return rf_pick_input_new_for_choices("Type", "Type", types);
     case RF_SETTING_REPLACEMENTS:
-        return rf_text_input_new("Value", self->setting == &rf_parameters_setting ? "Value" : "New value");
+        return rf_text_input_new("Value", "New value");
+    case RF_SETTING_PARAMETERS:
+        return rf_text_input_new("Value", "Value");
     case RF_SETTING_SORT_KEYS:
         return rf_pick_input_new_for_choices("Direction", "", directions);
     case RF_SETTING_JOIN_KEYS:
@@ -219,4 +223,6 @@ void rf_entry_editor_add_button(RfEntryEditor *self, GtkWidget *button)
 void rf_entry_editor_show_fault(RfEntryEditor *self, const char *message)
 {
     rf_label_show(self->fault, message);
+    if (self->value)
+        rf_input_mark_fault(self->value, message);
 }

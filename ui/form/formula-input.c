@@ -1,5 +1,6 @@
 #include "form/formula-input.h"
 
+#include "form/completion.h"
 #include "form/text-area.h"
 #include "formula/formula.h"
 #include "formula/functions.h"
@@ -76,7 +77,11 @@ RfInput *rf_formula_input_new(const char *label, const RfSetting *setting, RfSes
         self->widest_kind = RF_FUNCTION_AGGREGATE;
 
     self->area = rf_text_area_new(label, 50);
-    gtk_widget_add_css_class(GTK_WIDGET(self->area), "monospace");
+    GtkSourceCompletion *completion =
+        gtk_source_view_get_completion(rf_text_area_hold_code(RF_TEXT_AREA(self->area), "sql", FALSE));
+    g_autoptr(GtkSourceCompletionProvider) provider = rf_completion_new(session, self->widest_kind);
+    g_object_set(completion, "show-icons", FALSE, "select-on-show", TRUE, NULL);
+    gtk_source_completion_add_provider(completion, provider);
     gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->area));
     rf_input_relay(RF_INPUT(self), self->area);
     g_signal_connect_object(session, "previewed", G_CALLBACK(rf_picker_retry), self->columns,

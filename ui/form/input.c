@@ -30,6 +30,29 @@ void rf_input_set_value(RfInput *self, const char *value)
     private->showing = FALSE;
 }
 
+void rf_input_set_placeholder(RfInput *self, const char *text)
+{
+    if (RF_INPUT_GET_CLASS(self)->show_placeholder)
+        RF_INPUT_GET_CLASS(self)->show_placeholder(self, text);
+}
+
+/* An input that is made of others passes it on to them. */
+static void mark_fault_in(GtkWidget *widget, const char *message)
+{
+    if (RF_IS_INPUT(widget) && RF_INPUT_GET_CLASS(widget)->mark_fault) {
+        RF_INPUT_GET_CLASS(widget)->mark_fault(RF_INPUT(widget), message);
+        return;
+    }
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        mark_fault_in(child, message);
+}
+
+void rf_input_mark_fault(RfInput *self, const char *message)
+{
+    mark_fault_in(GTK_WIDGET(self), message);
+}
+
 void rf_input_report(RfInput *self, const char *value, gboolean typed)
 {
     RfInputPrivate *private = rf_input_get_instance_private(self);

@@ -7,7 +7,7 @@ struct _RfPathInput {
     RfInput parent_instance;
     RfInput *text;
     RfSession *session;
-    gboolean is_output;
+    RfSettingKind kind;
 };
 
 G_DEFINE_FINAL_TYPE(RfPathInput, rf_path_input, RF_TYPE_INPUT)
@@ -25,11 +25,12 @@ static void browse(GtkWidget *widget, const char *action, GVariant *parameter)
     g_autofree char *path =
         g_canonicalize_filename(value ? value : "result.csv", rf_flow_folder(rf_session_flow(self->session)));
     g_autofree char *folder = g_path_get_dirname(path);
-    if (self->is_output)
+    if (self->kind == RF_SETTING_OUTPUT_PATH)
         rf_file_dialog_show(self, "Write to File", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_DATA, path,
                             on_chosen);
     else
-        rf_file_dialog_show(self, "Read File", GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATA, folder,
+        rf_file_dialog_show(self, "Read File", GTK_FILE_CHOOSER_ACTION_OPEN,
+                            self->kind == RF_SETTING_FLOW_PATH ? RF_FILES_FLOWS : RF_FILES_DATA, folder,
                             on_chosen);
 }
 
@@ -52,7 +53,7 @@ RfInput *rf_path_input_new(const RfSetting *setting, RfSession *session)
 {
     RfPathInput *self = g_object_new(RF_TYPE_PATH_INPUT, NULL);
     self->session = session;
-    self->is_output = setting->kind == RF_SETTING_OUTPUT_PATH;
+    self->kind = setting->kind;
     self->text = rf_text_input_new(setting->label, setting->empty_label);
     rf_input_relay(RF_INPUT(self), self->text);
 

@@ -7,6 +7,7 @@ struct _RfPickInput {
     GtkWidget *shown;
     RfPicker *picker;
     char *placeholder;
+    char *stand_in; /* shown in its place, but not listed; or NULL */
     gboolean allows_none;
     const RfChoice *choices;
     RfSession *session;
@@ -34,7 +35,7 @@ static void on_fill(RfPicker *picker, RfPickInput *self)
 static void rf_pick_input_show_value(RfInput *input, const char *value)
 {
     RfPickInput *self = RF_PICK_INPUT(input);
-    const char *text = value ? value : self->placeholder;
+    const char *text = value ? value : self->stand_in ? self->stand_in : self->placeholder;
     for (const RfChoice *choice = self->choices; choice && choice->value; choice++)
         if (choice->label && g_strcmp0(value, choice->value) == 0)
             text = choice->label;
@@ -43,8 +44,16 @@ static void rf_pick_input_show_value(RfInput *input, const char *value)
     rf_widget_set_class(self->shown, "dim-label", !value);
 }
 
+static void rf_pick_input_show_placeholder(RfInput *input, const char *text)
+{
+    g_free(RF_PICK_INPUT(input)->stand_in);
+    RF_PICK_INPUT(input)->stand_in = g_strdup(text);
+    rf_pick_input_show_value(input, rf_input_value(input));
+}
+
 static void rf_pick_input_finalize(GObject *object)
 {
+    g_free(RF_PICK_INPUT(object)->stand_in);
     g_free(RF_PICK_INPUT(object)->placeholder);
     G_OBJECT_CLASS(rf_pick_input_parent_class)->finalize(object);
 }
@@ -53,6 +62,7 @@ static void rf_pick_input_class_init(RfPickInputClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = rf_pick_input_finalize;
     RF_INPUT_CLASS(class)->show_value = rf_pick_input_show_value;
+    RF_INPUT_CLASS(class)->show_placeholder = rf_pick_input_show_placeholder;
 }
 
 static void rf_pick_input_init(RfPickInput *self)

@@ -1,9 +1,11 @@
 #include "form/setting-row.h"
 
+#include "flow/mentions.h"
 #include "form/columns-row.h"
 #include "form/list-row.h"
 #include "form/switch-row.h"
 #include "form/value-row.h"
+#include "jobs/renaming.h"
 #include "model/formula-check.h"
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     RfSettingSlot slot;
     char *signature; /* of the value that the row stands for */
     gboolean storing;
+    RfFlow *before; /* the flow from before edits that have left the step unable to give its columns */
 } RfSettingRowPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(RfSettingRow, rf_setting_row, GTK_TYPE_BOX)
@@ -29,10 +32,28 @@ static void on_edited(RfSettingRow *self)
     private->signature = rf_slot_signature(slot);
     gtk_widget_set_visible(GTK_WIDGET(self),
                            !slot->step || rf_step_setting_applies(slot->step, slot->setting));
+    if (!private->storing)
+        g_clear_object(&private->before);
     if (!private->storing && g_strcmp0(old, private->signature) != 0) {
         rf_label_show(private->refusal, NULL);
         RF_SETTING_ROW_GET_CLASS(self)->load(self);
     }
+}
+
+/* Later steps follow a column that this edit renames. */
+static void store(RfSettingRow *self, GError **error)
+{
+    RfSettingRowPrivate *private = PRIVATE(self);
+    const RfSettingSlot *slot = &private->slot;
+    RfPreview *known = rf_session_overview(private->session);
+    gboolean may_rename = slot->step && known && rf_setting_names_columns(slot->setting);
+    if (may_rename && !private->before)
+    private->before = rf_flow_freeze(slot->flow);
+    rf_flow_begin_edit(slot->flow, NULL);
+    RF_SETTING_ROW_GET_CLASS(self)->store(self, error);
+    if (may_rename && rf_follow_renaming(slot->flow, private->before, slot->step, known))
+        g_clear_object(&private->before);
+    rf_flow_end_edit(slot->flow);
 }
 
 void rf_setting_row_changed(RfSettingRow *self, gboolean typed)
@@ -45,7 +66,7 @@ void rf_setting_row_changed(RfSettingRow *self, gboolean typed)
     private->storing = TRUE;
     if (typed)
         rf_session_begin_typing(private->session, key);
-    RF_SETTING_ROW_GET_CLASS(self)->store(self, &error);
+    store(self, &error);
     if (typed)
         rf_session_end_typing(private->session);
     private->storing = FALSE;
@@ -98,6 +119,7 @@ static void rf_setting_row_finalize(GObject *object)
 {
     RfSettingRowPrivate *private = PRIVATE(RF_SETTING_ROW(object));
     g_free(private->signature);
+    g_clear_object(&private->before);
     g_clear_object(&private->slot.step);
     g_clear_object(&private->slot.flow);
     g_clear_object(&private->session);

@@ -1,5 +1,6 @@
 #include "form/step-form.h"
 
+#include "form/advice.h"
 #include "form/link-row.h"
 #include "form/match-summary.h"
 #include "form/setting-row.h"
@@ -15,6 +16,7 @@ struct _RfStepForm {
     GtkLabel *type;
     GtkWidget *help;
     GtkWidget *problem;
+    GtkWidget *advice;
     GtkWidget *links;
     GtkWidget *settings;
     AdwBin *matches;
@@ -114,6 +116,7 @@ static void on_selected(RfStepForm *self)
         return;
 
     self->n_links = 0;
+    g_clear_pointer(&self->advice, gtk_widget_unparent);
     rf_widget_remove_children(self->links);
     rf_widget_remove_children(self->settings);
     rf_widget_remove_children(self->more_settings);
@@ -128,6 +131,8 @@ static void on_selected(RfStepForm *self)
     rf_label_show(self->help, help);
     gtk_widget_set_tooltip_text(self->help, type->help);
     adw_bin_set_child(self->icon, rf_step_icon_new(type));
+    self->advice = rf_advice_new(self->session);
+    gtk_widget_insert_before(self->advice, gtk_widget_get_parent(self->links), self->links);
     add_rows(self, type->settings, RF_SETTING_ADVANCED);
     add_rows(self, rf_step_common_settings(), RF_SETTING_ADVANCED | RF_SETTING_COSMETIC);
     gtk_widget_set_visible(GTK_WIDGET(self->matches), (type->flags & RF_STEP_MATCHES) != 0);

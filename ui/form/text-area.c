@@ -1,10 +1,13 @@
 #include "form/text-area.h"
 
+#include "formula/formula.h"
+
 struct _RfTextArea {
     RfInput parent_instance;
     GtkWidget *scroller;
     GtkWidget *view;
     GtkTextBuffer *buffer;
+    GtkTextTag *fault;
 };
 
 G_DEFINE_FINAL_TYPE(RfTextArea, rf_text_area, RF_TYPE_INPUT)
@@ -41,17 +44,60 @@ void rf_text_area_surround(RfTextArea *self, const char *before, const char *aft
     gtk_text_buffer_place_cursor(self->buffer, &end);
 }
 
+static void rf_text_area_mark_fault(RfInput *input, const char *message)
+{
+    RfTextArea *self = RF_TEXT_AREA(input);
+    GtkTextIter start, end;
+    gtk_text_buffer_get_bounds(self->buffer, &start, &end);
+    gtk_text_buffer_remove_tag(self->buffer, self->fault, &start, &end);
+    int first = 0;
+    int count = 0;
+    if (!message || !rf_input_value(input) ||
+        !rf_formula_find_fault(rf_input_value(input), message, &first, &count))
+        return;
+    gtk_text_iter_set_offset(&start, first);
+    gtk_text_iter_set_offset(&end, first + count);
+    gtk_text_buffer_apply_tag(self->buffer, self->fault, &start, &end);
+}
+
+static void follow_style(RfTextArea *self)
+{
+    const char *name =
+        adw_style_manager_get_dark(adw_style_manager_get_default()) ? "Adwaita-dark" : "Adwaita";
+    gtk_source_buffer_set_style_scheme(
+        GTK_SOURCE_BUFFER(self->buffer),
+        gtk_source_style_scheme_manager_get_scheme(gtk_source_style_scheme_manager_get_default(), name));
+}
+
+GtkSourceView *rf_text_area_hold_code(RfTextArea *self, const char *language, gboolean is_program)
+{
+    gtk_source_buffer_set_language(
+        GTK_SOURCE_BUFFER(self->buffer),
+        gtk_source_language_manager_get_language(gtk_source_language_manager_get_default(), language));
+    g_object_set(self->view, "monospace", TRUE, "show-line-numbers", is_program, "auto-indent", is_program,
+                 "accepts-tab", is_program, "insert-spaces-instead-of-tabs", TRUE, "tab-width", 4, NULL);
+    g_object_set(self->buffer, "highlight-matching-brackets", TRUE, NULL);
+    return GTK_SOURCE_VIEW(self->view);
+}
+
 static void rf_text_area_class_init(RfTextAreaClass *class)
 {
     RF_INPUT_CLASS(class)->show_value = rf_text_area_show_value;
+    RF_INPUT_CLASS(class)->mark_fault = rf_text_area_mark_fault;
+    gtk_source_init();
 }
 
 static void rf_text_area_init(RfTextArea *self)
 {
-    self->view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
+    self->view = g_object_new(GTK_SOURCE_TYPE_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
                               "top-margin", 6, "bottom-margin", 6, "left-margin", 8, "right-margin", 8, NULL);
     self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
-    gtk_text_buffer_set_enable_undo(self->buffer, FALSE);
+    g_object_set(self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
+    self->fault = gtk_text_buffer_create_tag(self->buffer, NULL, "underline", PANGO_UNDERLINE_ERROR,
+                                             "underline-rgba", &(GdkRGBA){0.88F, 0.11F, 0.14F, 1}, NULL);
+    follow_style(self);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_style), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(self->buffer, "changed", G_CALLBACK(on_typed), self, G_CONNECT_DEFAULT);
 
     self->scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hexpand", TRUE,

@@ -20,9 +20,15 @@ static void rf_text_input_show_value(RfInput *input, const char *value)
     gtk_editable_set_position(entry, -1);
 }
 
+static void rf_text_input_show_placeholder(RfInput *input, const char *text)
+{
+    gtk_entry_set_placeholder_text(GTK_ENTRY(RF_TEXT_INPUT(input)->entry), text);
+}
+
 static void rf_text_input_class_init(RfTextInputClass *class)
 {
     RF_INPUT_CLASS(class)->show_value = rf_text_input_show_value;
+    RF_INPUT_CLASS(class)->show_placeholder = rf_text_input_show_placeholder;
 }
 
 static void rf_text_input_init(RfTextInput *self)

@@ -1,16 +1,20 @@
 #include "form/value-row.h"
 
 #include "form/builder-input.h"
+#include "form/database-input.h"
 #include "form/path-input.h"
 #include "form/pick-input.h"
+#include "form/table-list.h"
 #include "form/text-area.h"
 #include "form/text-input.h"
+#include "model/detected.h"
 
 struct _RfValueRow {
     RfSettingRow parent_instance;
     RfInput *input;
     GtkCheckButton *null_check; /* only for a setting that may be null */
     GtkWidget *fault;
+    gboolean has_options; /* a list of those that the file offers */
 };
 
 G_DEFINE_FINAL_TYPE(RfValueRow, rf_value_row, RF_TYPE_SETTING_ROW)
@@ -47,15 +51,29 @@ static RfInput *new_short_input(RfSettingRow *row, const RfSetting *setting)
     RfInput *input = rf_text_input_new(setting->label, placeholder);
     if (setting->kind == RF_SETTING_FRACTION)
         g_signal_connect(rf_text_input_add_list(input), "fill", G_CALLBACK(fill_shares), NULL);
+    if (setting->flags & RF_SETTING_TABLE)
+        rf_list_tables_in(rf_text_input_add_list(input), rf_setting_row_session(row),
+                          rf_setting_row_slot(row)->step);
     return input;
 }
 
-/* NULL for a setting that fits beside its label. */
-static RfInput *new_wide_input(RfSession *session, const RfSetting *setting)
+static RfInput *new_text_area(const RfSetting *setting)
 {
+    RfInput *area = rf_text_area_new(setting->label, setting->flags & RF_SETTING_COSMETIC ? 60 : 160);
+    if (setting->flags & (RF_SETTING_SQL | RF_SETTING_PYTHON))
+        rf_text_area_hold_code(RF_TEXT_AREA(area), setting->flags & RF_SETTING_SQL ? "sql" : "python3", TRUE);
+    return area;
+}
+
+/* NULL for a setting that fits beside its label. */
+static RfInput *new_wide_input(RfSession *session, RfStep *step, const RfSetting *setting)
+{
+    if (setting->flags & RF_SETTING_DATABASE)
+        return rf_database_input_new(setting, session, step);
     switch (setting->kind) {
     case RF_SETTING_LONG_TEXT:
-        return rf_text_area_new(setting->label, setting->flags & RF_SETTING_COSMETIC ? 60 : 160);
+        return new_text_area(setting);
+    case RF_SETTING_FLOW_PATH:
     case RF_SETTING_SOURCE_PATH:
     case RF_SETTING_OUTPUT_PATH:
         return rf_path_input_new(setting, session);
@@ -75,11 +93,34 @@ static void on_null_toggled(RfSettingRow *row)
         rf_setting_row_changed(row, FALSE);
 }
 
+static void fill_options(RfSettingRow *row, RfPicker *picker)
+{
+    g_auto(GStrv) options =
+        rf_detected_dup_options(rf_setting_row_session(row), rf_setting_row_slot(row)->setting);
+    for (GStrv option = options; option && *option; option++)
+        rf_picker_add(picker, &(RfPickerItem){*option, *option});
+}
+
+static void show_detected(RfSettingRow *row)
+{
+    RfValueRow *self = RF_VALUE_ROW(row);
+    RfSession *session = rf_setting_row_session(row);
+    const RfSetting *setting = rf_setting_row_slot(row)->setting;
+    if (rf_session_is_busy(session))
+        return;
+    g_autofree char *shown = rf_detected_dup_shown(session, setting);
+    rf_input_set_placeholder(self->input, shown ? shown : setting->empty_label);
+    g_auto(GStrv) options = rf_detected_dup_options(session, setting);
+    if (options && !self->has_options && RF_IS_TEXT_INPUT(self->input))
+        g_signal_connect_swapped(rf_text_input_add_list(self->input), "fill", G_CALLBACK(fill_options), row);
+    self->has_options |= options != NULL;
+}
+
 static void rf_value_row_build(RfSettingRow *row)
 {
     RfValueRow *self = RF_VALUE_ROW(row);
     const RfSetting *setting = rf_setting_row_slot(row)->setting;
-    self->input = new_wide_input(rf_setting_row_session(row), setting);
+    self->input = new_wide_input(rf_setting_row_session(row), rf_setting_row_slot(row)->step, setting);
     if (self->input) {
         rf_setting_row_add_below(row, self->input);
     } else {
@@ -88,6 +129,9 @@ static void rf_value_row_build(RfSettingRow *row)
         rf_setting_row_add_beside(row, self->input);
     }
     g_signal_connect_swapped(self->input, "changed", G_CALLBACK(rf_setting_row_changed), row);
+    if (rf_setting_row_slot(row)->step && setting->empty_label && !setting->fallback)
+        g_signal_connect_object(rf_setting_row_session(row), "previewed", G_CALLBACK(show_detected), row,
+                                G_CONNECT_SWAPPED);
 
     if (setting->flags & RF_SETTING_NULLABLE) {
         self->null_check = GTK_CHECK_BUTTON(gtk_check_button_new_with_label(setting->empty_label));
@@ -125,6 +169,7 @@ static gboolean rf_value_row_check(RfSettingRow *row, gboolean failing)
         rf_setting_row_find_fault(row, g_array_append_val(formulas, entry), &error);
     }
     rf_label_show(self->fault, error ? error->message : NULL);
+    rf_input_mark_fault(self->input, error ? error->message : NULL);
     return error != NULL;
 }
 

@@ -1,6 +1,6 @@
 #include "model/graph.h"
 
-#include "steps/registry.h"
+#include "steps/data-files.h"
 
 #define MARGIN 24
 #define COLUMN_PITCH (RF_STEP_WIDTH + 90)
@@ -78,14 +78,6 @@ const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kin
     return NULL;
 }
 
-const RfStepType *rf_graph_reader(void)
-{
-    const RfStepType *const *type = rf_step_types();
-    while (*type && !rf_graph_find_setting(*type, RF_SETTING_SOURCE_PATH))
-        type++;
-    return *type;
-}
-
 RfPlace rf_graph_place_after(RfStep *step, guint port)
 {
     port = port < rf_step_n_ports(step) ? port : RF_PORT_MAIN;
@@ -132,15 +124,15 @@ static gboolean is_taken(RfFlow *flow, const char *path)
 }
 
 /* Never a file that exists: a run would replace it without the user having chosen it. */
-static char *suggest_output(RfFlow *flow)
+static char *suggest_output(RfFlow *flow, const char *ending)
 {
     g_autofree char *source = rf_graph_first_source(flow);
     g_autofree char *stem = rf_graph_stem(source ? source : "flow");
     g_autofree char *folder =
         source && !rf_flow_path(flow) ? g_path_get_dirname(source) : g_strdup(rf_flow_folder(flow));
     for (guint number = 1;; number++) {
-        g_autofree char *name = number == 1 ? g_strdup_printf("%s-result.csv", stem)
-                                            : g_strdup_printf("%s-result-%u.csv", stem, number);
+        g_autofree char *name = number == 1 ? g_strdup_printf("%s-result%s", stem, ending)
+                                            : g_strdup_printf("%s-result-%u%s", stem, number, ending);
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (!is_taken(flow, path))
             return g_steal_pointer(&path);
@@ -200,8 +192,9 @@ static void make_room(RfFlow *flow, const RfPlace *place, int *x, int *y)
 
 RfStep *rf_graph_add(RfFlow *flow, const RfStepType *type, const RfPlace *place, const char *path)
 {
-    g_autofree char *output =
-        rf_graph_find_setting(type, RF_SETTING_OUTPUT_PATH) ? suggest_output(flow) : NULL;
+    g_autofree char *output = rf_graph_find_setting(type, RF_SETTING_OUTPUT_PATH)
+                                  ? suggest_output(flow, rf_ending_for_writer(type))
+                                  : NULL;
     int x, y;
 
     rf_flow_begin_edit(flow, NULL);

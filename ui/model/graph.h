@@ -19,8 +19,6 @@ GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step);
 int rf_graph_step_height(RfStep *step);
 /* The type's first setting of this kind, or NULL. */
 const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind);
-/* The type that reads a data file. */
-const RfStepType *rf_graph_reader(void);
 
 /* Where a new step goes. All zero is anywhere, linked to nothing. */
 typedef struct {

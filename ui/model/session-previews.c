@@ -62,7 +62,7 @@ static void ask(RfSession *self, RfStep *step)
         .port = step == self->step && self->port != RF_PORT_MATCHED ? self->port : RF_PORT_MAIN,
         .store = root->store,
         .sample = root->picked,
-        .trusted = root->trusted,
+        .trusted = rf_session_is_trusted(self),
         .complete = self->completing,
         .refresh = self->recompute,
     };

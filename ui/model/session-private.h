@@ -15,8 +15,8 @@ struct _RfSession {
     char *prefix;     /* "outer/" then, and otherwise empty */
     RfWorkspace *workspace;
     RfSampleStore *store;
-    char *store_path; /* the flow file that `store` is for */
-    gboolean trusted;
+    char *store_path;    /* the flow file that `store` is for */
+    GHashTable *allowed; /* hashes of trust requests; the workspace keeps none for a flow that is not saved */
 
     RfPreviewer *previewer;
     RfPreview *preview;

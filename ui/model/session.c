@@ -1,3 +1,4 @@
+#include "model/detected.h"
 #include "model/graph.h"
 #include "model/session-private.h"
 #include "steps/registry.h"
@@ -89,7 +90,7 @@ void rf_session_set_flow(RfSession *self, RfFlow *flow)
         g_signal_handlers_disconnect_by_data(self->flow, self);
     g_set_object(&self->flow, flow);
     g_clear_pointer(&self->overview, rf_unref);
-    self->trusted = FALSE;
+    g_hash_table_remove_all(self->allowed);
     rf_session_open_store(self);
     g_signal_connect_object(flow, "changed", G_CALLBACK(on_flow_changed), self, G_CONNECT_SWAPPED);
     on_flow_changed(self, RF_CHANGE_ROWS);
@@ -163,19 +164,6 @@ void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace)
     rf_session_refresh(root);
 }
 
-gboolean rf_session_is_trusted(RfSession *self)
-{
-    return rf_session_root(self)->trusted;
-}
-
-void rf_session_set_trusted(RfSession *self, gboolean trusted)
-{
-    if (self->trusted == trusted)
-        return;
-    self->trusted = trusted;
-    rf_session_refresh(self);
-}
-
 const GPtrArray *rf_session_steps(RfSession *self)
 {
     return self->steps;
@@ -234,6 +222,7 @@ static void rf_session_finalize(GObject *object)
     g_free(self->prefix);
     g_free(self->store_path);
     g_free(self->picked);
+    g_hash_table_unref(self->allowed);
     rf_unref(self->store);
     rf_unref(self->workspace);
     g_clear_object(&self->link_to);
@@ -264,8 +253,10 @@ static void rf_session_init(RfSession *self)
     self->steps = g_ptr_array_new();
     self->samplings = g_ptr_array_new();
     self->prefix = g_strdup("");
+    self->allowed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->workspace = rf_workspace_new(NULL);
     rf_session_set_flow(self, flow);
+    rf_detected_keep_conventions(self);
 }
 
 RfSession *rf_session_new(void)

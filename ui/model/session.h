@@ -79,9 +79,13 @@ void rf_session_end_typing(RfSession *self);
 
 RfWorkspace *rf_session_workspace(RfSession *self);
 void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace);
-/* Whether previews and samples may run scripts and contact servers. Each new flow starts without. */
+/* Of RfTrustRequest: the scripts and servers of the flow that the user has not allowed. While there are any,
+ * none is run or contacted. */
+GPtrArray *rf_session_untrusted(RfSession *self);
 gboolean rf_session_is_trusted(RfSession *self);
-void rf_session_set_trusted(RfSession *self, gboolean trusted);
+void rf_session_trust(RfSession *self, const GPtrArray *requests);
+/* Saves the flow, which keeps its trust at the new path. */
+gboolean rf_session_save(RfSession *self, const char *path, GError **error);
 
 /* Sub-flows. One that is opened from its step has a session of its own, which previews with the rows of the
  * outermost flow, and has that one's workspace, samples and trust. */

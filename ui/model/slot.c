@@ -4,12 +4,13 @@
 #include "flow/json.h"
 
 const RfSetting rf_name_setting = {"name", RF_SETTING_TEXT, "Name", "What the window calls this flow."};
-const RfSetting rf_parameters_setting = {"parameters", RF_SETTING_REPLACEMENTS, "Parameters",
+const RfSetting rf_parameters_setting = {"parameters", RF_SETTING_PARAMETERS, "Parameters",
                                          "Values that formulas use as $name, and paths as ${name}."};
 
 gboolean rf_setting_kind_is_list(RfSettingKind kind)
 {
-    return kind == RF_SETTING_TEXTS || kind == RF_SETTING_COLUMNS || kind >= RF_SETTING_FORMULAS;
+    return kind == RF_SETTING_TEXTS || kind == RF_SETTING_COLUMNS ||
+           (kind >= RF_SETTING_FORMULAS && kind != RF_SETTING_FLOW_PATH);
 }
 
 static JsonNode *get(const RfSettingSlot *slot)
@@ -46,14 +47,16 @@ static void free_value(gpointer entry)
 
 GArray *rf_slot_entries(const RfSettingSlot *slot)
 {
-    if (slot->step)
+    if (slot->setting->kind != RF_SETTING_PARAMETERS)
         return rf_step_get_entries(slot->step, slot->setting->name);
 
-    g_assert(slot->setting == &rf_parameters_setting);
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(RfEntry));
     g_array_set_clear_func(entries, free_value);
-    JsonObject *parameters = rf_flow_parameters(slot->flow);
-    g_autoptr(GList) names = json_object_get_members(parameters);
+    JsonNode *given = slot->step ? get(slot) : NULL;
+    JsonObject *parameters = !slot->step ? rf_flow_parameters(slot->flow)
+                             : given     ? json_node_get_object(given)
+                                         : NULL;
+    g_autoptr(GList) names = parameters ? json_object_get_members(parameters) : NULL;
     for (GList *name = names; name; name = name->next) {
         RfEntry entry = {name->data, rf_json_written(json_object_get_member(parameters, name->data))};
         g_array_append_val(entries, entry);
@@ -164,8 +167,8 @@ static gboolean set_parameters(RfFlow *flow, GArray *entries, GError **error)
 gboolean rf_slot_set_entries(const RfSettingSlot *slot, GArray *entries, GError **error)
 {
     RfSettingKind kind = slot->setting->kind;
-    gboolean is_map =
-        kind == RF_SETTING_NEW_NAMES || kind == RF_SETTING_TYPES || kind == RF_SETTING_REPLACEMENTS;
+    gboolean is_map = kind == RF_SETTING_NEW_NAMES || kind == RF_SETTING_TYPES ||
+                      kind == RF_SETTING_REPLACEMENTS || kind == RF_SETTING_PARAMETERS;
     for (guint i = 0; is_map && i < entries->len; i++) {
         const RfEntry *entry = &g_array_index(entries, RfEntry, i);
         if (find_entry(entries, entry->name) != entry)
