@@ -18,15 +18,6 @@ void rf_say(const char *format, ...)
     fputs(g_string_append_c(line, '\n')->str, stderr);
 }
 
-char *rf_format_count(guint64 count)
-{
-    GString *digits = g_string_new(NULL);
-    g_string_printf(digits, "%" G_GUINT64_FORMAT, count);
-    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
-        g_string_insert_c(digits, at, ',');
-    return g_string_free(digits, FALSE);
-}
-
 guint rf_text_width(const char *text)
 {
     guint width = 0;

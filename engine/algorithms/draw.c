@@ -120,7 +120,7 @@ static gboolean measure_classes(RfSorter *classes, RfSpool *sizes, guint64 *n_ro
 }
 
 gboolean rf_draw_from_classes(const RfDraw *draw, RfShares shares, RfSorter *classes, RfAccount *account,
-                              RfSorter *chosen, GError **error)
+                              RfSorter *chosen, RfClassTally *tally, GError **error)
 {
     g_autoptr(RfSpool) sizes = rf_spool_new(account);
     guint64 n_rows = 0;
@@ -136,10 +136,15 @@ gboolean rf_draw_from_classes(const RfDraw *draw, RfShares shares, RfSorter *cla
     for (RfText counted; rf_spool_reader_next(&reader, &counted, &failure);) {
         guint64 size = rf_varint_get(&counted.bytes);
         guint64 share = shares == RF_SHARES_EQUAL ? equal_share : rf_draw_share(draw, size);
+        tally->n_classes++;
+        tally->n_dropped += !share;
+        tally->n_short += size < share;
         for (guint64 rank = 0; rank < size; rank++) {
             const RfRecord *record = rf_cursor_next(cursor, error);
             if (!record)
                 return FALSE;
+            if ((!share || size < share) && !tally->first.length)
+                rf_buffer_append(&tally->first, record->key.bytes, record->key.length);
             const char *payload = record->payload.bytes;
             RfRecord choice = {RF_NO_TEXT, rf_varint_get(&payload), RF_NO_TEXT};
             if (rank < share && !rf_sorter_add(chosen, 0, &choice, error))

@@ -46,6 +46,13 @@ typedef enum {
     RF_SHARES_PROPORTIONAL,
 } RfShares;
 
+typedef struct {
+    guint64 n_classes;
+    guint64 n_dropped; /* with no row in the sample */
+    guint64 n_short;   /* with some, but fewer than their equal share */
+    RfBuffer first;    /* the key of the first that is either; the caller clears it */
+} RfClassTally;
+
 /* Closes `classes`, and gives `chosen` a record for each row of the sample, with its position as sequence. */
 gboolean rf_draw_from_classes(const RfDraw *draw, RfShares shares, RfSorter *classes, RfAccount *account,
-                              RfSorter *chosen, GError **error);
+                              RfSorter *chosen, RfClassTally *tally, GError **error);

@@ -221,6 +221,42 @@ RfColumn *rf_keys_encode(RfBatch *batch, const RfKeyPart *parts, guint n_parts)
     return rf_column_seal(keys);
 }
 
+static gsize number_length(const guint8 *bytes)
+{
+    if (bytes[0] == ZERO)
+        return 1;
+    gboolean negative = bytes[0] < ZERO;
+    int lead = negative ? 2 * ZERO - bytes[0] : bytes[0];
+    gsize length = (lead == TINY || lead == VAST ? 5 : 1) + GROUP_BYTES;
+    while ((bytes[length - 1] & 1) != negative)
+        length += GROUP_BYTES;
+    return length;
+}
+
+RfText rf_key_take_part(RfText *key, RfType type)
+{
+    const guint8 *bytes = (const guint8 *)key->bytes;
+    RfText part = {key->bytes, 1};
+    if (bytes[0] == EMPTY)
+        part.length = 1;
+    else if (type == RF_TYPE_TEXT || bytes[0] == MISMATCHED)
+        part.length = strnlen(key->bytes, key->length) + 1;
+    else if (type == RF_TYPE_NUMBER)
+        part.length = number_length(bytes);
+    else if (type != RF_TYPE_BOOLEAN)
+        part.length = type == RF_TYPE_DATE ? 3 : 10;
+    *key = (RfText){key->bytes + part.length, key->length - part.length};
+    return part;
+}
+
+const char *rf_key_part_text(RfText part, GString *scratch)
+{
+    g_string_set_size(scratch, part.length - 1);
+    for (gsize at = 0; at < scratch->len; at++)
+        scratch->str[at] = (char)((guint8)part.bytes[at] - 1);
+    return scratch->str;
+}
+
 int rf_keys_find(const GArray *parts, guint column)
 {
     for (guint i = 0; i < parts->len; i++)

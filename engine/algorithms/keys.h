@@ -21,6 +21,11 @@ typedef struct {
  * is empty, and has its key all the same. With no parts, every key is zero-length. */
 RfColumn *rf_keys_encode(RfBatch *batch, const RfKeyPart *parts, guint n_parts);
 
+/* Takes the first part off `key`. It is ascending, and `type` is text for RF_KEY_WRITTEN. */
+RfText rf_key_take_part(RfText *key, RfType type);
+/* Puts the text that such a part of a text column stands for in `scratch`, and returns that. */
+const char *rf_key_part_text(RfText part, GString *scratch);
+
 /* These are for an array of RfKeyPart, as a binding gives. */
 
 static inline RfColumn *rf_keys_encode_array(RfBatch *batch, const GArray *parts)

@@ -86,3 +86,12 @@ const char *rf_nearest_name(const char *name, const char *const *names, gsize co
     }
     return nearest;
 }
+
+char *rf_format_count(guint64 count)
+{
+    GString *digits = g_string_new(NULL);
+    g_string_printf(digits, "%" G_GUINT64_FORMAT, count);
+    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+        g_string_insert_c(digits, at, ',');
+    return g_string_free(digits, FALSE);
+}

@@ -52,3 +52,6 @@ char *rf_text_quote(RfText text);
 
 /* The one of `count` names that `name` is most likely a misspelling of, or NULL if none is close. */
 const char *rf_nearest_name(const char *name, const char *const *names, gsize count);
+
+/* With commas between the thousands. */
+char *rf_format_count(guint64 count);

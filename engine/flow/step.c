@@ -232,6 +232,11 @@ const RfSetting *rf_step_common_settings(void)
          .flags = RF_SETTING_COSMETIC | RF_SETTING_ADVANCED,
          .fallback = "\"on\"",
          .choices = modes},
+        {.name = "dismissed",
+         .kind = RF_SETTING_REPLACEMENTS,
+         .label = "Dismissed findings",
+         .help = "The inspection rules that are not to be reported for this step, each with the reason why.",
+         .flags = RF_SETTING_COSMETIC | RF_SETTING_ADVANCED},
         {NULL},
     };
     return settings;

@@ -1,6 +1,7 @@
 #include "formula/order.h"
 
 #include "formula/operators.h"
+#include "table/watch.h"
 
 static inline gint64 is_wanted(RfOrder wanted, int order)
 {
@@ -76,13 +77,22 @@ static void compare(const RfColumn *a, const RfColumn *b, RfOrder wanted, RfColu
         rf_arrays_set(to, row, x.states[row & x.mask] | y.states[row & y.mask], to.values[row], 0);
 }
 
+static void tell_watch(const RfWork *work)
+{
+    for (guint i = 0; i < work->node->n_arguments; i++)
+        if (work->node->arguments[i]->kind == RF_NODE_COLUMN)
+            rf_watch_order(work->node->arguments[i]->name, work->arguments[i]);
+}
+
 static void compare_columns(RfWork *work)
 {
+    tell_watch(work);
     compare(work->arguments[0], work->arguments[1], work->option, work->result);
 }
 
 static void between_columns(RfWork *work)
 {
+    tell_watch(work);
     g_autoptr(RfColumn) below = rf_column_new(RF_TYPE_BOOLEAN, work->n_rows);
     g_autoptr(RfColumn) above = rf_column_new(RF_TYPE_BOOLEAN, work->n_rows);
     compare(work->arguments[0], work->arguments[1], RF_ORDER_LESS, below);

@@ -1,6 +1,7 @@
 #include "table/batch.h"
 
 #include "table/spelling.h"
+#include "table/watch.h"
 
 enum {
     CELLS_IN_A_BATCH = 32768,
@@ -166,15 +167,44 @@ static RfColumn *read_cells(RfSlot *slot, gboolean written)
                              slot->length, written);
 }
 
-RfColumn *rf_batch_column(RfBatch *batch, guint index)
+static RfColumn *values_of(RfSlot *slot)
 {
-    RfSlot *slot = batch->slots[place_of(batch, index)];
-    g_assert(slot);
     RfColumn *values = g_atomic_pointer_get(&slot->values);
     if (values)
         return values;
     return publish(&slot->values, slot->base ? rf_column_take(slot->base, slot->base_rows->rows, slot->length)
                                              : read_cells(slot, FALSE));
+}
+
+/* Whether `part` is `whole`, or some of its rows. */
+static gboolean comes_from(const RfSlot *part, RfSlot *whole)
+{
+    if (part->cells)
+        return part->cells == whole->cells && part->field == whole->field;
+    return part == whole ||
+           (part->base && (part->base == whole->base || part->base == g_atomic_pointer_get(&whole->values)));
+}
+
+static void tell_watch(const RfSlot *slot, const RfColumn *values)
+{
+    const RfBatch *watched = rf_watched_batch();
+    for (guint index = 0; watched && index < watched->n_columns; index++) {
+        RfSlot *whole = watched->slots[place_of(watched, index)];
+        if (whole && comes_from(slot, whole)) {
+            rf_watch_values(index, values);
+            return;
+        }
+    }
+}
+
+RfColumn *rf_batch_column(RfBatch *batch, guint index)
+{
+    RfSlot *slot = batch->slots[place_of(batch, index)];
+    g_assert(slot);
+    RfColumn *values = values_of(slot);
+    if (G_UNLIKELY(!values->all_valid && values->texts && values->type != RF_TYPE_TEXT))
+        tell_watch(slot, values);
+    return values;
 }
 
 RfColumn *rf_batch_written(RfBatch *batch, guint index)
@@ -187,8 +217,7 @@ RfColumn *rf_batch_written(RfBatch *batch, guint index)
     RfColumn *values = g_atomic_pointer_get(&slot->values);
     if (values && values->type == RF_TYPE_TEXT)
         return values;
-    return publish(&slot->written,
-                   slot->cells ? read_cells(slot, TRUE) : rf_column_write(rf_batch_column(batch, index)));
+    return publish(&slot->written, slot->cells ? read_cells(slot, TRUE) : rf_column_write(values_of(slot)));
 }
 
 /* Columns that came the same way share a selection, so each is narrowed once. */

@@ -14,4 +14,5 @@ engine_sources += files(
   'table.c',
   'unite.c',
   'value.c',
+  'watch.c',
 )

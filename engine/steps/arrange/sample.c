@@ -3,6 +3,8 @@
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
 #include "steps/choice.h"
+#include "steps/measures.h"
+#include "table/watch.h"
 
 /* All but the streamable algorithm need the number of rows, so the rows wait in order until it is known. */
 
@@ -120,14 +122,32 @@ static gboolean read_choice(Sample *self, GError **error)
     return rf_succeeded(failure, error);
 }
 
-static gboolean choose_by_class(Sample *self, GError **error)
+static void measure_classes(const Sample *self, RfTask *task, const RfClassTally *tally)
+{
+    const RfField *field = rf_schema_field(self->op.inputs[0], self->column);
+    g_autoptr(GString) class = g_string_new(NULL);
+    if (tally->first.length && field->type == RF_TYPE_TEXT)
+        rf_key_part_text((RfText){tally->first.bytes, tally->first.length}, class);
+    g_autofree char *example = class->len ? rf_example_new(rf_text(class->str)) : NULL;
+
+    rf_task_measure(task, RF_MEASURE_CLASSES, field->name, tally->n_classes, example);
+    rf_task_measure(task, RF_MEASURE_DROPPED_CLASSES, field->name, tally->n_dropped, NULL);
+    rf_task_measure(task, RF_MEASURE_SHORT_CLASSES, field->name, tally->n_short, NULL);
+}
+
+static gboolean choose_by_class(Sample *self, RfTask *task, GError **error)
 {
     RfOperator *op = &self->op;
     g_autoptr(RfSorter) classes = g_steal_pointer(&self->classes);
     RfShares shares = self->algorithm == STRATIFIED ? RF_SHARES_EQUAL : RF_SHARES_PROPORTIONAL;
 
     self->chosen = rf_sorter_new(op->account, 1, op->cancellable);
-    if (!rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, error))
+    RfClassTally tally = {0};
+    gboolean drawn =
+        rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, &tally, error);
+    measure_classes(self, task, &tally);
+    rf_buffer_clear(&tally.first);
+    if (!drawn)
         return FALSE;
     self->choices = rf_sorter_finish(self->chosen, error);
     return self->choices && read_choice(self, error);
@@ -140,7 +160,8 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
     self->share = rf_draw_share(&self->draw, self->n_rows);
     if (self->algorithm == STRICT)
         self->bound = rf_draw_exact_bound(&self->draw, self->n_rows);
-    return rf_row_sorter_close(self->waiting, error) && (!self->classes || choose_by_class(self, error));
+    return rf_row_sorter_close(self->waiting, error) &&
+           (!self->classes || choose_by_class(self, task, error));
 }
 
 static gboolean is_chosen(const Sample *self, guint64 position)

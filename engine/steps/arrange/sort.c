@@ -1,5 +1,6 @@
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
+#include "table/watch.h"
 
 typedef struct {
     RfOperator op;
@@ -27,6 +28,12 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     Sort *self = (Sort *)op;
     guint64 first = rf_number_rows(task, batch, &self->n_rows);
     g_autoptr(RfColumn) keys = rf_keys_encode_array(batch, self->keys);
+    for (guint i = 0; i < self->keys->len; i++) {
+        guint column = g_array_index(self->keys, RfKeyPart, i).column;
+        const RfField *field = rf_schema_field(op->inputs[0], column);
+        if (field->type == RF_TYPE_TEXT)
+            rf_watch_order(field->name, rf_batch_column(batch, column));
+    }
     return rf_row_sorter_add(self->rows, task, batch, keys, first, error);
 }
 

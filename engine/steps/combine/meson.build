@@ -2,6 +2,7 @@ step_types += ['join', 'lookup', 'union']
 engine_sources += files(
   'join.c',
   'lookup.c',
+  'near-misses.c',
   'pairing-binding.c',
   'pairing-index.c',
   'pairing-merge.c',

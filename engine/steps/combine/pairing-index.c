@@ -140,13 +140,41 @@ gboolean rf_pairing_index_hand_over(RfPairing *self, guint worker, GError **erro
     return TRUE;
 }
 
+/* Whether an earlier left row had matched it. */
+static inline gboolean mark_matched(Chain *chain)
+{
+    return atomic_load_explicit(&chain->matched, memory_order_relaxed) ||
+           atomic_exchange_explicit(&chain->matched, TRUE, memory_order_relaxed);
+}
+
+static void count_matches(RfPairing *self, const RfColumn *keys, const char **partners, guint n_matched)
+{
+    self->n_matched += n_matched;
+    for (guint i = 0;
+         n_matched < keys->length && i < keys->length && rf_near_misses_has_room(self->near_misses); i++)
+        if (!partners[i] && keys->states[i] != RF_MISSING)
+            rf_near_misses_add_unmatched(self->near_misses, keys->texts[i]);
+}
+
+void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task)
+{
+    const RfPairingIndex *index = self->index;
+    guint64 most = rf_near_misses_allowance(self->near_misses, self->n_left_rows + index->rows->len);
+    for (guint32 key = 0; key < MIN(most, index->chains->len); key++)
+        if (chain_of(index, key)->first)
+            rf_near_misses_compare(self->near_misses, task, rf_key_table_key(index->keys, key));
+}
+
 /* Each left row's first partner, as in RfPairs. A loop of its own lets the cache misses overlap. */
-static const char **find_partners(const RfPairing *self, RfBatch *left)
+static const char **find_partners(RfPairing *self, RfTask *task, RfBatch *left)
 {
     g_autoptr(RfColumn) keys = rf_keys_encode_array(left, self->keys[RF_LEFT]);
     g_autofree guint64 *hashes = rf_keys_hash(keys);
     g_autofree guint32 *ids = g_new(guint32, left->n_rows);
     const char **partners = g_new0(const char *, left->n_rows);
+
+    guint n_matched = 0, n_repeats = 0, first_repeat = 0;
+    gboolean takes_all = self->rule.pick == RF_PICK_ALL;
 
     rf_key_table_find(self->index->keys, keys, hashes, ids);
     for (guint i = 0; i < left->n_rows; i++) {
@@ -159,9 +187,13 @@ static const char **find_partners(const RfPairing *self, RfBatch *left)
         if (!row)
             continue;
         partners[i] = chain->disagree ? rf_disagreement : row->bytes;
-        if (self->wants_right_only && !atomic_load_explicit(&chain->matched, memory_order_relaxed))
-            atomic_store_explicit(&chain->matched, TRUE, memory_order_relaxed);
+        n_matched++;
+        gboolean several = takes_all && row != chain->last;
+        if ((several || self->wants_right_only) && mark_matched(chain) && several && !n_repeats++)
+            first_repeat = i;
     }
+    count_matches(self, keys, partners, n_matched);
+    rf_pairing_measure_repeats(self, task, n_repeats, left, first_repeat);
     return partners;
 }
 
@@ -174,7 +206,7 @@ static inline const Row *row_of(const char *partner)
 gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error)
 {
     const RfPairingIndex *index = self->index;
-    g_autofree const char **partners = find_partners(self, left);
+    g_autofree const char **partners = find_partners(self, task, left);
     g_auto(RfPairs) pairs = rf_pairs_new(MAX(left->n_rows, rf_pairing_batch_rows(self)));
     gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->chains->len < index->rows->len;
     gsize left_bytes = multiplies ? rf_pairing_row_bytes(left) : 0;

@@ -33,6 +33,11 @@ typedef struct {
     gboolean has_right;
     gboolean has_left;
     gboolean disagree;
+    gboolean several_right;
+
+    /* For inspection. */
+    guint64 n_matched, n_repeats;
+    RfBuffer right_keys; /* the first, each after its length */
 } Merge;
 
 static void merge_clear(Merge *merge)
@@ -41,6 +46,7 @@ static void merge_clear(Merge *merge)
     rf_buffer_clear(&merge->key);
     rf_buffer_clear(&merge->held);
     rf_buffer_clear(&merge->picked);
+    rf_buffer_clear(&merge->right_keys);
     rf_unref(merge->overflow);
 }
 
@@ -49,6 +55,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Merge, merge_clear)
 static inline RfText text_of(const RfBuffer *buffer)
 {
     return (RfText){buffer->bytes, buffer->length};
+}
+
+static inline void append_with_length(RfBuffer *buffer, RfText text)
+{
+    char *to = rf_buffer_reserve(buffer, 16 + text.length);
+    buffer->length += rf_text_put(rf_varint_put(to, text.length), text) - to;
+}
+
+static inline RfText read_with_length(const RfBuffer *buffer, gsize *offset)
+{
+    RfText text = {buffer->bytes + *offset};
+    text.length = rf_varint_get(&text.bytes);
+    *offset = text.bytes + text.length - buffer->bytes;
+    return text;
 }
 
 gboolean rf_pairing_merge_add_right(RfPairing *self, guint worker, const RfText *key, guint64 position,
@@ -98,10 +118,7 @@ static gboolean add_held_result(Merge *merge, const RfRecord *left, RfText held,
 static gboolean add_all_results(Merge *merge, const RfRecord *left, GError **error)
 {
     for (gsize offset = 0; offset < merge->held.length;) {
-        RfText held = {merge->held.bytes + offset};
-        held.length = rf_varint_get(&held.bytes);
-        offset = held.bytes + held.length - merge->held.bytes;
-        if (!add_held_result(merge, left, held, error))
+        if (!add_held_result(merge, left, read_with_length(&merge->held, &offset), error))
             return FALSE;
     }
     if (!merge->overflow)
@@ -121,8 +138,7 @@ static gboolean hold(Merge *merge, const RfRecord *right, GError **error)
     RfText held = {start, rf_text_put(rf_varint_put(start, right->sequence), right->payload) - start};
 
     if (merge->held.length < MOST_HELD) {
-        char *to = rf_buffer_reserve(&merge->held, 16 + held.length);
-        merge->held.length += rf_text_put(rf_varint_put(to, held.length), held) - to;
+        append_with_length(&merge->held, held);
         return TRUE;
     }
     if (!merge->overflow)
@@ -140,6 +156,9 @@ static gboolean meet_right(Merge *merge, const RfRecord *right, GError **error)
     } else if (pick == RF_PICK_AGREED && !rf_partners_agree(text_of(&merge->picked), right->payload)) {
         merge->disagree = TRUE;
     }
+    if (!merge->has_right && right->key.length && merge->right_keys.length < MOST_HELD)
+        append_with_length(&merge->right_keys, right->key);
+    merge->several_right = merge->has_right;
     merge->has_right = TRUE;
     return (pick != RF_PICK_ALL && !merge->pairing->wants_right_only) || hold(merge, right, error);
 }
@@ -151,8 +170,12 @@ static gboolean end_right_rows(Merge *merge, GError **error)
 
 static gboolean meet_left(Merge *merge, const RfRecord *left, GError **error)
 {
-    const RfPairing *pairing = merge->pairing;
+    RfPairing *pairing = merge->pairing;
 
+    merge->n_matched += merge->has_right;
+    merge->n_repeats += merge->has_left && merge->several_right && pairing->rule.pick == RF_PICK_ALL;
+    if (!merge->has_right)
+        rf_near_misses_add_unmatched(pairing->near_misses, left->key);
     if (!merge->has_left && !end_right_rows(merge, error))
         return FALSE;
     merge->has_left = TRUE;
@@ -174,8 +197,18 @@ static gboolean end_key(Merge *merge, GError **error)
         return FALSE;
     merge->held.length = 0;
     g_clear_pointer(&merge->overflow, rf_unref);
-    merge->has_right = merge->has_left = merge->disagree = FALSE;
+    merge->has_right = merge->has_left = merge->disagree = merge->several_right = FALSE;
     return TRUE;
+}
+
+static void measure(const Merge *merge)
+{
+    RfPairing *pairing = merge->pairing;
+    pairing->n_matched = merge->n_matched;
+    rf_pairing_measure_repeats(pairing, merge->task, merge->n_repeats, NULL, 0);
+    for (gsize offset = 0; pairing->near_misses && offset < merge->right_keys.length;)
+        rf_near_misses_compare(pairing->near_misses, merge->task,
+                               read_with_length(&merge->right_keys, &offset));
 }
 
 static gboolean merge_sides(RfPairing *self, RfTask *task, GError **error)
@@ -194,6 +227,7 @@ static gboolean merge_sides(RfPairing *self, RfTask *task, GError **error)
         if (!(record->sequence & LEFT_ROW ? meet_left : meet_right)(&merge, record, error))
             return FALSE;
     }
+    measure(&merge);
     return rf_succeeded(failure, error) && end_key(&merge, error);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "algorithms/row-sorter.h"
+#include "steps/combine/near-misses.h"
 #include "steps/combine/pairing.h"
+#include "steps/measures.h"
 #include "table/spool.h"
 
 /* The right rows come first, and go into an index in memory that the left rows then stream past. If they
@@ -30,6 +32,10 @@ typedef struct {
     RfSorter *results; /* of the merge */
     RfCursor *cursor;  /* over the results */
     RfSpool *product;
+
+    /* For inspection. */
+    _Atomic guint64 n_left_rows, n_matched;
+    RfNearMisses *near_misses; /* may be NULL */
 } RfPairing;
 
 extern const RfOperatorClass rf_pairing_class;
@@ -42,6 +48,9 @@ static inline gboolean rf_partners_agree(RfText a, RfText b)
     return memcmp(a.bytes + a.length - RF_DIGEST_BYTES, b.bytes + b.length - RF_DIGEST_BYTES,
                   RF_DIGEST_BYTES) == 0;
 }
+
+/* Counts left rows as RF_MEASURE_REPEATED_KEYS; `left` (may be NULL) has one of them at `row`. */
+void rf_pairing_measure_repeats(RfPairing *self, RfTask *task, guint64 count, RfBatch *left, guint row);
 
 /* ---- pairing-output.c ---- */
 
@@ -92,6 +101,7 @@ gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint
 /* Gives all its rows to `by_key` or `product`, whichever there is. */
 gboolean rf_pairing_index_hand_over(RfPairing *self, guint worker, GError **error);
 gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error);
+void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task);
 RfProduce rf_pairing_index_produce(RfPairing *self, RfTask *task);
 
 /* ---- pairing-merge.c ---- */

@@ -1,5 +1,6 @@
 #include "algorithms/key-table.h"
 #include "steps/combine/pairing-private.h"
+#include "table/watch.h"
 
 #include <xxhash.h>
 
@@ -72,6 +73,7 @@ static gboolean start(RfOperator *op, GError **error)
     guint n_cells = self->packings[RF_RIGHT]->n_cells;
     memset(rf_buffer_reserve(&self->no_partner, n_cells), RF_PACKED_MISSING, n_cells);
     self->index = rf_pairing_index_new(op->account);
+    self->near_misses = rf_near_misses_new(op->inputs[RF_LEFT], self->keys[RF_LEFT]);
     return TRUE;
 }
 
@@ -142,11 +144,23 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
 
     if (input == RF_RIGHT)
         return push_right(self, task, batch, error);
+    self->n_left_rows += batch->n_rows;
     if (self->index)
         return rf_pairing_index_push(self, task, batch, error);
     if (self->product)
         return rf_pairing_product_push(self, task, batch, error);
     return rf_pairing_merge_push(self, task, batch, error);
+}
+
+void rf_pairing_measure_repeats(RfPairing *self, RfTask *task, guint64 count, RfBatch *left, guint row)
+{
+    if (!count || self->rule.keyless)
+        return;
+    guint column = g_array_index(self->keys[RF_LEFT], RfKeyPart, 0).column;
+    g_autoptr(RfBatch) one = left ? rf_batch_slice(left, row, 1) : NULL;
+    g_autofree char *example = one ? rf_example_new(rf_batch_written(one, column)->texts[0]) : NULL;
+    rf_task_measure(task, RF_MEASURE_REPEATED_KEYS, rf_schema_field(self->op.inputs[RF_LEFT], column)->name,
+                    count, example);
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
@@ -155,9 +169,18 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
 
     if (input == RF_RIGHT)
         return !self->product || rf_spool_close(self->product, error);
+    if (self->index)
+        rf_pairing_index_find_near_misses(self, task);
     if (!self->wants_right_only)
         g_clear_pointer(&self->index, rf_pairing_index_free);
-    return !self->by_key || rf_pairing_merge_finish(self, task, error);
+    if (self->by_key && !rf_pairing_merge_finish(self, task, error))
+        return FALSE;
+    if (!self->rule.keyless) {
+        rf_task_measure(task, RF_MEASURE_LEFT_ROWS, NULL, self->n_left_rows, NULL);
+        rf_task_measure(task, RF_MEASURE_RIGHT_ROWS, NULL, self->n_rows[RF_RIGHT], NULL);
+        rf_task_measure(task, RF_MEASURE_MATCHED_ROWS, NULL, self->n_matched, NULL);
+    }
+    return TRUE;
 }
 
 static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
@@ -186,6 +209,7 @@ static void clear(RfOperator *op)
     rf_cursor_free(self->cursor);
     rf_sorter_free(self->results);
     rf_unref(self->product);
+    rf_near_misses_free(self->near_misses);
 }
 
 const RfOperatorClass rf_pairing_class = {
