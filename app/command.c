@@ -62,7 +62,7 @@ RfExit rf_command_main(const RfCommand *command, char **arguments)
 
     g_auto(GStrv) wanted = g_strsplit(command->operands, " ", -1);
     guint count = operands ? g_strv_length(operands) : 0;
-    if (count < g_strv_length(wanted))
+    if (count < g_strv_length(wanted) && wanted[count][0] != '[')
         return rf_exit_usage(command, "%s needs %s", command->name, command->operands);
     if (count > g_strv_length(wanted))
         return rf_exit_usage(command, "%s takes only %s, so “%s” is one too many", command->name,

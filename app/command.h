@@ -11,7 +11,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *operands; /* as the help shows them: one word for each */
+    const char *operands; /* as the help shows them: one word for each, in [] if it is optional */
     const char *help;
     /* Values are G_OPTION_ARG_FILENAME, which alone leaves their bytes as they are in every locale. */
     const GOptionEntry *options;
@@ -24,6 +24,9 @@ extern const RfCommand rf_command_preview;
 extern const RfCommand rf_command_trace;
 extern const RfCommand rf_command_sample;
 extern const RfCommand rf_command_samples;
+extern const RfCommand rf_command_inspect;
+extern const RfCommand rf_command_config;
+extern const RfCommand rf_command_schedule;
 extern const RfCommand rf_command_reference;
 
 /* Parses the arguments, of which the first is the command's name, and executes it. */

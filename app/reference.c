@@ -2,6 +2,7 @@
 #include "flow/flow.h"
 #include "flow/setting.h"
 #include "formula/functions.h"
+#include "inspect/rule.h"
 #include "steps/registry.h"
 
 /* Plain text, fit for a paragraph or a table's cell. */
@@ -128,6 +129,21 @@ static void add_functions(GString *page)
     }
 }
 
+static void add_rules(GString *page)
+{
+    g_string_append(page,
+                    "# Inspection rules\n\nEvery rule of [inspection](inspection.md). One marked \\* needs "
+                    "what a run or a preview measured.\n\n"
+                    "| severity | type | rule | when | what to do |\n| --- | --- | --- | --- | --- |\n");
+    for (const RfRule *const *each = rf_rules(); *each; each++) {
+        const RfRule *rule = *each;
+        g_string_append_printf(page, "| %s | %s | `%s`%s | %s | ", rf_severity_code(rule->severity),
+                               rule->type, rule->name, rule->measured ? "\\*" : "", rule->when);
+        add_text(page, rule->suggestion);
+        g_string_append(page, " |\n");
+    }
+}
+
 static RfExit execute(char **operands, GCancellable *interrupt)
 {
     const char *topic = operands[0];
@@ -136,8 +152,11 @@ static RfExit execute(char **operands, GCancellable *interrupt)
         add_steps(page);
     else if (g_str_equal(topic, "functions"))
         add_functions(page);
+    else if (g_str_equal(topic, "rules"))
+        add_rules(page);
     else
-        return rf_exit_usage(&rf_command_reference, "The topic is steps or functions, not “%s”", topic);
+        return rf_exit_usage(&rf_command_reference, "The topic is steps, functions or rules, not “%s”",
+                             topic);
     g_string_append_printf(page, "\nThis page is the output of `riffle reference %s`.\n", topic);
     return rf_print_result(page->str);
 }
@@ -146,6 +165,6 @@ const RfCommand rf_command_reference = {
     .name = "reference",
     .operands = "TOPIC",
     .help =
-        "Describe all the steps or all the functions. TOPIC is steps or functions; the result\nis Markdown.",
+        "Describe every step, function or rule. TOPIC is steps, functions or rules; the result\nis Markdown.",
     .execute = execute,
 };

@@ -1,7 +1,10 @@
 #include "jobs/run.h"
 #include "command.h"
+#include "findings.h"
 #include "flow/binding.h"
 #include "flow/json.h"
+#include "inspect/inspect.h"
+#include "inspect/report-files.h"
 #include "signals.h"
 #include "steps/registry.h"
 #include "summary.h"
@@ -114,7 +117,47 @@ static void say_errors(const RfRunRecord *record)
         rf_say("riffle: Interrupted");
 }
 
-static RfExit report(const RfRunRecord *record, gboolean prints_data)
+/* A finding that is why a step failed has been said already. */
+static gboolean is_said(const RfRunRecord *record, RfFinding *finding)
+{
+    const RfStepRecord *step = finding->linked_step ? rf_run_record_step(record, finding->linked_step) : NULL;
+    return (step ? step->error : record->error) &&
+           g_strv_contains((const char *const[]){"broken-step", "output-clash", NULL}, finding->rule);
+}
+
+static void say_report_file(const char *path, const GError *error)
+{
+    if (path)
+        rf_say("Report: %s", path);
+    else if (error)
+        rf_say("riffle: warning: No report was written. %s", error->message);
+}
+
+static void say_findings(RfRun *run, const RfRunRecord *record)
+{
+    const GPtrArray *findings = rf_run_report(run)->findings;
+    for (guint i = 0; i < findings->len && RF_FINDING(findings->pdata[i])->severity >= RF_SEVERITY_MAJOR;
+         i++) {
+        RfFinding *finding = findings->pdata[i];
+        g_autofree char *text = rf_finding_to_text(finding);
+        rf_say("%.*s", (int)(is_said(record, finding) ? strcspn(text, "\n") : strlen(text)), text);
+    }
+    g_autoptr(GError) error = NULL;
+    const char *path = rf_run_report_path(run, &error);
+    say_report_file(path, error);
+}
+
+static void report_unloadable(const RfWorkspace *workspace, const char *flow_path, const char *message)
+{
+    g_autoptr(RfReport) failure = rf_inspect_failure(NULL, flow_path, message);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = NULL;
+    rf_report_files_add(workspace, failure, &path, &error);
+    say_report_file(path, error);
+}
+
+/* `run` is NULL if the flow could not be loaded. */
+static RfExit report(RfRun *run, const RfRunRecord *record, gboolean prints_data)
 {
     RfExit status = record->ok ? RF_EXIT_OK : record->cancelled ? RF_EXIT_INTERRUPTED : RF_EXIT_FAILED;
     g_autofree char *text = json ? rf_run_record_to_json(record) : NULL;
@@ -123,6 +166,8 @@ static RfExit report(const RfRunRecord *record, gboolean prints_data)
         return status;
     }
     rf_say_summary(record);
+    if (run && !record->cancelled)
+        say_findings(run, record);
     say_errors(record);
     RfExit printed = text ? rf_print_result(text) : RF_EXIT_OK;
     return status == RF_EXIT_OK ? printed : status;
@@ -135,10 +180,12 @@ static RfExit execute(char **operands, GCancellable *interrupt)
         return RF_EXIT_USAGE;
     g_autoptr(GError) error = NULL;
     g_autoptr(RfFlow) flow = rf_flow_load(operands[0], rf_step_types(), &error);
-    if (!flow)
-        return report(&(RfRunRecord){.error = error->message}, FALSE);
-
     g_autoptr(RfWorkspace) workspace = rf_workspace_new(workspace_folder);
+    if (!flow) {
+        report_unloadable(workspace, operands[0], error->message);
+        return report(NULL, &(RfRunRecord){.error = error->message}, FALSE);
+    }
+
     options.workspace = workspace;
     RfStep *printing = sample ? NULL : find_printing_step(flow, &options);
     gboolean shows_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
@@ -146,7 +193,7 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     g_autoptr(RfRun) run = rf_run_new(flow, &options);
     const RfRunRecord *record =
         shows_progress ? run_with_progress(run, interrupt) : rf_run_execute(run, interrupt);
-    return was_only_cut_short(flow, record, printing) ? RF_EXIT_OK : report(record, printing != NULL);
+    return was_only_cut_short(flow, record, printing) ? RF_EXIT_OK : report(run, record, printing != NULL);
 }
 
 static const GOptionEntry entries[] = {

@@ -2,6 +2,17 @@
 
 #include <stdio.h>
 
+char *rf_make_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *line = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(line, g_unichar_iscntrl(character) && character != '\n' ? ' ' : character);
+    }
+    return g_string_free(line, FALSE);
+}
+
 void rf_say(const char *format, ...)
 {
     va_list arguments;
@@ -9,13 +20,8 @@ void rf_say(const char *format, ...)
     g_autofree char *given = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    g_autofree char *valid = g_utf8_make_valid(given, -1);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(line, g_unichar_iscntrl(character) && character != '\n' ? ' ' : character);
-    }
-    fputs(g_string_append_c(line, '\n')->str, stderr);
+    g_autofree char *line = rf_make_printable(given);
+    fprintf(stderr, "%s\n", line);
 }
 
 guint rf_text_width(const char *text)

@@ -24,6 +24,7 @@ subdir('flow')
 subdir('steps')
 subdir('store')
 subdir('plan')
+subdir('inspect')
 subdir('jobs')
 
 engine_library = static_library('riffle', engine_sources,

@@ -1,4 +1,5 @@
 #include "exec/executor-private.h"
+#include "table/watch.h"
 
 #include <time.h>
 
@@ -130,6 +131,12 @@ static void conclude(RfTask *task, GError *error)
     }
 }
 
+static void measure_for_watch(gpointer task, const char *name, const char *column, guint64 count,
+                              const char *example)
+{
+    rf_task_measure(task, name, column, count, example);
+}
+
 static void push(RfWorker *worker, RfEdge edge, RfBatch *batch, gboolean last)
 {
     RfNode *node = edge.to;
@@ -138,7 +145,10 @@ static void push(RfWorker *worker, RfEdge edge, RfBatch *batch, gboolean last)
     if (node->wanted && !node->satisfied && node->class->push) {
         charge(worker, node);
         node->outcome.rows_in += batch->n_rows;
+        RfWatch watch = {batch, node->op->inputs[edge.input], edge.input, measure_for_watch, &task};
+        rf_watch_begin(&watch);
         gboolean pushed = node->class->push(node->op, &task, edge.input, batch, &error);
+        rf_watch_end(&watch);
         g_assert(pushed == !error);
         RfProgress *progress = worker->executor->options.progress;
         if (progress && node->class->commit)

@@ -5,6 +5,7 @@ engine_sources += files(
   'excerpt.c',
   'files.c',
   'fingerprint.c',
+  'flow-id.c',
   'flow.c',
   'header.c',
   'history.c',

@@ -1,6 +1,7 @@
 engine_sources += files(
   'ancestry.c',
   'history.c',
+  'inspection.c',
   'partners.c',
   'preview-path.c',
   'preview-report.c',
@@ -13,6 +14,8 @@ engine_sources += files(
   'sample.c',
   'sampler.c',
   'scan.c',
+  'schedule-units.c',
+  'schedule.c',
   'show.c',
   'step-results.c',
 )

@@ -1,7 +1,9 @@
 #include "jobs/run.h"
 
 #include "flow/json.h"
+#include "inspect/report-files.h"
 #include "jobs/history.h"
+#include "jobs/inspection-private.h"
 #include "plan/plan.h"
 #include "plan/resources.h"
 
@@ -19,6 +21,9 @@ struct _RfRun {
     _Atomic guint64 source_bytes;
     GHashTable *row_counters; /* as RfPlanOptions has them */
     RfRunRecord record;
+    RfReport *report;
+    char *report_path;
+    GError *report_error;
 };
 
 G_DEFINE_FINAL_TYPE(RfRun, rf_run, G_TYPE_OBJECT)
@@ -34,6 +39,9 @@ static void rf_run_finalize(GObject *object)
     g_strfreev(self->assignments);
     g_strfreev(self->only);
     rf_run_record_clear(&self->record);
+    g_clear_object(&self->report);
+    g_free(self->report_path);
+    g_clear_error(&self->report_error);
     G_OBJECT_CLASS(rf_run_parent_class)->finalize(object);
 }
 
@@ -90,6 +98,7 @@ static void execute(RfRun *self, RfEnvironment *environment)
     }
     g_autoptr(RfLinks) links = rf_links_new(environment, NULL);
     rf_plan_run(links, &options, &self->record);
+    self->report = rf_inspect_run(links, &self->record, self->options.workspace);
     rf_unref(options.executor.budget);
 }
 
@@ -100,15 +109,31 @@ const RfRunRecord *rf_run_execute(RfRun *self, GCancellable *cancellable)
     g_autoptr(GError) error = NULL;
     g_autoptr(RfEnvironment) environment =
         rf_environment_new(self->flow, (const char *const *)self->assignments, cancellable, &error);
-    if (environment)
+    if (environment) {
         execute(self, environment);
-    else
+    } else {
         self->record.error = g_strdup(error->message);
+        self->report = rf_inspect_failure(self->flow, NULL, error->message);
+    }
     self->record.seconds = (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
     /* A workspace that cannot be written does not undo a run. */
     if (self->options.workspace && rf_flow_path(self->flow))
         rf_history_add(self->options.workspace, rf_flow_path(self->flow), &self->record, NULL);
+    if (self->options.workspace && !self->record.cancelled)
+        rf_report_files_add(self->options.workspace, self->report, &self->report_path, &self->report_error);
     return &self->record;
+}
+
+RfReport *rf_run_report(RfRun *self)
+{
+    return self->report;
+}
+
+const char *rf_run_report_path(RfRun *self, GError **error)
+{
+    if (self->report_error)
+        g_propagate_error(error, g_error_copy(self->report_error));
+    return self->report_path;
 }
 
 /* A timer on the caller's context reads the counts, so workers never wait for it and nothing queues up. */

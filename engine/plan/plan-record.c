@@ -53,12 +53,18 @@ void rf_plan_record_binding(RfPlan *self, guint index)
     if (op->not_resumed && !record->reason)
         record->reason = g_strdup(op->not_resumed);
     const RfSchema *schema = op->schemas[RF_PORT_MAIN];
+    if (self->links->steps[index].flags & RF_STEP_LATE_COLUMNS)
+        return;
+    rf_unref(record->schema);
+    record->schema = rf_ref(op->schemas[RF_PORT_MAIN]);
     if (op->n_inputs || !schema)
         return;
     record->columns = g_new0(char *, rf_schema_length(schema) + 1);
-    for (guint i = 0; i < rf_schema_length(schema); i++)
-        record->columns[i] = g_strconcat(rf_type_name(rf_schema_field(schema, i)->type), " ",
-                                         rf_schema_field(schema, i)->name, NULL);
+    for (guint i = 0; i < rf_schema_length(schema); i++) {
+        const RfField *field = rf_schema_field(schema, i);
+        record->columns[i] =
+            g_strconcat(field->untyped ? "untyped" : rf_type_name(field->type), " ", field->name, NULL);
+    }
 }
 
 void rf_plan_record_outcome(RfPlan *self, guint index, const RfOutcome *outcome)

@@ -132,6 +132,8 @@ static void bind_step(RfPlan *self, guint index)
     RfOperator *op =
         linked->tap ? linked->tap(inputs[0], linked->tap_data, &error) : rf_binding_bind(&binding, &error);
     if (!op) {
+        if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+            self->record->steps[index].bind_error = g_strdup(error->message);
         rf_plan_fail_step(self, index, error->message);
         return;
     }

@@ -28,6 +28,8 @@ void rf_run_record_keep(RfRunRecord *record, guint n_steps)
             g_free(G_STRUCT_MEMBER(char *, step, texts[member].offset));
         g_free(step->id);
         g_free(step->path);
+        g_free(step->bind_error);
+        rf_unref(step->schema);
         g_strfreev(step->columns);
         g_clear_pointer(&step->measures, g_array_unref);
     }

@@ -22,11 +22,15 @@ typedef struct {
     char *warning; /* a missing file that it was told to ignore, a result that could not be stored; or NULL */
     char *query;   /* what a database source sent */
     char *fingerprint;
-    GStrv columns;    /* of a source: "type name" for each */
+    GStrv columns;    /* of a source: "type name" for each; "untyped" is a type here */
     GArray *measures; /* of RfMeasure; may be NULL */
     guint64 source_bytes;
     guint files_read;
     double seconds;
+
+    /* For inspection; neither is saved, and both may be NULL. */
+    RfSchema *schema; /* of its main port, as it was bound */
+    char *bind_error; /* why it could not be bound; it names no step */
 
     gboolean is_output; /* then it has these too, and RF_STATUS_RAN means written */
     char *path;

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'known-workspaces.c',
   'results.c',
   'rows-reader.c',
   'rows-writer.c',

@@ -62,7 +62,7 @@ void rf_watch_values(guint index, const RfColumn *cells)
 {
     const guint8 *states = cells->states;
     const guint8 *first = memchr(states, RF_MISMATCHED, cells->length);
-    if (!first)
+    if (!first || !current->schema || index >= rf_schema_length(current->schema))
         return;
     guint count = 0;
     for (guint row = 0, length = cells->length; row < length; row++)

@@ -1,5 +1,6 @@
 #include "flow/binding.h"
 #include "steps/combine/combining.h"
+#include "steps/measures.h"
 #include "table/unite.h"
 
 typedef struct {
@@ -53,6 +54,9 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
             continue;
         int source = source_of((Union *)op, input, column);
         RfValue empty = rf_value_empty(type_of(schema, column));
+        if (source >= 0 && empty.type == RF_TYPE_TEXT && type_of(op->inputs[input], source) == RF_TYPE_NUMBER)
+            rf_task_measure(task, RF_MEASURE_NUMBERS_MADE_TEXT, rf_schema_field(schema, column)->name,
+                            batch->n_rows, NULL);
         if (source >= 0)
             rf_share_combined(result, column, empty.type, batch, source, type_of(op->inputs[input], source));
         else if (empties[empty.type])

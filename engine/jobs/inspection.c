@@ -1,0 +1,152 @@
+/* Gathers the evidence for an inspection, from previews and from runs. */
+#include "jobs/inspection.h"
+
+#include "jobs/history.h"
+#include "jobs/inspection-private.h"
+#include "jobs/sample.h"
+
+enum {
+    RUNS_COMPARED = 3
+};
+
+static GPtrArray *load_runs(const RfWorkspace *workspace, const RfLinks *links)
+{
+    const char *path = rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow);
+    GPtrArray *runs = workspace && path ? rf_history_load(workspace, path, RUNS_COMPARED) : g_ptr_array_new();
+    for (guint i = runs->len; i-- > 0;)
+        if (((const RfRunRecord *)runs->pdata[i])->on_sample)
+            g_ptr_array_remove_index(runs, i);
+    return runs;
+}
+
+/* For the steps that are flagged in `valid`, or with NULL for all. */
+static void take_from_run(RfEvidence *evidence, const RfLinks *links, const RfRunRecord *run,
+                          const guint8 *valid)
+{
+    g_autofree guint8 *partial = g_new0(guint8, links->n_steps + 1);
+    for (guint i = 0; i < links->n_steps; i++) {
+        const RfStepRecord *record = rf_record_of(links, i, run);
+        partial[i] = run->on_sample || (record && !record->reason && rf_is_incremental(links->steps[i].step));
+    }
+    rf_links_flag_descendants(links, partial);
+    for (guint i = 0; i < links->n_steps; i++) {
+        const RfStepRecord *record = !valid || valid[i] ? rf_record_of(links, i, run) : NULL;
+        if (!record || (record->status != RF_STATUS_RAN && !record->measures))
+            continue;
+        evidence[i].record = record;
+        evidence[i].measures = record->measures;
+        evidence[i].counted = record->status == RF_STATUS_RAN;
+        evidence[i].rows_out = record->rows_out;
+        evidence[i].partial = partial[i];
+    }
+}
+
+RfReport *rf_inspect_run(RfLinks *links, const RfRunRecord *record, RfWorkspace *workspace)
+{
+    g_autofree RfEvidence *evidence = g_new0(RfEvidence, links->n_steps + 1);
+    for (guint i = 0; i < MIN(links->n_steps, record->n_steps); i++)
+        evidence[i] = (RfEvidence){record->steps[i].schema, record->steps[i].bind_error};
+    take_from_run(evidence, links, record, NULL);
+
+    g_autoptr(GPtrArray) earlier = load_runs(workspace, links);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, (gpointer)record);
+    g_ptr_array_extend(runs, earlier, NULL, NULL);
+
+    const char *path = rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow);
+    g_autoptr(RfSampleStore) store = workspace && path ? rf_sample_store_new(workspace, path) : NULL;
+    g_autoptr(GPtrArray) samples = store ? rf_samples_list(store, links) : NULL;
+    return rf_inspect_subject(&(RfSubject){links, evidence, samples, runs});
+}
+
+/* The steps whose previews may lack rows. */
+static guint8 *flag_sampled(const RfPreview *preview)
+{
+    const RfLinks *links = preview->links;
+    guint8 *sampled = g_new0(guint8, links->n_steps + 1);
+    for (guint i = 0; i < links->n_steps; i++) {
+        const RfLinkedStep *linked = &links->steps[i];
+        sampled[i] = rf_source_bytes(linked) > preview->sample_bytes ||
+                     (linked->is_volatile && !linked->n_inputs) || rf_step_get_text(linked->step, "url") ||
+                     g_strcmp0(rf_step_get_text(linked->step, "mode"), "run-only") == 0;
+    }
+    for (guint i = 0; preview->samples && i < preview->samples->len; i++) {
+        RfSample *sample = preview->samples->pdata[i];
+        guint step = rf_sample_source(sample, links).step;
+        if (step != RF_NO_STEP && !sample->whole)
+            sampled[step] = TRUE;
+    }
+    rf_links_flag_descendants(links, sampled);
+    return sampled;
+}
+
+static RfReport *inspect_preview(const RfPreview *preview, const RfWorkspace *workspace)
+{
+    const RfLinks *links = preview->links;
+    g_autofree RfEvidence *evidence = g_new0(RfEvidence, links->n_steps + 1);
+    g_autofree guint8 *sampled = flag_sampled(preview);
+    for (guint i = 0; i < links->n_steps; i++) {
+        const RfStepFacts *facts = &preview->facts[i];
+        RfSource rows = rf_links_rows_at(links, i, RF_PORT_MAIN);
+        evidence[i] = (RfEvidence){facts->n_ports ? facts->schemas[RF_PORT_MAIN] : NULL, facts->error,
+                                   facts->measures, .partial = sampled[i]};
+        evidence[i].counted =
+            rf_preview_count(preview, links->steps[rows.step].id, rows.port, &evidence[i].rows_out);
+    }
+    g_autoptr(GPtrArray) runs = load_runs(workspace, links);
+    if (runs->len) {
+        g_autofree guint8 *unchanged = rf_flag_unchanged_since(links, runs->pdata[0]);
+        take_from_run(evidence, links, runs->pdata[0], unchanged);
+    }
+    return rf_inspect_subject(&(RfSubject){links, evidence, preview->samples, runs});
+}
+
+RfReport *rf_inspect(RfPreviewer *previewer, const RfPreviewRequest *request, GCancellable *cancellable,
+                     GError **error)
+{
+    RfPreviewRequest overview = {request->flow, request->edited, .assignments = request->assignments,
+                                 .store = request->store};
+    g_autoptr(RfPreview) preview = rf_previewer_request(previewer, &overview, cancellable, error);
+    return preview
+               ? inspect_preview(preview, request->store ? rf_sample_store_workspace(request->store) : NULL)
+               : NULL;
+}
+
+static void free_request(gpointer data)
+{
+    RfPreviewRequest *request = data;
+    g_object_unref(request->flow);
+    g_clear_object(&request->edited);
+    g_strfreev((GStrv)request->assignments);
+    rf_unref(request->store);
+    g_free(request);
+}
+
+static void inspect_in_thread(GTask *task, gpointer previewer, gpointer request, GCancellable *cancellable)
+{
+    GError *error = NULL;
+    RfReport *report = rf_inspect(previewer, request, cancellable, &error);
+    if (report)
+        g_task_return_pointer(task, report, g_object_unref);
+    else
+        g_task_return_error(task, error);
+}
+
+void rf_inspect_async(RfPreviewer *previewer, const RfPreviewRequest *request, GCancellable *cancellable,
+                      GAsyncReadyCallback callback, gpointer data)
+{
+    RfPreviewRequest *copy = g_new(RfPreviewRequest, 1);
+    *copy = (RfPreviewRequest){rf_flow_freeze(request->flow),
+                               request->edited ? rf_flow_freeze(request->edited) : NULL,
+                               .assignments = (const char *const *)g_strdupv((GStrv)request->assignments),
+                               .store = rf_ref(request->store)};
+    g_autoptr(GTask) task = g_task_new(previewer, cancellable, callback, data);
+    g_task_set_task_data(task, copy, free_request);
+    g_task_run_in_thread(task, inspect_in_thread);
+}
+
+RfReport *rf_inspect_finish(RfPreviewer *previewer, GAsyncResult *result, GError **error)
+{
+    g_return_val_if_fail(g_task_is_valid(result, previewer), NULL);
+    return g_task_propagate_pointer(G_TASK(result), error);
+}
