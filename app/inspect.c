@@ -19,7 +19,7 @@ static RfReport *inspect(RfPreviewer *previewer, const char *path, RfWorkspace *
         return NULL;
     g_autoptr(RfSampleStore) store = rf_sample_store_new(workspace, rf_flow_path(flow));
     RfPreviewRequest request = {flow, .assignments = (const char *const *)assignments, .store = store};
-    return rf_inspect(previewer, &request, interrupt, error);
+    return rf_inspect(previewer, &request, NULL, interrupt, error);
 }
 
 static RfFinding *find_safe_fix(RfReport *report, GHashTable *tried)

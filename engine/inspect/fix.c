@@ -136,7 +136,8 @@ static gboolean save_errors(RfFinding *finding, RfFlow *flow, RfStep *step, GErr
 {
     g_autofree char *name = free_file_name(flow);
     RfStep *writer = add_below(flow, "write-csv", step);
-    return rf_flow_set(flow, writer, "path", rf_json_new_text(name), error) &&
+    return rf_flow_set(flow, step, "on_error", rf_json_new_text("reject"), error) &&
+           rf_flow_set(flow, writer, "path", rf_json_new_text(name), error) &&
            rf_flow_link(flow, step, RF_PORT_ERRORS, writer, 0, error);
 }
 
@@ -152,7 +153,6 @@ static gboolean set_aside(RfFinding *finding, RfFlow *flow, RfStep *step, GError
     RfStep *check = from ? add_below(flow, "check", step) : NULL;
     return check && link_by_name(flow, from, link.port, check, 0, error) &&
            rf_flow_set(flow, check, "expect", rf_json_new_text(finding->fix.arguments[0]), error) &&
-           rf_flow_set(flow, check, "on_error", rf_json_new_text("reject"), error) &&
            rf_flow_link(flow, check, RF_PORT_MAIN, step, 0, error) &&
            save_errors(finding, flow, check, error);
 }

@@ -25,6 +25,7 @@ engine_sources += files(
   'rules/numbers-as-text.c',
   'rules/output-clash.c',
   'rules/repeated-work.c',
+  'rules/row-errors.c',
   'rules/shared-connection.c',
   'rules/should-persist.c',
   'rules/slow-script.c',

@@ -11,7 +11,7 @@ void rf_offer_setting(RfFinding *finding, const char *label, const char *setting
 void rf_offer_removal(RfFinding *finding, const char *label, gboolean keeps_outputs);
 /* Links the step's readers to `twin`, and removes it. */
 void rf_offer_merge(RfFinding *finding, const char *twin, gboolean keeps_outputs);
-/* Writes the rows of the step's errors port to a file. */
+/* Makes the step reject the rows that it fails on, and writes those to a file. */
 void rf_offer_saving_errors(RfFinding *finding);
 /* Puts a check before the step's first input, which writes the rows that fail `condition` to a file. */
 void rf_offer_setting_aside(RfFinding *finding, const char *condition);

@@ -80,7 +80,8 @@ static guint8 *flag_sampled(const RfPreview *preview)
     return sampled;
 }
 
-static RfReport *inspect_preview(const RfPreview *preview, const RfWorkspace *workspace)
+static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *check,
+                                 const RfWorkspace *workspace)
 {
     const RfLinks *links = preview->links;
     g_autofree RfEvidence *evidence = g_new0(RfEvidence, links->n_steps + 1);
@@ -94,22 +95,24 @@ static RfReport *inspect_preview(const RfPreview *preview, const RfWorkspace *wo
             rf_preview_count(preview, links->steps[rows.step].id, rows.port, &evidence[i].rows_out);
     }
     g_autoptr(GPtrArray) runs = load_runs(workspace, links);
-    if (runs->len) {
-        g_autofree guint8 *unchanged = rf_flag_unchanged_since(links, runs->pdata[0]);
-        take_from_run(evidence, links, runs->pdata[0], unchanged);
+    const RfRunRecord *records[] = {runs->len ? runs->pdata[0] : NULL, check ? &check->record : NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(records); i++) {
+        g_autofree guint8 *unchanged = records[i] ? rf_flag_unchanged_since(links, records[i]) : NULL;
+        if (unchanged)
+            take_from_run(evidence, links, records[i], unchanged);
     }
     return rf_inspect_subject(&(RfSubject){links, evidence, preview->samples, runs});
 }
 
-RfReport *rf_inspect(RfPreviewer *previewer, const RfPreviewRequest *request, GCancellable *cancellable,
-                     GError **error)
+RfReport *rf_inspect(RfPreviewer *previewer, const RfPreviewRequest *request, const RfFullCheck *check,
+                     GCancellable *cancellable, GError **error)
 {
     RfPreviewRequest overview = {request->flow, request->edited, .assignments = request->assignments,
                                  .store = request->store};
     g_autoptr(RfPreview) preview = rf_previewer_request(previewer, &overview, cancellable, error);
-    return preview
-               ? inspect_preview(preview, request->store ? rf_sample_store_workspace(request->store) : NULL)
-               : NULL;
+    return preview ? inspect_preview(preview, check,
+                                     request->store ? rf_sample_store_workspace(request->store) : NULL)
+                   : NULL;
 }
 
 static void free_request(gpointer data)
@@ -125,15 +128,16 @@ static void free_request(gpointer data)
 static void inspect_in_thread(GTask *task, gpointer previewer, gpointer request, GCancellable *cancellable)
 {
     GError *error = NULL;
-    RfReport *report = rf_inspect(previewer, request, cancellable, &error);
+    RfReport *report =
+        rf_inspect(previewer, request, g_object_get_data(G_OBJECT(task), "check"), cancellable, &error);
     if (report)
         g_task_return_pointer(task, report, g_object_unref);
     else
         g_task_return_error(task, error);
 }
 
-void rf_inspect_async(RfPreviewer *previewer, const RfPreviewRequest *request, GCancellable *cancellable,
-                      GAsyncReadyCallback callback, gpointer data)
+void rf_inspect_async(RfPreviewer *previewer, const RfPreviewRequest *request, RfFullCheck *check,
+                      GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
 {
     RfPreviewRequest *copy = g_new(RfPreviewRequest, 1);
     *copy = (RfPreviewRequest){rf_flow_freeze(request->flow),
@@ -142,6 +146,7 @@ void rf_inspect_async(RfPreviewer *previewer, const RfPreviewRequest *request, G
                                .store = rf_ref(request->store)};
     g_autoptr(GTask) task = g_task_new(previewer, cancellable, callback, data);
     g_task_set_task_data(task, copy, free_request);
+    g_object_set_data_full(G_OBJECT(task), "check", rf_ref(check), rf_unref);
     g_task_run_in_thread(task, inspect_in_thread);
 }
 

@@ -2,7 +2,8 @@
  *
  *   inspect-edits FLOW STEP
  *
- * Each edit gives the filter STEP a new condition. A line is printed for each: the seconds and the findings. */
+ * Each edit gives the filter STEP a new condition. A line is printed for each: the seconds and the findings.
+ */
 #include "base/allocate.h"
 #include "jobs/inspection.h"
 #include "steps/registry.h"

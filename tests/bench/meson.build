@@ -1,2 +1,3 @@
 executable('generate', 'generate.c', dependencies: dependency('glib-2.0'))
 executable('edit-preview', 'edit-preview.c', dependencies: engine)
+executable('inspect-edits', 'inspect-edits.c', dependencies: engine)

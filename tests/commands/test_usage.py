@@ -56,7 +56,7 @@ def test_a_file_opens_in_the_editor(riffle, place):
     riffle.command("gone.csv", program=program, status=1).says("gone.csv")
 
 
-@pytest.mark.parametrize("topic", ["steps", "functions"])
+@pytest.mark.parametrize("topic", ["steps", "functions", "rules"])
 def test_the_reference_pages_are_up_to_date(riffle, topic):
     committed = (ROOT / f"docs/{topic}.md").read_text(encoding="utf-8")
     assert riffle.command("reference", topic).stdout == committed, (

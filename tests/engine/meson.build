@@ -6,6 +6,7 @@ subdir('formats')
 subdir('algorithms')
 subdir('aggregates')
 subdir('flow')
+subdir('inspect')
 subdir('jobs')
 
 foreach name : engine_tests

@@ -7,7 +7,8 @@ static void check_step(const RfInspected *at)
     const RfStepRecord *record = at->evidence->record;
     if (!record || !record->emptied || rf_step_on_error(at->step) != RF_ON_ERROR_STOP)
         return;
-    RfFinding *finding = rf_find(at, NULL, "This step fails on %s of the full data.", rf_rows(at, record->emptied));
+    RfFinding *finding =
+        rf_find(at, NULL, "This step fails on %s of the full data.", rf_rows(at, record->emptied));
     finding->values = record->warning ? g_strconcat(record->warning, ".", NULL) : NULL;
     rf_offer_saving_errors(finding);
     if (at->linked->n_inputs) {

@@ -5,7 +5,8 @@
 #include "store/known-workspaces.h"
 
 #define DIRTY_FLOW \
-    "'name': '<R&D>', 'steps': [{'id': 'in', 'type': 'table', 'csv': 'n\\n1\\n2\\n<oops>', 'types': {'n': 'number'}}," \
+    "'name': '<R&D>', 'steps': [{'id': 'in', 'type': 'table', 'csv': 'n\\n1\\n2\\n<oops>', 'types': {'n': " \
+    "'number'}}," \
     "{'id': 'next', 'from': 'in', "
 
 static RfReport *inspect(RfPreviewer *previewer, RfFlow *flow, const RfFullCheck *check)
@@ -74,7 +75,8 @@ static void test_row_errors(void)
 static void put_report(RfWorkspace *workspace, const char *name, const char *issues)
 {
     g_autofree char *path = rf_workspace_path(workspace, "errors", name);
-    g_autofree char *whole = g_strdup_printf("{'flowIssues': [{'flowId': 6, 'flowName': 'A b', 'issues': [%s]}]}", issues);
+    g_autofree char *whole =
+        g_strdup_printf("{'flowIssues': [{'flowId': 6, 'flowName': 'A b', 'issues': [%s]}]}", issues);
     g_autofree char *json = quote(whole);
     g_assert_true(rf_workspace_prepare(path, NULL) && g_file_set_contents(path, json, -1, NULL));
 }
@@ -84,7 +86,8 @@ static void test_report_files(void)
     g_autoptr(RfWorkspace) workspace = rf_workspace_new("");
     put_report(workspace, "6_A_b_info_20240101000000000.json", "{'severity': 'INFO', 'description': 'Old'}");
     put_report(workspace, "6_A_b_minor_20240102000000000.json", "{");
-    put_report(workspace, "6_A_b_major_20240103000000500.json", "{'severity': 'MAJOR', 'description': 'Fresh'}");
+    put_report(workspace, "6_A_b_major_20240103000000500.json",
+               "{'severity': 'MAJOR', 'description': 'Fresh'}");
     g_autoptr(GPtrArray) files = rf_report_files_list(workspace);
     RfReportFile *newest = files->pdata[0];
     g_assert_cmpstr(newest->flow_name, ==, "A b");
