@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from harness import PROGRAM, step, writer
@@ -156,3 +157,21 @@ def test_an_interrupt_stops_the_server(riffle, postgres):
         run.send_signal(signal.SIGTERM)
     assert run.returncode == 130
     wait_for("0")
+
+
+def test_where_a_password_comes_from(riffle, postgres):
+    password = riffle.environment.pop("PGPASSWORD", None)
+    if not password:
+        pytest.skip("the scratch database takes no PGPASSWORD")
+    file = riffle.folder / "passwords"
+    riffle.environment |= {"PGPASSFILE": str(file), "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    source = postgres.reader(query="select 1 as n")
+    riffle.flow(source, writer())
+    riffle.run_fails("asks for a password")
+    riffle.flow(source | {"url": postgres.url + "&password=${secret}"}, writer(), parameters={"secret": ""})
+    outcome = riffle.run("--set", f"secret={password}")
+    assert password not in outcome.stdout + outcome.stderr
+    assert not [path for path in Path(riffle.environment["RIFFLE_WORKSPACE"]).rglob("*")
+                if path.is_file() and password.encode() in path.read_bytes()]
+    riffle.write(file.name, [f"*:*:*:*:{password}"]).chmod(0o600)
+    riffle.run()

@@ -118,3 +118,14 @@ def test_other_clashes(riffle, sqlite):
         riffle.flow(reader(), *steps)
         riffle.run_fails("would write", "shop.db")
     assert not sqlite.path.exists()
+
+
+def test_a_query_clashes_across_stages(riffle, database):
+    database.execute("create table t (n integer); insert into t values (1)")
+    query = "with u as (select * from T) select * from u -- from u2"
+    steps = database.reader(query=query), step("script", command=["cat"])
+    riffle.flow(*steps, database.writer("t", if_exists="replace"))
+    riffle.run_fails("would write the table “t”")
+    riffle.flow(*steps, database.writer("u"), database.writer("u2", "second"))
+    riffle.run()
+    assert database.rows("select * from u2") == ["1"]

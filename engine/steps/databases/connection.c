@@ -32,7 +32,26 @@ static void find_sqlite_tables(RfStep *step, const char *table, const char *quer
         g_ptr_array_add(parts->names, g_ascii_strdown(tables->pdata[i], -1));
 }
 
-/* What only the server knows, such as the tables behind a query or a view, the output finds as it starts. */
+/* The plain names after FROM and JOIN, outside comments and text, but for those that the query defines. */
+static void find_postgres_tables(const char *query, GPtrArray *names)
+{
+    g_autoptr(GRegex) regex = g_regex_new("--.*|/\\*[\\s\\S]*?\\*/|'[^']*'|\\b(\\w+) +as *\\(|"
+                                          "\\b(?:from|join)\\s+(?:public\\.)?\"?(\\w++)(?!\"?[.(])",
+                                          0, 0, NULL);
+    g_autofree char *lower = g_ascii_strdown(query, -1);
+    g_autoptr(GHashTable) defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, lower, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *table = g_match_info_fetch(match, 2);
+        if (table && *table && !g_hash_table_contains(defined, table))
+            g_ptr_array_add(names, g_steal_pointer(&table));
+        else if (g_match_info_get_match_count(match) == 2)
+            g_hash_table_add(defined, g_match_info_fetch(match, 1));
+    }
+}
+
+/* What only the server knows, such as the tables behind a view, the output finds as it starts. */
 void rf_database_find_parts(RfStep *step, RfEnvironment *environment, RfParts *parts)
 {
     g_autofree char *url = rf_environment_url(environment, step, "url", NULL);
@@ -47,6 +66,8 @@ void rf_database_find_parts(RfStep *step, RfEnvironment *environment, RfParts *p
         return;
     }
     parts->server = rf_postgres_address(url);
+    if (rf_step_get_text(step, "query"))
+        find_postgres_tables(rf_step_get_text(step, "query"), parts->names);
     if (table)
         g_ptr_array_add(
             parts->names,
