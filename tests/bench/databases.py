@@ -69,7 +69,7 @@ def timed(command: Command) -> tuple[float, float]:
 
 def compare(title: str, riffle: Command, peer: Command, runs: int) -> str:
     rounds = [(*timed(riffle), *timed(peer)) for _ in range(runs)]
-    own, own_used, other, other_used = map(statistics.median, zip(*rounds))
+    own, own_used, other, other_used = (float(statistics.median(times)) for times in zip(*rounds))
     return f"| {title} | {own:.3f} ({own_used:.3f}) | {other:.3f} ({other_used:.3f}) | {own / other:.2f}× |"
 
 

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, step, writer
+from harness import PROGRAM, formulas, step, writer
 
 ROWS = r"""
 create table t (id integer primary key, s text, n numeric, f double precision, d date, at timestamp, b bool);
@@ -20,8 +20,9 @@ SENT = [
     "s = 'paid'", "s <> 'paid'", "s = ''", "s is not null", "s < 'a'", "not s >= 'p'", "s like 'p%'",
     "s not like '_*[%'", "s like ''", "s = 'o''k\\'", "s in ('paid', '')", "s || 'x' = 'x'", "length(s) = 0",
     "s not in ('a', 'b', 'c', 'd', 'e', 'f', 'Paid', null)", "contains(s, 'ai')", "starts_with(s, '')",
-    "ends_with(s, 'id')", "coalesce(s, 'none') = 'none'", "if(b, n, id) > 3", "n = 1.00001", "n <> 7", "n = id",
-    "n not between 0 and 7", "n in (1, 2, 3, 4, 5, 6, 7.0, -2.50)", "f = 0.1", "f > 0.3", "not b", "b <> true",
+    "ends_with(s, 'id')", "coalesce(s, 'none') = 'none'", "if(b, n, id) > 3", "n = 1.00001", "n <> 7",
+    "n = id", "n not between 0 and 7", "n in (1, 2, 3, 4, 5, 6, 7.0, -2.50)", "f = 0.1", "f > 0.3",
+    "not b", "b <> true",
     "d = '2024-01-31'", "d < date '2024-02-01' or id = 2", "at >= d", "at = d", "year(d) = 2024",
     "at > datetime '2024-01-31T15:00:00+01:00'", "case s when '' then 1 when 'paid' then 2 end = 1",
     "nullif(s, 'paid') is null",
@@ -71,9 +72,11 @@ def test_odd_cells_reach_the_filter(riffle, sqlite):
 
 
 def test_postgres_types(riffle, postgres):
-    postgres.execute(r"""create table t (n numeric, r real, z timestamptz, c char(3), j jsonb, s text, x bytea);
-        insert into t values (12345678901234567890.50, 0.1, '2024-01-31 23:30-05', 'a', '[1]', E'a\t\n\\N', 'A'),
-                             ('NaN', 'Infinity', 'infinity', null, null, '\N', null)""")
+    postgres.execute(r"""
+        create table t (n numeric, r real, z timestamptz, c char(3), j jsonb, s text, x bytea);
+        insert into t values
+            (12345678901234567890.50, 0.1, '2024-01-31 23:30-05', 'a', '[1]', E'a\t\n\\N', 'A'),
+            ('NaN', 'Infinity', 'infinity', null, null, '\N', null)""")
     riffle.flow(postgres.reader(), writer())
     riffle.run()
     assert [list(row.values()) for row in riffle.rows()] == [
@@ -83,10 +86,10 @@ def test_postgres_types(riffle, postgres):
 
 
 def test_undeclared_columns_are_typed_by_their_values(riffle, sqlite):
-    sqlite.execute("create table t (n, code, d); insert into t values (10, '7', '2024-01-31'), (9, '10', null)")
+    sqlite.execute("create table t (n, code, d);"
+                   "insert into t values (10, '7', '2024-01-31'), (9, '10', null)")
     for source in sqlite.reader(), sqlite.reader(query="select * from t"):
-        riffle.flow(source, step("group", columns=[{"name": "m", "expr": "min(n) || min(code) || max(d) + 1"}]),
-                    writer())
+        riffle.flow(source, step("group", columns=formulas(m="min(n) || min(code) || max(d) + 1")), writer())
         riffle.run()
         assert riffle.lines() == ["m", "9102024-02-01"]
 
@@ -98,8 +101,9 @@ def test_counting_asks_for_no_column(riffle, database):
     assert riffle.lines() == ["n", "6"]
 
 
-@pytest.mark.parametrize("query", ["delete from t", "delete from t returning id", "select 1; commit; delete from t",
-                                   'select "nope" from t', "select $1"])
+@pytest.mark.parametrize("query", [
+    "delete from t", "delete from t returning id", "select 1; commit; delete from t",
+    'select "nope" from t', "select $1"])
 def test_a_query_only_reads(riffle, database, query):
     database.execute(ROWS)
     riffle.flow(database.reader(query=query), writer())
@@ -115,7 +119,8 @@ def test_a_missing_table_or_file(riffle, sqlite):
 
 
 def test_incremental(riffle, database):
-    database.execute("create table t (k text primary key, n integer); insert into t values ('b', 1), ('z', null)")
+    database.execute("create table t (k text primary key, n integer);"
+                     "insert into t values ('b', 1), ('z', null)")
     riffle.flow(database.reader(incremental="n"), database.writer(if_exists="append"))
     for added, count in [("", 2), ("", 0), ("insert into t values ('a', 3)", 1)]:
         database.execute(added or "select 1")
@@ -131,8 +136,9 @@ def test_incremental(riffle, database):
     riffle.run_fails("is gone", "--full-refresh")
 
 
-@pytest.mark.parametrize("url", ["postgresql://me:hun@te/r2@/x?host={}", "postgresql:///x?host={}&password=hunter2",
-                                 "postgresql://me:hunter2@[/x", "mysql://me:hunter2@x", "host={} password=hunter2"])
+@pytest.mark.parametrize("url", [
+    "postgresql://me:hun@te/r2@/x?host={}", "postgresql:///x?host={}&password=hunter2",
+    "postgresql://me:hunter2@[/x", "mysql://me:hunter2@x", "host={} password=hunter2"])
 def test_a_password_is_never_repeated(riffle, url):
     riffle.flow(step("read-database", url=url.format(riffle.folder), table="t"), writer())
     outcome = riffle.run(status=1)
@@ -140,8 +146,9 @@ def test_a_password_is_never_repeated(riffle, url):
 
 
 def test_a_lost_connection(riffle, postgres):
-    riffle.flow(postgres.reader(query="select n, case when n = 90000 then pg_terminate_backend(pg_backend_pid()) end "
-                                      "from generate_series(1, 200000) n"), writer())
+    query = ("select n, case when n = 90000 then pg_terminate_backend(pg_backend_pid()) end "
+             "from generate_series(1, 200000) n")
+    riffle.flow(postgres.reader(query=query), writer())
     riffle.run_fails("connection to PostgreSQL was lost")
     assert not (riffle.folder / "out.csv").exists()
 

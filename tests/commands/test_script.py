@@ -12,7 +12,8 @@ def shell(code):
     return step("script", command=["sh", "-c", code])
 
 
-@pytest.mark.parametrize("code, count", [("cat", len(MANY)), ("tee /dev/stderr", len(MANY)), ("head -n 3", 3)])
+@pytest.mark.parametrize("code, count",
+                         [("cat", len(MANY)), ("tee /dev/stderr", len(MANY)), ("head -n 3", 3)])
 def test_streams_both_ways(riffle, code, count):
     assert riffle.apply(MANY, shell(code)) == MANY[:count]
 

@@ -16,8 +16,8 @@ def test_columns_keep_their_types(riffle):
 
 def test_expressions_are_typed_by_their_values(riffle):
     query = """select n / 2 as half, price / 4 as part, n || '' as code, date(day) as d from "in";"""
-    assert riffle.apply(TABLE, sql(query), step("sort", by=["code"]), step("formula", columns=formulas(d="d + 1"))
-                        ) == ["half,part,code,d", "5,0.025,10,", "3,0.5,7,2024-02-01"]
+    after = step("sort", by=["code"]), step("formula", columns=formulas(d="d + 1"))
+    assert riffle.apply(TABLE, sql(query), *after) == ["half,part,code,d", "5,0.025,10,", "3,0.5,7,2024-02-01"]
 
 
 def test_a_mismatched_code_stays(riffle):
@@ -35,7 +35,8 @@ def test_inputs_ports_and_parameters(riffle):
 
 
 @pytest.mark.parametrize("query, word", [
-    ("attach 'made.db' as made", "SELECT"), ("vacuum into 'made.db'", "SELECT"), ('delete from "in"', "SELECT"),
+    ("attach 'made.db' as made", "SELECT"), ("vacuum into 'made.db'", "SELECT"),
+    ('delete from "in"', "SELECT"),
     ("select 1; select 2", "SELECT"), ("select sql from sqlite_master", "inputs"),
     ("select file from pragma_database_list", "SELECT"), ("select load_extension('x')", "load_extension"),
     ('select "nope" from "in"', "nope"), ("select $nope", "$nope"), ("-- nothing", "SELECT")])
@@ -54,8 +55,8 @@ def test_more_than_the_cache_leaves_no_file(riffle):
 
 
 def test_a_query_on_a_file(riffle):
-    assert riffle.apply(TABLE, step("filter", where="m > 1"), query="select zip, n * 2 as m from source limit 1") == [
-        "zip,m", "007,14"]
+    query = "select zip, n * 2 as m from source limit 1"
+    assert riffle.apply(TABLE, step("filter", where="m > 1"), query=query) == ["zip,m", "007,14"]
     riffle.write("in.csv", ["a,b", "1,2", "1,2,3", "1,2"])
     riffle.flow(reader(query="select a from source"), writer())
     riffle.run_fails("line 3")

@@ -35,7 +35,8 @@ def test_no_rows_still_make_a_table(riffle, database):
 
 
 def test_replace_keeps_indexes_while_the_columns_stay(riffle, database):
-    database.execute("create table copy (k integer); create unique index i on copy (k); insert into copy values (9)")
+    database.execute("create table copy (k integer); create unique index i on copy (k);"
+                     "insert into copy values (9)")
     save(riffle, database, ["k", "1", "1"], if_exists="replace")
     assert "unique" in riffle.run(status=1).stderr.lower()
     assert database.rows("select * from copy") == ["9"]
@@ -67,9 +68,10 @@ def test_postgres_may_change_no_value(riffle, postgres, column, value):
 
 
 def test_postgres_takes_what_fits(riffle, postgres):
-    postgres.execute("create table copy (id serial, a int, b numeric(9, 2), c real, d timestamptz(0), e date)")
-    save(riffle, postgres, ["A,b,c,d,e", "2.00,1.230,0.100000,2024-01-31T23:30:00-05:00,2024-01-31 00:00:00"],
-         if_exists="append")
+    postgres.execute("create table copy (id serial, a int, b numeric(9, 2), c real, "
+                     "d timestamptz(0), e date)")
+    row = "2.00,1.230,0.100000,2024-01-31T23:30:00-05:00,2024-01-31 00:00:00"
+    save(riffle, postgres, ["A,b,c,d,e", row], if_exists="append")
     riffle.run()
     assert postgres.rows("select id, a, b, c, d at time zone 'UTC', e from copy") == [
         "1|2|1.23|0.1|2024-02-01 04:30:00|2024-01-31"]
