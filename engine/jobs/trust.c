@@ -97,7 +97,7 @@ GPtrArray *rf_trust_requests(RfFlow *flow)
     return requests;
 }
 
-/* The file is a list of hashes, the newest first. */
+/* The file is {"allowed": [hashes, the newest first]}. */
 static char *trust_path(const RfWorkspace *workspace, RfFlow *flow)
 {
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, rf_flow_path(flow), -1);
@@ -109,7 +109,8 @@ static GPtrArray *read_hashes(const RfWorkspace *workspace, RfFlow *flow)
 {
     GPtrArray *hashes = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = rf_flow_path(flow) ? trust_path(workspace, flow) : NULL;
-    g_autoptr(JsonNode) list = path ? rf_workspace_read_json(path) : NULL;
+    g_autoptr(JsonNode) file = path ? rf_workspace_read_json(path) : NULL;
+    JsonNode *list = rf_json_member(file, "allowed");
     for (guint i = 0; i < rf_json_length(list); i++)
         if (rf_json_is_text(rf_json_element(list, i)))
             g_ptr_array_add(hashes, json_node_dup_string(rf_json_element(list, i)));
@@ -141,9 +142,10 @@ gboolean rf_trust_grant(const RfWorkspace *workspace, RfFlow *flow, const GPtrAr
         if (g_hash_table_add(seen, hash))
             json_array_add_string_element(list, hash);
     }
-    g_autoptr(JsonNode) node = rf_json_seal_array(list);
+    g_autoptr(JsonNode) allowed = rf_json_seal_array(list);
+    g_autoptr(JsonNode) node = rf_json_with_member(NULL, "allowed", allowed);
     g_autofree char *path = trust_path(workspace, flow);
-    return rf_workspace_prepare(path, error) && rf_workspace_write_json(path, node, error);
+    return rf_workspace_write_json(path, node, error);
 }
 
 gboolean rf_trust_revoke(const RfWorkspace *workspace, RfFlow *flow, GError **error)

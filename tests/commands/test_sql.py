@@ -17,7 +17,8 @@ def test_columns_keep_their_types(riffle):
 def test_expressions_are_typed_by_their_values(riffle):
     query = """select n / 2 as half, price / 4 as part, n || '' as code, date(day) as d from "in";"""
     after = step("sort", by=["code"]), step("formula", columns=formulas(d="d + 1"))
-    assert riffle.apply(TABLE, sql(query), *after) == ["half,part,code,d", "5,0.025,10,", "3,0.5,7,2024-02-01"]
+    assert riffle.apply(TABLE, sql(query), *after) == [
+        "half,part,code,d", "5,0.025,10,", "3,0.5,7,2024-02-01"]
 
 
 def test_a_mismatched_code_stays(riffle):
