@@ -1,0 +1,74 @@
+"""Sources as people save them, databases, scripts and trust, and renaming."""
+
+import contextlib
+import json
+import sqlite3
+
+from driver import BUTTON, LABEL
+from harness import formulas, reader, step
+
+
+def saved(editor, path):
+    editor.press("ctrl+s")
+    editor.wait_active("flow")
+    return {entry["id"]: entry for entry in json.loads(path.read_text())["steps"]}
+
+
+def test_an_encoding_and_ambiguous_dates_are_asked_about(start, riffle):
+    riffle.write("in.csv", "name;day;amount\nZoë;02/03/2024;1.200,50\nBob;04/05/2024;3,25\n".encode("cp1252"))
+    path = riffle.flow(reader())
+    editor = start(path)
+    editor.click("Windows-1252", BUTTON, editor.form)
+    editor.click("Day First", BUTTON, editor.form)
+    editor.wait_gone("Day First", BUTTON, editor.form)
+    editor.expect("Semicolon", editor.form)
+    source = saved(editor, path)["in"]
+    assert (source["encoding"], source["date_order"], source["decimal"]) == ("windows-1252", "dmy", ",")
+    assert riffle.command("preview", path, "in").lines[1] == "Zoë,2024-03-02,1200.50"
+
+
+def test_a_script_waits_for_trust_which_lapses_when_the_flow_changes(start, riffle):
+    def open_with(mark):
+        code = f"open('{mark}', 'w'); print('n'); print(1)"
+        return start(riffle.flow(step("script", source="in", python=code), *riffle.tables(**{"in": ["n"]})))
+
+    def allow(editor):
+        editor.click("Review and Allow…", BUTTON, editor.form)
+        editor.click("Trust", LABEL, editor.find("Trust This Flow?"))
+
+    editor = open_with("first")
+    editor.find("Review and Allow…", BUTTON, editor.form)
+    assert not (riffle.folder / "first").exists()
+    allow(editor)
+    editor.expect("1 row")
+    editor.press("ctrl+q")
+
+    open_with("first").expect("1 row")
+    changed = open_with("second")
+    changed.find("Review and Allow…", BUTTON, changed.form)
+    assert not (riffle.folder / "second").exists()
+
+
+def test_tables_are_browsed_and_a_password_stays_out_of_the_flow(start, riffle):
+    with contextlib.closing(sqlite3.connect(riffle.folder / "shop.db")) as database:
+        database.executescript("create table stock (n); insert into stock values (1), (2), (3)")
+    path = riffle.flow(step("read-database", url="sqlite:shop.db"))
+    editor = start(path)
+    editor.pick("Pick a Value", "stock")
+    editor.expect("3 rows")
+    editor.fill("Database", "postgresql://me:hunter2@/shop?host=/nonexistent")
+    editor.find("Review and Allow…", BUTTON, editor.form)
+    assert saved(editor, path)["read-database"]["url"] == "postgresql://me@/shop?host=/nonexistent"
+
+
+def test_later_steps_follow_a_renamed_or_a_lost_column(start, riffle):
+    riffle.write("in.csv", ["amount", 2])
+    path = riffle.flow(reader(), step("formula", columns=formulas(twice="price * 2")),
+                       step("filter", where="twice > 1"))
+    editor = start(path)
+    editor.pick("Use Instead", "amount")
+    editor.click(editor.step("Formula"))
+    editor.fill("Name", "double")
+    steps = saved(editor, path)
+    assert steps["formula"]["columns"] == formulas(double="amount * 2")
+    assert steps["filter"]["where"] == "double > 1"
