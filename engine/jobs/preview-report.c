@@ -132,7 +132,9 @@ static void take_inputs(RfPreviewing *self)
         RfSource source = rf_preview_input(self, input);
         if (source.step == RF_NO_STEP)
             continue;
-        RfSchema *schema = preview->facts[source.step].schemas[source.port];
+        guint port = 0;
+        const RfStepResult *from = rf_preview_result_at(self, source, &port);
+        RfSchema *schema = from ? from->schemas[port] : NULL;
         if (!preview->at_sample)
             preview->inputs[input] =
                 input == 1 && own && own->right ? rf_ref(own->right) : table_at(self, source);

@@ -38,7 +38,8 @@ def listed(riffle, *arguments):
 
 def save(riffle, *between, id="f", where="n >= $least", **settings):
     riffle.flow(reader(), *between, step("filter", id, label="Late events", where=where, **settings),
-                step("formula", "g", columns=formulas(m="n + 1")), writer(), parameters={"least": 100}, **SMALL)
+                step("formula", "g", columns=formulas(m="n + 1")), writer(),
+                parameters={"least": 100}, **SMALL)
 
 
 @pytest.fixture(autouse=True)
@@ -194,3 +195,15 @@ def test_sub_flows(riffle):
     assert (used(riffle, "g"), column(riffle, "sub/filter", 0)) == ([sample], ["2", "3"])
     save(riffle, step("subflow", "sub", path="inner.riffle", mode="run-only"), where="true")
     assert column(riffle, "g", 0, "--sample", "initial")[:2] == ["0", "1"]
+
+
+def test_a_script_needs_trust_unless_a_sample_stands_in(riffle):
+    ran = riffle.folder / "ran"
+    save(riffle, step("script", command=["tee", str(ran)]), where="true")
+    preview(riffle, "g", status=1).says("script", "--trust")
+    preview(riffle, "in", "--trust")
+    assert not ran.exists()
+    assert column(riffle, "g", 4, "--trust")[:2] == ["1", "2"]
+    sample = taken(riffle, "script", "random")
+    ran.unlink()
+    assert used(riffle, "g") == [sample] and not ran.exists()
