@@ -143,7 +143,8 @@ RfBatch *rf_unpack(RfPacking *packing, const char **rows, guint count, gpointer 
             if (cell == 0 && row + ROWS_AHEAD < count)
                 __builtin_prefetch(rows[row + ROWS_AHEAD]);
             guint64 head = rf_varint_get(&at);
-            texts[row] = (RfText){at, head >> 2};
+            /* An empty cell may be in bytes that `owner` does not keep, as a join's row for no partner is. */
+            texts[row] = (RfText){head >> 2 ? at : rf_no_text, head >> 2};
             states[row] = head & 3;
             rows[row] = at + (head >> 2);
             size += head >> 2;
