@@ -24,18 +24,6 @@ static char *hash_settings(RfStep *step)
     return rf_hash_text(parts->str);
 }
 
-static JsonNode *describe_columns(const RfStepRecord *record)
-{
-    g_autoptr(RfSchema) schema = rf_schema_new();
-    for (char **column = record->columns; *column; column++) {
-        g_auto(GStrv) parts = g_strsplit(*column, " ", 2);
-        RfField field = {parts[1]};
-        rf_type_from_name(parts[0], &field.type);
-        rf_schema_add(schema, &field);
-    }
-    return rf_schema_to_json(schema);
-}
-
 static JsonObject *describe_ancestor(const RfLinkedStep *linked, const RfStepRecord *record)
 {
     g_autofree char *own = own_fingerprint(linked);
@@ -46,8 +34,8 @@ static JsonObject *describe_ancestor(const RfLinkedStep *linked, const RfStepRec
     rf_json_set_text(object, "fingerprint", linked->fingerprint);
     rf_json_set_text(object, "own", own);
     rf_json_set_text(object, "settings", settings);
-    if (record->columns && !(linked->flags & RF_STEP_LATE_COLUMNS))
-        json_object_set_member(object, "columns", describe_columns(record));
+    if (record->schema && !linked->n_inputs && !(linked->flags & RF_STEP_LATE_COLUMNS))
+        json_object_set_member(object, "columns", rf_schema_to_json(record->schema));
     return object;
 }
 
