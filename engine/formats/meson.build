@@ -39,3 +39,31 @@ engine_sources += files(
   'sqlite.c',
   'text-rows.c',
 )
+
+engine_dependencies += [dependency('expat'), dependency('yajl')]
+
+# These two bring in OpenSSL, so they are loaded at their first use too, in the version that the headers are of.
+sonames = configuration_data()
+foreach package, name : {'libzip': 'libzip', 'xlsxwriter': 'libxlsxwriter'}
+  engine_dependencies += dependency(package).partial_dependency(compile_args: true)
+  file = run_command(cc.cmd_array(), '-print-file-name=' + name + '.so', check: true).stdout().strip()
+  headers = run_command('objdump', '--private-headers', file, check: true).stdout()
+  sonames.set_quoted('RF_' + name.to_upper(), headers.split('SONAME')[1].split()[0])
+endforeach
+configure_file(output: 'sonames.h', configuration: sonames)
+
+engine_sources += files(
+  'excel-cell.c',
+  'grid.c',
+  'json-cut.c',
+  'json-layout.c',
+  'json-parser.c',
+  'json-quick.c',
+  'json-write.c',
+  'package.c',
+  'sheet-layout.c',
+  'sheet-reader.c',
+  'sheet-table.c',
+  'workbook-write.c',
+  'workbook.c',
+)

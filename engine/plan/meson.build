@@ -14,4 +14,5 @@ engine_sources += files(
   'resources.c',
   'stage.c',
   'standing.c',
+  'workbooks.c',
 )

@@ -12,3 +12,6 @@ engine_sources += files(
   'table.c',
   'write-csv.c',
 )
+
+step_types += ['read-excel', 'write-excel', 'read-json', 'write-json']
+engine_sources += files('read-excel.c', 'read-json.c', 'write-excel.c', 'write-json.c')

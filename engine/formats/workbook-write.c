@@ -1,0 +1,342 @@
+#include "formats/workbook-write.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "formats/excel-cell.h"
+#include "formats/library.h"
+#include "formats/sonames.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <unistd.h>
+#include <xlsxwriter.h>
+
+enum {
+    LONGEST_NAME = 31,
+    LONGEST_TEXT = 32767,
+    MOST_PLACES = 15,
+    WIDEST_COLUMN = 60,
+    COPY_BYTES = 1 << 20,
+    FIXED_CREATION = 946684800, /* the same rows give the same bytes */
+};
+
+/* A prepared cell is one of these bytes, then its width, then a double or text that ends in a NUL. Below the
+ * first, the byte is a number's decimal places. */
+enum {
+    STYLE_GENERAL = MOST_PLACES + 1,
+    STYLE_DATE,
+    STYLE_DATETIME,
+    STYLE_MILLISECONDS,
+    N_NUMBER_STYLES,
+    STYLE_BOOLEAN = N_NUMBER_STYLES,
+    STYLE_TEXT,
+    STYLE_EMPTY,
+};
+
+struct RfSheetDraft {
+    char *name;
+    RfSchema *schema;
+    char *temp_dir;
+    int fd;
+    GArray *lengths; /* of gsize: the header's, then each lot of rows' */
+    guint64 length, n_rows;
+};
+
+/* Excel counts in UTF-16. */
+static gsize count_characters(RfText text)
+{
+    gsize count = 0;
+    for (gsize i = 0; i < text.length; i++)
+        count += ((text.bytes[i] & 0xc0) != 0x80) + ((guint8)text.bytes[i] >= 0xf0);
+    return count;
+}
+
+static void start_cell(RfBuffer *to, guint style, gsize width)
+{
+    rf_buffer_append(to, (guint8[]){(guint8)style, (guint8)MIN(width, WIDEST_COLUMN)}, 2);
+}
+
+static gboolean prepare_text(RfBuffer *to, RfText text, const char *column, GError **error)
+{
+    start_cell(to, STYLE_TEXT, text.length);
+    gsize start = to->length;
+    rf_excel_escape(to, text);
+    RfText escaped = {to->bytes + start, to->length - start};
+    if (escaped.length > LONGEST_TEXT && count_characters(escaped) > LONGEST_TEXT) {
+        g_autofree char *name = rf_text_quote(rf_text(column));
+        g_autofree char *shown = rf_text_quote(text);
+        return rf_fail(error, RF_ERROR_LIMIT,
+                       "In the column %s, %s is longer than Excel's limit of 32,767 characters a cell", name,
+                       shown);
+    }
+    rf_buffer_append(to, "", 1);
+    return TRUE;
+}
+
+static guint style_of(const RfValue *value)
+{
+    if (value->type == RF_TYPE_NUMBER)
+        return value->detail >= 0 && value->detail <= MOST_PLACES ? (guint)value->detail : STYLE_GENERAL;
+    if (value->type == RF_TYPE_DATETIME)
+        return value->value % G_USEC_PER_SEC ? STYLE_MILLISECONDS : STYLE_DATETIME;
+    return value->type == RF_TYPE_DATE ? STYLE_DATE : STYLE_BOOLEAN;
+}
+
+static gboolean prepare_cell(RfBuffer *to, const RfValue *value, const char *column, GError **error)
+{
+    char scratch[RF_WRITTEN_MAX];
+    RfText written = rf_value_written(value, scratch);
+    double number = (double)value->value;
+    if (rf_state_is_empty(value->state)) {
+        start_cell(to, STYLE_EMPTY, 0);
+        return TRUE;
+    }
+    if (value->type == RF_TYPE_TEXT || value->state == RF_MISMATCHED ||
+        (value->type != RF_TYPE_BOOLEAN && !rf_excel_number_of(value, &number)))
+        return prepare_text(to, written, column, error);
+    start_cell(to, style_of(value), written.length + 2 * (gsize)(style_of(value) == STYLE_MILLISECONDS));
+    rf_buffer_append(to, &number, sizeof number);
+    return TRUE;
+}
+
+GBytes *rf_sheet_draft_prepare(const RfSheetDraft *self, RfBatch *batch, GError **error)
+{
+    g_auto(RfBuffer) cells = {0};
+    for (guint row = 0; row < batch->n_rows; row++) {
+        for (guint column = 0; column < rf_schema_length(self->schema); column++) {
+            RfValue value = rf_column_get(rf_batch_column(batch, column), row);
+            if (!prepare_cell(&cells, &value, rf_schema_field(self->schema, column)->name, error))
+                return NULL;
+        }
+    }
+    return g_bytes_new(cells.bytes, cells.length);
+}
+
+gboolean rf_sheet_draft_add(RfSheetDraft *self, GBytes *rows, guint n_rows, GError **error)
+{
+    gsize length = 0;
+    const char *bytes = g_bytes_get_data(rows, &length);
+    if ((self->n_rows += n_rows) > RF_EXCEL_ROWS)
+        return rf_fail(
+            error, RF_ERROR_LIMIT,
+            "There are more rows than Excel's limit of 1,048,576 a sheet, the header included. Write a "
+            "CSV file instead, or divide the rows among several sheets");
+    if (!rf_write_at(self->fd, bytes, length, self->length))
+        return rf_fail_errno(error, "write a temporary file for the sheet", self->name);
+    self->length += length;
+    g_array_append_val(self->lengths, length);
+    return TRUE;
+}
+
+static gboolean check_name(const char *name, GError **error)
+{
+    gboolean allowed = count_characters(rf_text(name)) <= LONGEST_NAME && !strpbrk(name, "[]:*?/\\") &&
+                       *name != '\'' && !g_str_has_suffix(name, "'");
+    for (const char *at = name; *at; at++)
+        allowed &= (guint8)*at >= ' ';
+    return allowed ||
+           rf_fail(error, RF_ERROR_FLOW,
+                   "Excel does not allow the sheet name “%s”: a name is one line of up to 31 characters, "
+                   "has none of [ ] : * ? / \\, and neither starts nor ends with '",
+                   name);
+}
+
+gboolean rf_sheet_check(const char *name, const RfSchema *schema, GError **error)
+{
+    if (rf_schema_length(schema) > RF_EXCEL_COLUMNS)
+        return rf_fail(error, RF_ERROR_LIMIT, "There are %u columns, more than Excel's limit of 16,384",
+                       rf_schema_length(schema));
+    return check_name(name, error);
+}
+
+static gboolean start_draft(RfSheetDraft *self, GError **error)
+{
+    g_auto(RfBuffer) cells = {0};
+    for (guint column = 0; column < rf_schema_length(self->schema); column++) {
+        const char *name = rf_schema_field(self->schema, column)->name;
+        if (!prepare_text(&cells, rf_text(name), name, error))
+            return FALSE;
+    }
+    g_autoptr(GBytes) header = g_bytes_new(cells.bytes, cells.length);
+    return (self->fd = rf_temporary_file(self->temp_dir, error)) >= 0 &&
+           rf_sheet_draft_add(self, header, 1, error);
+}
+
+RfSheetDraft *rf_sheet_draft_new(const char *name, RfSchema *schema, const char *temp_dir, GError **error)
+{
+    RfSheetDraft *self = g_new(RfSheetDraft, 1);
+    *self = (RfSheetDraft){g_strdup(name), rf_ref(schema), g_strdup(temp_dir), -1,
+                           g_array_new(FALSE, FALSE, sizeof(gsize))};
+    if (!start_draft(self, error))
+        g_clear_pointer(&self, rf_sheet_draft_free);
+    return self;
+}
+
+void rf_sheet_draft_free(RfSheetDraft *self)
+{
+    if (self->fd >= 0)
+        close(self->fd);
+    g_array_unref(self->lengths);
+    rf_unref(self->schema);
+    g_free(self->temp_dir);
+    g_free(self->name);
+    g_free(self);
+}
+
+#define XLSX_FUNCTIONS(X) \
+    X(format_set_bold) \
+    X(format_set_num_format) X(lxw_strerror) X(lxw_workbook_free) X(workbook_add_format) \
+        X(workbook_add_worksheet) X(workbook_close) X(workbook_new_opt) X(workbook_set_properties) \
+            X(worksheet_freeze_panes) X(worksheet_set_column) X(worksheet_write_boolean) \
+                X(worksheet_write_number) X(worksheet_write_string)
+
+static struct {
+    XLSX_FUNCTIONS(RF_LIBRARY_POINTER)
+} xlsx;
+
+static RfLibrary library = {RF_LIBXLSXWRITER, (const char *const[]){XLSX_FUNCTIONS(RF_LIBRARY_NAME) NULL},
+                            &xlsx};
+
+typedef struct {
+    lxw_workbook *workbook;
+    lxw_format *bold;
+    lxw_format *formats[N_NUMBER_STYLES];
+    GCancellable *cancellable;
+
+    lxw_worksheet *sheet;
+    lxw_row_t row;
+    guint n_columns;
+    guint8 *widths;
+} Book;
+
+static void add_formats(Book *book)
+{
+    static const char *const codes[N_NUMBER_STYLES] = {[STYLE_DATE] = "yyyy-mm-dd",
+                                                       [STYLE_DATETIME] = "yyyy-mm-dd hh:mm:ss",
+                                                       [STYLE_MILLISECONDS] = "yyyy-mm-dd hh:mm:ss.000"};
+    book->bold = xlsx.workbook_add_format(book->workbook);
+    xlsx.format_set_bold(book->bold);
+    for (int style = 0; style < N_NUMBER_STYLES; style++) {
+        if (style == STYLE_GENERAL)
+            continue;
+        g_autofree char *places = g_strdup_printf("%.*f", style, 0.0);
+        book->formats[style] = xlsx.workbook_add_format(book->workbook);
+        xlsx.format_set_num_format(book->formats[style], codes[style] ? codes[style] : places);
+    }
+}
+
+static gboolean check_library(lxw_error code, GError **error)
+{
+    return !code || rf_fail(error, RF_ERROR_FILE, "Could not make the workbook: %s", xlsx.lxw_strerror(code));
+}
+
+static lxw_error write_rows(Book *book, const char *at, const char *end)
+{
+    lxw_error code = LXW_NO_ERROR;
+    for (; at < end && !code; book->row++) {
+        for (lxw_col_t column = 0; column < book->n_columns && !code; column++) {
+            guint8 style = (guint8)*at++, width = (guint8)*at++;
+            double number = 0;
+            book->widths[column] = MAX(book->widths[column], width);
+            if (style == STYLE_TEXT) {
+                code = xlsx.worksheet_write_string(book->sheet, book->row, column, at,
+                                                   book->row ? NULL : book->bold);
+                at += strlen(at) + 1;
+            } else if (style != STYLE_EMPTY) {
+                memcpy(&number, at, sizeof number);
+                at += sizeof number;
+                code = style == STYLE_BOOLEAN
+                           ? xlsx.worksheet_write_boolean(book->sheet, book->row, column, number != 0, NULL)
+                           : xlsx.worksheet_write_number(book->sheet, book->row, column, number,
+                                                         book->formats[style]);
+            }
+        }
+    }
+    return code;
+}
+
+static gboolean write_sheet(Book *book, const RfSheetDraft *draft, GError **error)
+{
+    g_autofree guint8 *widths = book->widths = g_new0(guint8, rf_schema_length(draft->schema) + 1);
+    g_auto(RfBuffer) cells = {0};
+    book->n_columns = rf_schema_length(draft->schema);
+    book->row = 0;
+    if (!(book->sheet = xlsx.workbook_add_worksheet(book->workbook, draft->name)))
+        return rf_fail_errno(error, "make the sheet", draft->name);
+    xlsx.worksheet_freeze_panes(book->sheet, 1, 0);
+    for (guint64 i = 0, offset = 0; i < draft->lengths->len; i++) {
+        gsize length = g_array_index(draft->lengths, gsize, i);
+        if (rf_read_at(draft->fd, rf_buffer_reserve(&cells, length), length, offset) != (gssize)length)
+            return rf_fail_errno(error, "read the temporary file for the sheet", draft->name);
+        if (g_cancellable_set_error_if_cancelled(book->cancellable, error) ||
+            !check_library(write_rows(book, cells.bytes, cells.bytes + length), error))
+            return FALSE;
+        offset += length;
+    }
+    /* A date or a number that does not fit its column shows as ####. */
+    for (lxw_col_t column = 0; column < book->n_columns; column++)
+        xlsx.worksheet_set_column(book->sheet, column, column, MAX(widths[column] + 2, LXW_DEF_COL_WIDTH),
+                                  NULL);
+    return !ferror(book->sheet->optimize_tmpfile) ||
+           rf_fail_errno(error, "write a temporary file for the sheet", draft->name);
+}
+
+static gboolean write_book(const GPtrArray *drafts, int fd, GCancellable *cancellable, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
+    g_autofree char *unnamed = g_file_read_link(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(unnamed ? unnamed : "");
+    guint64 length = 0;
+    for (guint i = 0; i < drafts->len; i++)
+        length += ((const RfSheetDraft *)drafts->pdata[i])->length;
+    /* Some programs cannot open large archives' format, so it is only for XML that may pass 4 GB. */
+    lxw_workbook_options options = {TRUE, folder, .use_zip64 = length > G_MAXUINT32 / 16};
+    Book book = {xlsx.workbook_new_opt(path, &options), .cancellable = cancellable};
+    xlsx.workbook_set_properties(book.workbook, &(lxw_doc_properties){.created = FIXED_CREATION});
+    add_formats(&book);
+    for (guint i = 0; i < drafts->len; i++) {
+        if (!write_sheet(&book, drafts->pdata[i], error)) {
+            lxw_worksheet *sheet = NULL;
+            LXW_FOREACH_WORKSHEET(sheet, book.workbook)
+            (void)fclose(sheet->optimize_tmpfile);
+            xlsx.lxw_workbook_free(book.workbook);
+            return FALSE;
+        }
+    }
+    /* The library does not check its writes to temporary files. */
+    errno = 0;
+    lxw_error code = xlsx.workbook_close(book.workbook);
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
+        return rf_fail_errno(error, "write a temporary file in", folder);
+    return check_library(code, error);
+}
+
+static gboolean copy_out(int fd, RfReplacement *file, GError **error)
+{
+    g_autofree char *bytes = g_malloc(COPY_BYTES);
+    gssize count = 0;
+    for (guint64 offset = 0; (count = rf_read_at(fd, bytes, COPY_BYTES, offset)) > 0;
+         offset += (guint64)count)
+        if (!rf_replacement_write(file, bytes, (gsize)count, error))
+            return FALSE;
+    return !count || rf_fail_errno(error, "read", "a temporary file");
+}
+
+gboolean rf_workbook_write(const GPtrArray *drafts, RfReplacement *file, GCancellable *cancellable,
+                           GError **error)
+{
+    if (!rf_library_load(&library, error))
+        return FALSE;
+    int fd = rf_temporary_file(((const RfSheetDraft *)drafts->pdata[0])->temp_dir, error);
+    if (fd < 0)
+        return FALSE;
+    /* The library prints numbers with the thread's decimal mark. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    locale_t before = uselocale(plain);
+    gboolean written = write_book(drafts, fd, cancellable, error);
+    uselocale(before);
+    freelocale(plain);
+    written = written && copy_out(fd, file, error);
+    close(fd);
+    return written;
+}
