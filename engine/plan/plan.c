@@ -1,5 +1,6 @@
 #include "plan/clash.h"
 #include "plan/plan-private.h"
+#include "plan/workbooks.h"
 
 static void clear_plan(RfPlan *self)
 {
@@ -70,6 +71,7 @@ static gboolean choose_goals(RfPlan *self, GError **error)
         return rf_fail(error, RF_ERROR_FLOW,
                        "The flow has no output: add a Write CSV step (write-csv) to save its rows");
 
+    rf_plan_add_sheet_goals(self);
     /* On a sample, only what can be written into the workspace is written at all. */
     for (guint i = 0; i < self->n_steps; i++)
         self->goals[i] &=
@@ -167,6 +169,7 @@ static gboolean run_next_stage(RfPlan *self)
 static void commit_outputs(RfPlan *self)
 {
     rf_links_flag_descendants(self->links, self->lost);
+    rf_plan_gather_sheets(self);
     rf_plan_suspend_increments(self);
     for (guint i = 0; i < self->n_steps && !(self->failed && self->options->executor.all_or_nothing); i++) {
         RfOperator *op = self->steps[i].op;
