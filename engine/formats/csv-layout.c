@@ -209,7 +209,9 @@ char *rf_csv_layout_to_json(const RfCsvLayout *layout)
 
 RfCsvLayout *rf_csv_layout_from_json(const char *json)
 {
-    GVariant *parsed = json_gvariant_deserialize_data(json, -1, SAVED, NULL);
+    /* json_gvariant_deserialize_data() leaks its parser when the text is not JSON. */
+    g_autoptr(JsonNode) node = json_from_string(json, NULL);
+    GVariant *parsed = node ? json_gvariant_deserialize(node, SAVED, NULL) : NULL;
     g_autoptr(GVariant) saved = parsed ? g_variant_take_ref(parsed) : NULL;
     if (!saved)
         return NULL;
