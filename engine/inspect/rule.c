@@ -11,7 +11,7 @@ void rf_finding_suggest(RfFinding *finding, const char *suggestion)
 void rf_finding_quote(RfFinding *finding, const char *example)
 {
     g_autofree char *quoted = example ? rf_text_quote(rf_text(example)) : NULL;
-    finding->values = quoted ? g_strdup_printf("One is %s.", quoted) : NULL;
+    finding->values = quoted ? g_strdup_printf("For example: %s.", quoted) : NULL;
 }
 
 void rf_finding_show(RfFinding *finding, const RfInspection *inspection, RfSource source, char *where)

@@ -55,7 +55,7 @@ RfFinding *rf_find(const RfInspected *at, const char *column, const char *format
 /* The same about the outermost flow as a whole. */
 RfFinding *rf_find_in_flow(RfInspection *inspection, const char *description);
 void rf_finding_suggest(RfFinding *finding, const char *suggestion);
-/* Gives it "One is “…”." if there is an example. */
+/* Gives it "For example: “…”." if there is an example. */
 void rf_finding_quote(RfFinding *finding, const char *example);
 /* Takes over `where`, which may be NULL. */
 void rf_finding_show(RfFinding *finding, const RfInspection *inspection, RfSource source, char *where);

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "formats/database-url.h"
 #include "jobs/schedule-private.h"
 
 enum {
@@ -53,6 +54,12 @@ gboolean rf_schedule_check(const RfSchedule *self, GError **error)
     if (self->repeat == RF_EVERY_MONTH && (self->day < 1 || self->day > LAST_DAY_OF_EVERY_MONTH))
         return rf_fail(error, RF_ERROR_FLOW,
                        "The day of the month must be from 1 to 28, which every month has");
+    for (GStrv assignment = self->assignments; assignment && *assignment; assignment++) {
+        const char *equals = strchr(*assignment, '=');
+        if (equals && rf_url_is_postgres(equals + 1) && rf_url_has_password(equals + 1))
+            return rf_fail(error, RF_ERROR_FLOW,
+                           "A schedule is kept as plain text, so it cannot hold a password. Use ~/.pgpass");
+    }
     return TRUE;
 }
 

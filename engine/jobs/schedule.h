@@ -33,7 +33,7 @@ RfSchedule *rf_schedule_new(const char *flow_path, const char *workspace);
 void rf_schedule_free(RfSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSchedule, rf_schedule_free)
 
-/* Refuses a day or a time that does not exist. */
+/* Refuses a day or a time that does not exist, and a URL with a password. */
 gboolean rf_schedule_check(const RfSchedule *schedule, GError **error);
 /* "Every Monday at 06:00" */
 char *rf_schedule_describe(const RfSchedule *schedule);

@@ -44,11 +44,12 @@ def profile_run(build: Path, folder: Path) -> None:
         {"id": "some", "type": "filter", "from": "join", "where": "n <> 5 and k > 'a'"},
         {"id": "sort", "type": "sort", "from": "some", "by": ["k"]},
         {"id": "out", "type": "write-csv", "from": "sort", "path": "out.csv"}])
-    subprocess.run(["perf", "record", "-F", "10000", build / "app/riffle", "run", "run.riffle",
-                    "--workspace", "workspace"], cwd=folder, check=True, capture_output=True)
-    profile = subprocess.check_output(["perf", "report", "--stdio", "--sort", "symbol"], cwd=folder, text=True,
-                                      stderr=subprocess.DEVNULL)
-    table = subprocess.check_output(["nm", "--defined-only", "--line-numbers", build / "app/riffle"], text=True)
+    subprocess.run(["perf", "record", "-o", "perf.data", "-F", "10000", build / "app/riffle", "run",
+                    "run.riffle", "--workspace", "workspace"], cwd=folder, check=True, capture_output=True)
+    profile = subprocess.check_output(["perf", "report", "-i", "perf.data", "--stdio", "--sort", "symbol"],
+                                      cwd=folder, text=True, stderr=subprocess.DEVNULL)
+    table = subprocess.check_output(["nm", "--defined-only", "--line-numbers", build / "app/riffle"],
+                                    text=True)
     own = {line.split()[2] for line in table.splitlines() if MEASURING.search(line) or "measure" in line}
     share = sum(float(percent) for percent, name in re.findall(r"([\d.]+)%\s+\[\.\] (\S+)", profile)
                 if name in own)

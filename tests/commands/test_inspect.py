@@ -22,7 +22,8 @@ def test_a_subflow_that_is_used_twice_is_reported_and_fixed_once(riffle):
     riffle.flow(step("input", source=[]), step("sort", by=["n"]), step("sort", by=["n"]), step("output"),
                 file="inner.riffle")
     riffle.write("in.csv", TABLE)
-    riffle.flow(reader(), step("subflow", path="inner.riffle"), step("subflow", path="inner.riffle"), writer())
+    riffle.flow(reader(), step("subflow", path="inner.riffle"), step("subflow", path="inner.riffle"),
+                writer())
     assert findings(riffle) == [("inner", "wasted-sort"), ("flow", "missing-file-fails")]
     assert findings(riffle, "--fix") == [("flow", "missing-file-fails")]
     riffle.run()

@@ -59,7 +59,9 @@ STATIC = [
     ("broken-step", [keep("n > 1", on_error="reject"), writer()],
      [keep("n > 1", on_error="reject"), writer(), writer("bad", "filter.errors")]),
     ("broken-step", [reader("gone"), writer()], [reader("gone", ignore_missing=True), writer()]),
-    ("broken-step", [step("subflow", path="flow.riffle"), writer()], [step("input", source=[]), step("output")]),
+    ("broken-step", [step("subflow", path="flow.riffle"), writer()],
+     [step("input", source=[]), step("output")]),
+    ("broken-step", [step("script"), writer()], [CAT, writer()]),
     ("output-clash", [writer(path="./in.csv")], [writer()]),
     ("stored-password", [database(url="postgresql://me:secret@/shop?host=/nonexistent")],
      [database(url="postgresql://me@/shop?host=/nonexistent")]),
@@ -78,10 +80,12 @@ STATIC = [
     ("batching-off", [database(batch_size=1)], [database(batch_size=2)]),
     ("unused-step", [writer(), keep("n > 1")], [writer(), step("check", expect="n > 0")]),
     ("unused-step", [step("output"), keep("n > 1", source="in")], [keep("n > 1")]),
-    ("wasted-sort", [sort("n"), keep("n > 1"), sort("k", "n"), writer()], [sort("k", "n"), sort("k"), writer()]),
+    ("wasted-sort", [sort("n"), keep("n > 1"), sort("k", "n"), writer()],
+     [sort("k", "n"), sort("k"), writer()]),
     ("wasted-sort", [sort("k", dictionary=True), sort("k"), writer()],
      [sort("k"), sort("k", dictionary=True), writer()]),
-    ("wasted-sort", [sort("n"), sort("n"), writer()], [sort("n"), step("limit", rows=2), sort("n"), writer()]),
+    ("wasted-sort", [sort("n"), sort("n"), writer()],
+     [sort("n"), step("limit", rows=2), sort("n"), writer()]),
     ("wasted-sort", [sort("n"), step("formula", columns=formulas(m="0")), sort("n"), writer()],
      [sort("n"), step("formula", columns=formulas(n="0")), sort("n"), writer()]),
     ("unseeded-sample", [step("sample", seed=None), writer()],
@@ -151,6 +155,13 @@ def test_near_misses_after_other_key_columns(riffle):
     assert (found["columnName"], found["values"]) == ("id", "“7” does not match “007”.")
 
 
+def test_a_join_that_spills_is_measured_too(riffle):
+    right = "k,z\n" + "".join(f"key{n // 2},{'x' * 2000}\n" for n in range(60_000))
+    riffle.flow(*riffle.tables(left=["k", "key1", "key1", "KEY10"], right=right),
+                step("join", source=["left", "right"], on=["k"]), writer(), settings={"max_memory": "100M"})
+    assert {"spilled", "join-multiplies", "near-miss-keys"} <= set(measure(riffle))
+
+
 DIRTY = ["n", *map(str, range(30)), "oops"]
 CODES = ["n", "9", "10", "100", "x"]
 MEASURED = [
@@ -158,10 +169,12 @@ MEASURED = [
     ("mismatched-values", (DIRTY, keep("n <> 3")), (DIRTY, keep("not is_mismatched(n)"), sort("n"))),
     ("numbers-as-text", (CODES, sort("n")), (["n", "010", "007", "120"], sort("n"))),
     ("numbers-as-text", (CODES, keep("n > '1'")), (CODES, keep("n = '10'"))),
-    ("not-data-rows", (["k,n", "a,1", "b,2", "Subtotal,3", "c,4", "d,6"],), (["k,n", "a,1", "Totnes,3", "c,4"],)),
+    ("not-data-rows", (["k,n", "a,1", "b,2", "Subtotal,3", "c,4", "d,6"],),
+     (["k,n", "a,1", "Totnes,3", "c,4"],)),
     ("dropped-class", (TABLE + ["5,c"], step("sample", algorithm="weighted", column="k")),
      (TABLE, step("sample", algorithm="weighted", column="k"))),
-    ("dropped-class", (TABLE + ["5,a"] * 4, step("sample", algorithm="stratified", column="k", fraction=0.75)),
+    ("dropped-class",
+     (TABLE + ["5,a"] * 4, step("sample", algorithm="stratified", column="k", fraction=0.75)),
      (TABLE, step("sample", algorithm="stratified", column="k"))),
     ("empty-output", (TABLE, keep("n > 9")),
      (TABLE, keep("n > 0", on_error="reject"), writer("bad", "filter.errors"))),
@@ -182,7 +195,7 @@ def test_a_measured_rule(riffle, rule, troubled, sound):
 def test_mismatched_cells_are_counted_once_and_quoted_apart(riffle):
     riffle.chain(DIRTY + ["oops"], keep("n <> 3 and n <> 4"), sort("n"))
     found = measure(riffle)["mismatched-values"]
-    assert (found["stepId"], found["columnName"], found["values"]) == ("filter", "n", "One is “oops”.")
+    assert (found["stepId"], found["columnName"]) == ("filter", "n") and "oops" in found["values"]
     assert "2 cells" in found["description"] and "oops" not in found["description"]
 
 
@@ -198,14 +211,16 @@ def test_source_changed(riffle):
     riffle.write("in.csv", ["k,n,z", "b,2,5"])
     assert "source-changed" not in measure(riffle)
     riffle.write("in.csv", ["n,j,z", "x,a,5"])
-    assert "“k” is gone, “n” went from number to text, “j” is new" in measure(riffle)["source-changed"]["description"]
+    described = measure(riffle)["source-changed"]["description"]
+    assert "“k” is gone, “n” went from number to text, “j” is new" in described
     assert "source-changed" not in measure(riffle)
 
 
 @pytest.mark.parametrize("rule, steps, id, figures", [
     ("spilled", [sort("n"), writer()], "sort", {"spilled_bytes": 5 << 20}),
     ("slow-script", [CAT, writer()], "script", {"seconds": 500}),
-    ("should-persist", [step("group", by=["k"], columns=formulas(c="count(*)")), writer()], "in", {"seconds": 9}),
+    ("should-persist", [step("group", by=["k"], columns=formulas(c="count(*)")), writer()], "in",
+     {"seconds": 9}),
     ("shared-connection", [database(if_exists="replace"), database(id="u", table="u", if_exists="replace")],
      "u", {"seconds": 9}),
 ])

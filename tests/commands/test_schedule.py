@@ -12,7 +12,8 @@ FLOW = "a \"b\" it's 100%h $HOME \\ é/my flow.riffle"
 
 @pytest.fixture
 def units(riffle):
-    riffle.write("bin/systemctl", ["#!/bin/sh", 'echo "$@" >> "$0.log"', 'test "$2" != "$REFUSED"']).chmod(0o755)
+    riffle.write("bin/systemctl",
+                 ["#!/bin/sh", 'echo "$@" >> "$0.log"', 'test "$2" != "$REFUSED"']).chmod(0o755)
     riffle.environment |= {"XDG_CONFIG_HOME": str(riffle.folder / "config"),
                            "PATH": f"{riffle.folder}/bin:{os.environ['PATH']}"}
     riffle.write(f"{os.path.dirname(FLOW)}/in.csv", ["n", "1"])
@@ -39,7 +40,8 @@ def test_add_list_and_remove(riffle, units, when, calendar, described):
     assert f"OnCalendar={calendar}\n" in timer.read_text()
     assert read_command(service) == [str(PROGRAM), "run", str(riffle.folder / FLOW), "--workspace",
                                      riffle.environment["RIFFLE_WORKSPACE"], "--only", "out"]
-    verified = subprocess.run(["systemd-analyze", "verify", "--man=no", "--recursive-errors=no", timer, service],
+    verified = subprocess.run(["systemd-analyze", "verify", "--man=no", "--recursive-errors=no", timer,
+                               service],
                               capture_output=True, text=True)
     assert verified.returncode == 0 and name not in verified.stderr, verified.stderr
 
@@ -64,5 +66,7 @@ def test_what_cannot_work_is_not_scheduled(riffle, units):
     riffle.command("schedule", FLOW, "--every", "month", "--day", 31, status=2).says("28")
     riffle.command("schedule", FLOW, "--every", "day", "--only", "in", status=1).says("not an output")
     riffle.command("schedule", FLOW, "--every", "day", status=1, environment={"REFUSED": "enable"})
+    riffle.command("schedule", FLOW, "--every", "day", "--set", "url=postgresql://me:secret@/shop",
+                   status=2).says("password")
     riffle.command("schedule", "--remove", "riffle-none", status=1).says("no schedule")
     assert riffle.command("schedule").lines == []

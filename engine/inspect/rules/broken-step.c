@@ -31,6 +31,10 @@ static void check_step(const RfInspected *at)
         RfFinding *finding = rf_find(at, NULL, RF_LOSES_ROWS_MESSAGE ".");
         rf_finding_suggest(finding, "Link an output to its errors port, or choose another on_error.");
         rf_offer_saving_errors(finding);
+    } else if (rf_is(at, "script") && rf_json_is_empty(rf_step_get(at->step, "command")) &&
+               rf_json_is_empty(rf_step_get(at->step, "python"))) {
+        /* Without trust, a script is not even bound. */
+        rf_find(at, NULL, "It has neither a command nor Python code.");
     } else if (at->evidence->error && !linked->is_subflow) {
         report_error(at, at->evidence->error);
     }

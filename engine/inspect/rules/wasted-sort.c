@@ -32,7 +32,8 @@ static gboolean leaves_keys(const RfInspected *at, const GArray *keys)
 static void check_step(const RfInspected *at)
 {
     g_autoptr(GArray) keys = rf_is(at, "sort") ? rf_step_get_entries(at->step, "by") : NULL;
-    if (!keys || !keys->len)
+    /* While its file is missing, not all the steps that read it are among the links. */
+    if (!keys || !keys->len || at->linked->presence != RF_PRESENT)
         return;
     for (const RfInspected *next = at->reader; next && leaves_keys(next, keys); next = next->reader) {
         if (next->linked->presence == RF_DISABLED)
