@@ -38,6 +38,9 @@
     <file>ui/match-summary.ui</file>
     <file>ui/picker.ui</file>
     <file>ui/run-details.ui</file>
+    <file>ui/sample-card.ui</file>
+    <file>ui/sample-dialog.ui</file>
+    <file>ui/sample-panel.ui</file>
     <file>ui/setting-row.ui</file>
     <file>ui/step-card.ui</file>
     <file>ui/step-form.ui</file>

@@ -71,6 +71,10 @@ static void rf_application_startup(GApplication *application)
         {"win.zoom-fit", "<Control>9"},
         {"win.flow-settings", "<Control>comma"},
         {"win.run", "<Control>r", "F5"},
+        {"win.full-refresh", "<Control><Shift>r"},
+        {"win.new-sample", "<Control>m"},
+        {"win.persist", "<Control>p"},
+        {"win.extract", "<Control>g"},
         {"win.cancel-run", "<Control>period"},
     };
     G_APPLICATION_CLASS(rf_application_parent_class)->startup(application);

@@ -49,6 +49,12 @@ void rf_label_show(gpointer label, const char *text)
     gtk_widget_set_visible(label, *valid != '\0');
 }
 
+void rf_pill_show(gpointer label, const char *text, const char *tone)
+{
+    rf_label_show(label, text);
+    gtk_widget_set_css_classes(label, (const char *[]){"state", tone, NULL});
+}
+
 GtkWidget *rf_icon_button_new(const char *icon, const char *label)
 {
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "icon-name", icon, "tooltip-text", label, "has-frame",

@@ -21,6 +21,10 @@ GtkWidget *rf_paragraph_new(const char *text, const char *css_class);
 /* Sets the text, and hides the label while that is NULL or empty. */
 void rf_label_show(gpointer label, const char *text);
 
+/* The same for a word or two on a rounded ground. `tone` is "plain", "accent", "success", "warning" or
+ * "error". */
+void rf_pill_show(gpointer label, const char *text, const char *tone);
+
 GtkWidget *rf_icon_button_new(const char *icon, const char *label);
 /* A flat button with a plus before its label. */
 GtkWidget *rf_add_button_new(const char *label);

@@ -45,27 +45,6 @@ static void next_step(RfWindow *self, const char *action, GVariant *parameter)
     rf_window_offer_steps(self, &place, rf_canvas_toolbar(self->canvas), NULL);
 }
 
-static void delete_selection(RfWindow *self, const char *action, GVariant *parameter)
-{
-    guint input;
-    RfStep *to = rf_session_link(self->session, &input);
-    if (to) {
-        rf_flow_unlink(flow_of(self), to, input);
-    } else {
-        RfStep *step = rf_session_step(self->session);
-        RfStep *before = rf_graph_origin(flow_of(self), step, 0, NULL);
-        rf_flow_remove_step(flow_of(self), step);
-        rf_session_select(self->session, before, RF_PORT_MAIN);
-    }
-    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
-}
-
-static void duplicate(RfWindow *self, const char *action, GVariant *parameter)
-{
-    rf_session_select(self->session, rf_graph_duplicate(flow_of(self), rf_session_step(self->session)),
-                      RF_PORT_MAIN);
-}
-
 static void rename_step(RfWindow *self, const char *action, GVariant *parameter)
 {
     rf_step_form_rename(self->form);
@@ -112,23 +91,6 @@ static void show_flow_settings(RfWindow *self, const char *action, GVariant *par
     rf_flow_dialog_show(GTK_WINDOW(self), self->session);
 }
 
-static void run(RfWindow *self, const char *action, GVariant *parameter)
-{
-    RfFlow *flow = flow_of(self);
-    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
-        if (rf_step_type(rf_flow_step(flow, i))->flags & RF_STEP_OUTPUT) {
-            rf_session_run(self->session, &(RfRunOptions){NULL});
-            return;
-        }
-    }
-    rf_window_tell(self, "Nothing to run yet: add a step that writes a file");
-}
-
-static void cancel_run(RfWindow *self, const char *action, GVariant *parameter)
-{
-    rf_session_cancel_run(self->session);
-}
-
 static void tell(RfWindow *self, const char *action, GVariant *message)
 {
     rf_window_tell(self, g_variant_get_string(message, NULL));
@@ -148,8 +110,6 @@ void rf_window_add_actions(GtkWidgetClass *widget_class)
         {"win.redo", redo},
         {"win.add-step", add_step},
         {"win.next-step", next_step},
-        {"win.delete", delete_selection},
-        {"win.duplicate", duplicate},
         {"win.rename", rename_step},
         {"win.edit-step", edit_step},
         {"win.show-step", show_step, "s"},
@@ -160,8 +120,6 @@ void rf_window_add_actions(GtkWidgetClass *widget_class)
         {"win.zoom-fit", fit},
         {"win.arrange", arrange},
         {"win.flow-settings", show_flow_settings},
-        {"win.run", run},
-        {"win.cancel-run", cancel_run},
         {"win.tell", tell, "s"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
@@ -174,16 +132,18 @@ void rf_window_update_actions(RfWindow *self)
     GtkWidget *widget = GTK_WIDGET(self);
     RfFlow *flow = flow_of(self);
     RfStep *step = rf_session_step(self->session);
-    gboolean running = rf_session_running(self->session) != NULL;
     gboolean has_steps = rf_flow_n_steps(flow) > 0;
 
     gtk_widget_action_set_enabled(widget, "win.undo", rf_flow_can_undo(flow));
     gtk_widget_action_set_enabled(widget, "win.redo", rf_flow_can_redo(flow));
     gtk_widget_action_set_enabled(widget, "win.next-step", step && rf_step_has_port(step, RF_PORT_MAIN));
-    gtk_widget_action_set_enabled(widget, "win.delete", step != NULL);
-    gtk_widget_action_set_enabled(widget, "win.duplicate", step != NULL);
     gtk_widget_action_set_enabled(widget, "win.rename", step != NULL);
     gtk_widget_action_set_enabled(widget, "win.arrange", has_steps);
-    gtk_widget_action_set_enabled(widget, "win.run", has_steps && !running);
-    gtk_widget_action_set_enabled(widget, "win.cancel-run", running);
+}
+
+GSimpleAction *rf_window_enable(RfWindow *self, const char *name, gboolean enabled)
+{
+    GSimpleAction *action = G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self), name));
+    g_simple_action_set_enabled(action, enabled);
+    return action;
 }

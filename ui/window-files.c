@@ -41,12 +41,18 @@ static void open_data(RfWindow *self, const char *path)
     self->as_opened = rf_flow_to_json(rf_session_flow(self->session));
 }
 
-static void open_flow(RfWindow *self, RfFlow *flow)
+void rf_window_show_flow(RfWindow *self)
 {
-    rf_session_set_flow(self->session, flow);
+    RfFlow *flow = rf_session_flow(self->session);
     rf_session_select(self->session, rf_flow_n_steps(flow) ? rf_flow_step(flow, 0) : NULL, RF_PORT_MAIN);
     rf_canvas_fit(self->canvas, TRUE);
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+}
+
+static void open_flow(RfWindow *self, RfFlow *flow)
+{
+    rf_session_set_flow(self->session, flow);
+    rf_window_show_flow(self);
 }
 
 void rf_window_open(RfWindow *self, const char *path)

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "canvas/canvas.h"
+#include "form/input.h"
 #include "form/step-form.h"
 #include "grid/data-panel.h"
 #include "grid/port-chooser.h"
 #include "picker.h"
-#include "run-details.h"
+#include "runs/run-details.h"
+#include "samples/sample-panel.h"
 #include "window.h"
 
 struct _RfWindow {
@@ -23,6 +25,11 @@ struct _RfWindow {
     RfPortChooser *ports;
     RfDataPanel *data;
     RfRunDetails *run;
+    RfSamplePanel *samples;
+    GtkSwitch *on_sample;
+    RfInput *share;
+    GtkMenuButton *run_menu;
+    GMenu *outputs_menu;
 
     RfSession *session;
     RfPicker *steps;
@@ -30,12 +37,28 @@ struct _RfWindow {
     const RfStepType *adding; /* while its file is being chosen */
     char *as_opened;          /* the JSON of a flow that only shows a data file, which is not worth saving */
     gboolean close_when_saved;
+    gboolean newly_persisted; /* the selected step is, and no preview has said whether it needs a max_age */
 };
 
 void rf_window_tell(RfWindow *self, const char *message);
 
 void rf_window_add_actions(GtkWidgetClass *widget_class);
 void rf_window_update_actions(RfWindow *self);
+
+/* Of the window's action map, without "win."; returns that action. */
+GSimpleAction *rf_window_enable(RfWindow *self, const char *name, gboolean enabled);
+
+void rf_window_init_runs(RfWindow *self);
+void rf_window_run(RfWindow *self, RfRunOptions options);
+void rf_window_init_samples(RfWindow *self);
+void rf_window_init_selection(RfWindow *self);
+/* The selected steps, in an array that edits leave alone. */
+GPtrArray *rf_window_dup_selection(RfWindow *self);
+void rf_window_init_subflows(RfWindow *self);
+/* The window of the flow that uses this one, or itself; NULL if that was closed. */
+RfWindow *rf_window_outermost(RfWindow *self);
+/* Brings a flow that the session was just given into view. */
+void rf_window_show_flow(RfWindow *self);
 
 void rf_window_init_adding(RfWindow *self);
 /* Lists the steps that fit `place`, beside `point` of `anchor` or, if that is NULL, under all of it. */

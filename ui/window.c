@@ -20,7 +20,10 @@ static void on_edited(RfWindow *self)
     g_autofree char *file = path ? g_filename_display_basename(path) : g_strdup(is_blank ? "" : "Not saved");
 
     adw_window_title_set_title(self->title, title);
-    adw_window_title_set_subtitle(self->title, file);
+    RfSession *outer = rf_session_outer(self->session);
+    g_autofree char *subtitle = g_strconcat(file, outer ? " · with the rows of " : NULL,
+                                            outer ? rf_flow_name(rf_session_flow(outer)) : NULL, NULL);
+    adw_window_title_set_subtitle(self->title, subtitle);
     gtk_window_set_title(GTK_WINDOW(self), title);
     gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
     if (rf_flow_is_modified(flow) && !rf_session_running(self->session))
@@ -35,17 +38,6 @@ static void on_selected(RfWindow *self)
     rf_window_update_actions(self);
 }
 
-static void on_run_changed(RfWindow *self)
-{
-    gboolean running = rf_session_running(self->session) != NULL;
-    if (running == gtk_widget_get_visible(self->cancel_button))
-        return;
-    gtk_widget_set_visible(self->run_button, !running);
-    gtk_widget_set_visible(self->cancel_button, running);
-    gtk_stack_set_visible_child_name(self->tabs, "run");
-    rf_window_update_actions(self);
-}
-
 static void on_tab_changed(RfWindow *self)
 {
     gtk_widget_set_child_visible(GTK_WIDGET(self->ports),
@@ -55,7 +47,8 @@ static void on_tab_changed(RfWindow *self)
 /* A source may have been edited in another program meanwhile. */
 static void on_active_changed(RfWindow *self)
 {
-    if (self->session && gtk_window_is_active(GTK_WINDOW(self)) && !rf_session_is_busy(self->session))
+    if (self->session && gtk_window_is_active(GTK_WINDOW(self)) && !rf_session_is_busy(self->session) &&
+        !rf_session_is_completing(self->session))
         rf_session_refresh(self->session);
 }
 
@@ -99,6 +92,7 @@ static void rf_window_class_init(RfWindowClass *class)
     g_type_ensure(RF_TYPE_PICKER);
     g_type_ensure(RF_TYPE_PORT_CHOOSER);
     g_type_ensure(RF_TYPE_RUN_DETAILS);
+    g_type_ensure(RF_TYPE_SAMPLE_PANEL);
     g_type_ensure(RF_TYPE_STEP_FORM);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/window.ui");
     gtk_widget_class_bind_template_child(widget_class, RfWindow, content);
@@ -114,6 +108,10 @@ static void rf_window_class_init(RfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfWindow, ports);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, data);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, run);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, samples);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, on_sample);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, run_menu);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, outputs_menu);
 }
 
 static void rf_window_init(RfWindow *self)
@@ -124,8 +122,11 @@ static void rf_window_init(RfWindow *self)
     rf_step_form_set_session(self->form, self->session);
     rf_data_panel_set_session(self->data, self->session);
     rf_port_chooser_set_session(self->ports, self->session);
-    rf_run_details_set_session(self->run, self->session);
     rf_window_init_adding(self);
+    rf_window_init_runs(self);
+    rf_window_init_samples(self);
+    rf_window_init_selection(self);
+    rf_window_init_subflows(self);
 
     GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
     g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
@@ -134,8 +135,6 @@ static void rf_window_init(RfWindow *self)
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(on_selected), self);
     g_signal_connect_swapped(self->canvas, "step-wanted", G_CALLBACK(on_step_wanted), self);
-    g_signal_connect_swapped(self->session, "running", G_CALLBACK(on_run_changed), self);
-    g_signal_connect_swapped(self->session, "ran", G_CALLBACK(on_run_changed), self);
     g_signal_connect_swapped(self->session, "told", G_CALLBACK(rf_window_tell), self);
     g_signal_connect_swapped(self->tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self);
     g_signal_connect(self, "notify::is-active", G_CALLBACK(on_active_changed), NULL);

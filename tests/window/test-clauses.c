@@ -21,7 +21,8 @@ static void check_phrase(const RfPhrase *phrases, const RfPhrase *phrase, RfType
     g_autoptr(GError) error = NULL;
     rf_schema_add(schema, &(RfField){column, type});
 
-    g_autofree char *text = build(phrase, column, values[type], type);
+    const char *typed = rf_phrase_takes_days(phrase) ? "30" : values[type];
+    g_autofree char *text = build(phrase, column, typed, type);
     RfScope scope = {.schema = schema, .calls = calls, .row_schema = schema, .window = TRUE};
     g_autoptr(RfFormula) formula = rf_formula_new(text, &scope, &error);
     g_assert_no_error(error);
@@ -35,7 +36,7 @@ static void check_phrase(const RfPhrase *phrases, const RfPhrase *phrase, RfType
     g_autofree char *value = rf_clause_dup_value(clause);
     g_assert_cmpstr(clause->phrase->pattern, ==, phrase->pattern);
     g_assert_cmpstr(clause->column, ==, rf_phrase_takes_column(phrase) ? column : NULL);
-    g_assert_cmpstr(value, ==, rf_phrase_takes_value(phrase) ? values[type] : NULL);
+    g_assert_cmpstr(value, ==, rf_phrase_takes_value(phrase) ? typed : NULL);
 }
 
 static void test_every_phrase_is_a_formula_that_reads_back(void)

@@ -41,6 +41,67 @@ static void select_hit(RfCanvas *self, const Hit *hit)
     rf_canvas_focus_selection(self);
 }
 
+/* Pressing on one of several selected steps leaves them all selected, to be dragged or given to the menu. */
+static void select_unless_among(RfCanvas *self, const Hit *hit)
+{
+    if (!hit->step || rf_session_steps(self->session)->len < 2 || !rf_canvas_is_selected(self, hit->step))
+        select_hit(self, hit);
+    rf_canvas_focus_selection(self);
+}
+
+static GPtrArray *list_selected(RfCanvas *self)
+{
+    GPtrArray *steps = g_ptr_array_new();
+    if (!rf_session_link(self->session, NULL))
+        g_ptr_array_extend(steps, (GPtrArray *)rf_session_steps(self->session), NULL, NULL);
+    return steps;
+}
+
+static void toggle_selected(RfCanvas *self, RfStep *step)
+{
+    g_autoptr(GPtrArray) steps = list_selected(self);
+    if (!g_ptr_array_remove(steps, step))
+        g_ptr_array_add(steps, step);
+    rf_session_select_steps(self->session, steps);
+}
+
+graphene_rect_t rf_canvas_band(const RfDrag *drag)
+{
+    graphene_rect_t band = {drag->start};
+    graphene_rect_expand(&band, &drag->at, &band);
+    return band;
+}
+
+static void select_band(RfCanvas *self, graphene_rect_t band)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        graphene_rect_t bounds = rf_canvas_step_bounds(self, rf_flow_step(flow, i));
+        if (graphene_rect_intersection(&bounds, &band, NULL))
+            g_ptr_array_add(steps, rf_flow_step(flow, i));
+    }
+    rf_session_select_steps(self->session, steps);
+}
+
+void rf_canvas_move_selection(RfCanvas *self, int dx, int dy)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    g_autoptr(GPtrArray) steps = list_selected(self);
+    rf_flow_begin_edit(flow, NULL);
+    for (guint i = 0; i < steps->len; i++) {
+        int x, y;
+        rf_step_position(steps->pdata[i], &x, &y);
+        rf_flow_move_step(flow, steps->pdata[i], x + dx, y + dy);
+    }
+    rf_flow_end_edit(flow);
+}
+
+static gboolean extends_selection(gpointer gesture)
+{
+    return (gtk_event_controller_get_current_event_state(gesture) & (GDK_SHIFT_MASK | GDK_CONTROL_MASK)) != 0;
+}
+
 void rf_canvas_end_drag(RfCanvas *self)
 {
     self->drag = (RfDrag){RF_DRAG_NONE};
@@ -56,12 +117,14 @@ static void on_drag_begin(GtkGesture *gesture, double x, double y, RfCanvas *sel
     RfDrag *drag = &self->drag;
     if (hit.is_control || button == GDK_BUTTON_SECONDARY) {
         gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_DENIED);
+    } else if (button == GDK_BUTTON_PRIMARY && extends_selection(gesture)) {
+        *drag = (RfDrag){RF_DRAG_BAND, .start = rf_canvas_to_flow(self, GRAPHENE_POINT_INIT(x, y))};
     } else if (!hit.step || button == GDK_BUTTON_MIDDLE) {
         *drag = (RfDrag){RF_DRAG_VIEW, .start = self->offset};
     } else if (hit.dot == RF_DOT_NONE) {
         *drag =
             (RfDrag){RF_DRAG_STEP, .step = hit.step, .start = rf_canvas_step_bounds(self, hit.step).origin};
-        select_hit(self, &hit);
+        select_unless_among(self, &hit);
     } else {
         guint port;
         RfStep *origin = hit.dot == RF_DOT_INPUT
@@ -81,7 +144,7 @@ static graphene_point_t snap(RfCanvas *self, graphene_point_t corner)
     RfFlow *flow = rf_session_flow(self->session);
     graphene_point_t snapped = GRAPHENE_POINT_INIT(roundf(corner.x), roundf(corner.y));
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
-        if (rf_flow_step(flow, i) == self->drag.step)
+        if (rf_canvas_is_selected(self, rf_flow_step(flow, i)))
             continue;
         graphene_point_t other = rf_canvas_step_bounds(self, rf_flow_step(flow, i)).origin;
         if (fabsf(other.x - corner.x) < SNAP_DISTANCE)
@@ -166,7 +229,9 @@ static void finish_drag(RfCanvas *self, const RfDrag *drag, const Hit *hit, grap
 {
     RfFlow *flow = rf_session_flow(self->session);
     if (drag->kind == RF_DRAG_STEP)
-        rf_flow_move_step(flow, drag->step, (int)drag->at.x, (int)drag->at.y);
+        rf_canvas_move_selection(self, (int)(drag->at.x - drag->start.x), (int)(drag->at.y - drag->start.y));
+    else if (drag->kind == RF_DRAG_BAND)
+        select_band(self, rf_canvas_band(drag));
     else if (drag->kind == RF_DRAG_VIEW || hit->is_control || hit->step == drag->step)
         return;
     else if (hit->step)
@@ -186,11 +251,17 @@ static void on_drag_end(GtkGestureDrag *gesture, double dx, double dy, RfCanvas 
         return;
     graphene_point_t point = drag_point(gesture, dx, dy);
     Hit hit = hit_test(self, point);
-    if (!drag.moved && !hit.is_control)
+    if (!drag.moved && drag.kind == RF_DRAG_BAND && hit.step)
+        toggle_selected(self, hit.step);
+    else if (!drag.moved && drag.kind != RF_DRAG_BAND && !hit.is_control)
         select_hit(self, &hit);
     rf_canvas_end_drag(self);
     if (drag.moved)
         finish_drag(self, &drag, &hit, point);
+    if (drag.kind == RF_DRAG_BAND) {
+        self->wants_reveal = FALSE;
+        rf_canvas_focus_selection(self);
+    }
 }
 
 static void on_released(GtkGestureSingle *gesture, int count, double x, double y, RfCanvas *self)
@@ -201,10 +272,13 @@ static void on_released(GtkGestureSingle *gesture, int count, double x, double y
         return;
     if (button == GDK_BUTTON_PRIMARY && count == 2 && !hit.step && !hit.link_to)
         want_step(self, (RfPlace){NULL}, GRAPHENE_POINT_INIT(x, y));
+    if (button == GDK_BUTTON_PRIMARY && count == 2 && hit.step && !extends_selection(gesture) &&
+        rf_graph_is_subflow(hit.step))
+        gtk_widget_activate_action(GTK_WIDGET(self), "win.open-subflow", NULL);
     if (button != GDK_BUTTON_SECONDARY)
         return;
 
-    select_hit(self, &hit);
+    select_unless_among(self, &hit);
     self->wants_reveal = FALSE;
     GMenuModel *model = hit.step ? self->step_menu : hit.link_to ? self->link_menu : self->canvas_menu;
     gtk_popover_menu_set_menu_model(GTK_POPOVER_MENU(self->menu), model);

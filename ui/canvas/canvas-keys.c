@@ -30,14 +30,10 @@ static void go(GtkWidget *widget, const char *action, GVariant *direction)
 static void nudge(GtkWidget *widget, const char *action, GVariant *direction)
 {
     RfSession *session = RF_CANVAS(widget)->session;
-    RfStep *step = rf_session_step(session);
-    int x, y, dx, dy;
-    if (!step)
-        return;
+    int dx, dy;
     g_variant_get(direction, "(ii)", &dx, &dy);
-    rf_step_position(step, &x, &y);
     rf_session_begin_typing(session, action);
-    rf_flow_move_step(rf_session_flow(session), step, x + dx * NUDGE, y + dy * NUDGE);
+    rf_canvas_move_selection(RF_CANVAS(widget), dx * NUDGE, dy * NUDGE);
     rf_session_end_typing(session);
 }
 
@@ -58,4 +54,8 @@ void rf_canvas_add_keys(GtkWidgetClass *widget_class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_BackSpace, 0, "win.delete", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "win.delete", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "win.edit-step", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_a, GDK_CONTROL_MASK, "win.select-all", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_x, GDK_CONTROL_MASK, "win.cut", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste", NULL);
 }

@@ -111,7 +111,7 @@ static void draw_curve(RfCanvas *self, cairo_t *cr, Curve curve, gboolean chosen
 }
 
 static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphene_point_t middle,
-                       guint64 rows)
+                       guint64 rows, gboolean of_run)
 {
     g_autofree char *text = rf_word_short_number(rows);
     int width, height;
@@ -125,28 +125,36 @@ static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphen
     cairo_close_path(cr);
     use_color(self, cr, "window_bg_color", 1);
     cairo_fill_preserve(cr);
-    use_color(self, cr, "window_fg_color", 0.2f);
+    use_color(self, cr, of_run ? "accent_color" : "window_fg_color", of_run ? 0.7f : 0.2f);
     cairo_set_line_width(cr, 1);
     cairo_stroke(cr);
 
-    use_color(self, cr, "window_fg_color", 0.7f);
+    use_color(self, cr, of_run ? "accent_color" : "window_fg_color", of_run ? 1 : 0.7f);
     cairo_move_to(cr, round(middle.x - width / 2.0), round(middle.y - height / 2.0));
     pango_cairo_show_layout(cr, layout);
     cairo_new_path(cr);
 }
 
-static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
+static gboolean count_rows(RfCanvas *self, const Link *link, guint64 *rows, gboolean *of_run)
 {
     RfPreview *overview = rf_session_overview(self->session);
+    g_autofree char *id = rf_session_dup_id(self->session, link->from);
+    *of_run = rf_session_run_count(self->session, link->from, link->port, rows);
+    return *of_run || (overview && rf_preview_count(overview, id, link->port, rows));
+}
+
+static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
+{
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(self), NULL);
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_size_new_absolute(11 * PANGO_SCALE));
     pango_layout_set_attributes(layout, attributes);
-    for (guint i = 0; overview && i < links->len; i++) {
+    for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
         guint64 rows;
-        if (rf_preview_count(overview, rf_step_id(link->from), link->port, &rows))
-            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows);
+        gboolean of_run;
+        if (count_rows(self, link, &rows, &of_run))
+            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows, of_run);
     }
 }
 

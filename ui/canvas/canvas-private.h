@@ -8,7 +8,8 @@
 typedef enum {
     RF_DRAG_NONE,
     RF_DRAG_VIEW,
-    RF_DRAG_STEP,
+    RF_DRAG_STEP, /* and the others that are selected */
+    RF_DRAG_BAND,
     RF_DRAG_FROM_PORT,
     RF_DRAG_FROM_INPUT,
 } RfDragKind;
@@ -20,13 +21,18 @@ typedef struct {
     guint index;            /* of its port or input */
     RfStep *lifted;         /* the step whose link was picked up, if any */
     guint lifted_input;     /* and where from */
-    graphene_point_t start; /* of the step, or of the view's offset */
+    graphene_point_t start; /* of the step or the band, or of the view's offset */
     graphene_point_t at;    /* of the step or the loose end, in the flow's coordinates */
 } RfDrag;
 
 struct _RfCanvas {
     GtkWidget parent_instance;
     GtkWidget *toolbar;
+    GtkWidget *open_button;
+    GtkWidget *sample_button;
+    GtkWidget *persist_button;
+    GtkWidget *build_button;
+    GtkWidget *extract_button;
     GtkWidget *next_button;
     GtkWidget *insert_button;
     GtkWidget *controls;
@@ -53,6 +59,13 @@ graphene_point_t rf_canvas_dot(RfCanvas *self, RfStep *step, RfDotKind kind, gui
 void rf_canvas_set_zoom(RfCanvas *self, double zoom, graphene_point_t fixed);
 void rf_canvas_redraw(RfCanvas *self);
 void rf_canvas_focus_selection(RfCanvas *self);
+gboolean rf_canvas_is_selected(RfCanvas *self, RfStep *step);
+/* In the flow's coordinates. */
+graphene_rect_t rf_canvas_band(const RfDrag *drag);
+/* Moves all the selected steps, as one edit. */
+void rf_canvas_move_selection(RfCanvas *self, int dx, int dy);
+/* Shows on each card its problem, mode, samples and persisted result. */
+void rf_canvas_mark_steps(RfCanvas *self);
 
 void rf_canvas_draw_links(RfCanvas *self, cairo_t *cr);
 /* The step at the end of the link near `point`, in the flow's coordinates, or NULL. */

@@ -22,13 +22,20 @@ static graphene_point_t to_view(RfCanvas *self, graphene_point_t point)
     return GRAPHENE_POINT_INIT(point.x * self->zoom + self->offset.x, point.y * self->zoom + self->offset.y);
 }
 
+gboolean rf_canvas_is_selected(RfCanvas *self, RfStep *step)
+{
+    return !rf_session_link(self->session, NULL) &&
+           g_ptr_array_find((GPtrArray *)rf_session_steps(self->session), step, NULL);
+}
+
 graphene_rect_t rf_canvas_step_bounds(RfCanvas *self, RfStep *step)
 {
     int x, y;
     rf_step_position(step, &x, &y);
     graphene_rect_t bounds = GRAPHENE_RECT_INIT(x, y, RF_STEP_WIDTH, rf_graph_step_height(step));
-    if (self->drag.kind == RF_DRAG_STEP && self->drag.moved && self->drag.step == step)
-        bounds.origin = self->drag.at;
+    if (self->drag.kind == RF_DRAG_STEP && self->drag.moved && rf_canvas_is_selected(self, step))
+        graphene_rect_offset(&bounds, self->drag.at.x - self->drag.start.x,
+                             self->drag.at.y - self->drag.start.y);
     return bounds;
 }
 
@@ -141,6 +148,14 @@ static void place_toolbar(RfCanvas *self, RfStep *step)
     point.x += to ? 0 : RF_STEP_WIDTH / 2;
     point.y -= to ? 8 : 0;
     point = to_view(self, point);
+
+    /* It is wider than a step, and stays whole while that is in view. */
+    GtkRequisition size;
+    gtk_widget_get_preferred_size(self->toolbar, NULL, &size);
+    float half = (float)size.width / 2 + 4;
+    float width = view_size(self).width;
+    if (point.x > 0 && point.x < width)
+        point.x = CLAMP(point.x, half, width - half);
     place_above(self->toolbar, GRAPHENE_POINT_INIT(point.x, point.y - 9), TRUE);
 }
 
@@ -189,6 +204,19 @@ static void draw_paper(RfCanvas *self, GtkSnapshot *snapshot, const graphene_rec
     gtk_snapshot_pop(snapshot);
 }
 
+static void draw_band(RfCanvas *self, GtkSnapshot *snapshot)
+{
+    graphene_rect_t band = rf_canvas_band(&self->drag);
+    graphene_rect_scale(&band, (float)self->zoom, (float)self->zoom, &band);
+    graphene_rect_offset(&band, self->offset.x, self->offset.y);
+    GdkRGBA color;
+    rf_widget_theme_color(self, "accent_color", &color);
+    gtk_snapshot_append_border(snapshot, &(GskRoundedRect){band}, (float[]){1, 1, 1, 1},
+                               (GdkRGBA[]){color, color, color, color});
+    color.alpha = 0.15f;
+    gtk_snapshot_append_color(snapshot, &color, &band);
+}
+
 static void rf_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     RfCanvas *self = RF_CANVAS(widget);
@@ -211,18 +239,8 @@ static void rf_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
             graphene_rect_intersection(&bounds, &view, NULL))
             gtk_widget_snapshot_child(widget, child, snapshot);
     }
-}
-
-static void on_counted(RfCanvas *self)
-{
-    RfPreview *overview = rf_session_overview(self->session);
-    GHashTableIter iter;
-    gpointer step, card;
-    g_hash_table_iter_init(&iter, self->cards);
-    while (g_hash_table_iter_next(&iter, &step, &card))
-        rf_step_card_set_problem(card,
-                                 overview ? g_hash_table_lookup(overview->problems, rf_step_id(step)) : NULL);
-    rf_canvas_redraw(self);
+    if (self->drag.kind == RF_DRAG_BAND && self->drag.moved)
+        draw_band(self, snapshot);
 }
 
 void rf_canvas_focus_selection(RfCanvas *self)
@@ -240,11 +258,17 @@ static void on_selected(RfCanvas *self)
     gpointer step, card;
     g_hash_table_iter_init(&iter, self->cards);
     while (g_hash_table_iter_next(&iter, &step, &card))
-        rf_step_card_set_selected(card, step == selected && !is_link);
+        rf_step_card_set_selected(card, rf_canvas_is_selected(self, step));
 
     gtk_widget_set_visible(self->toolbar, selected != NULL);
-    gtk_widget_set_visible(self->next_button,
-                           selected && !is_link && rf_step_has_port(selected, RF_PORT_MAIN));
+    gboolean is_alone = !is_link && rf_session_steps(self->session)->len == 1;
+    gboolean is_output = is_alone && rf_step_type(selected)->flags & RF_STEP_OUTPUT;
+    gtk_widget_set_visible(self->open_button, is_alone && rf_graph_is_subflow(selected));
+    gtk_widget_set_visible(self->sample_button, is_alone);
+    gtk_widget_set_visible(self->persist_button, is_alone && !is_output);
+    gtk_widget_set_visible(self->build_button, is_output);
+    gtk_widget_set_visible(self->extract_button, !is_link && !is_alone);
+    gtk_widget_set_visible(self->next_button, is_alone && rf_step_has_port(selected, RF_PORT_MAIN));
     gtk_widget_set_visible(self->insert_button, is_link);
     /* What is under the pointer must stay there. */
     self->wants_reveal = self->drag.kind == RF_DRAG_NONE && !is_link;
@@ -276,7 +300,7 @@ static void on_edited(RfCanvas *self)
         }
         rf_step_card_update(card);
     }
-    rf_canvas_redraw(self);
+    rf_canvas_mark_steps(self);
 }
 
 void rf_canvas_set_session(RfCanvas *self, RfSession *session)
@@ -284,7 +308,26 @@ void rf_canvas_set_session(RfCanvas *self, RfSession *session)
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selected", G_CALLBACK(on_selected), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "counted", G_CALLBACK(on_counted), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "counted", G_CALLBACK(rf_canvas_mark_steps), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "running", G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+}
+
+graphene_point_t rf_canvas_free_place(RfCanvas *self)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    graphene_rect_t wanted = {rf_canvas_to_flow(self, self->pointer), {RF_STEP_WIDTH, RF_STEP_HEIGHT}};
+    graphene_rect_t all = {0};
+    gboolean is_free = gtk_widget_contains(GTK_WIDGET(self), self->pointer.x, self->pointer.y);
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        graphene_rect_t bounds = rf_canvas_step_bounds(self, rf_flow_step(flow, i));
+        graphene_rect_union(i ? &all : &bounds, &bounds, &all);
+        /* What is pasted may reach any way to the right. */
+        bounds.size.width += bounds.origin.x > wanted.origin.x ? bounds.origin.x - wanted.origin.x : 0;
+        bounds.origin.x = MIN(bounds.origin.x, wanted.origin.x);
+        is_free &= !graphene_rect_intersection(&bounds, &wanted, NULL);
+    }
+    return is_free ? wanted.origin
+                   : GRAPHENE_POINT_INIT(all.origin.x, all.origin.y + all.size.height + TOOLBAR_ROOM);
 }
 
 GtkWidget *rf_canvas_toolbar(RfCanvas *self)
@@ -314,6 +357,11 @@ static void rf_canvas_class_init(RfCanvasClass *class)
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/canvas.ui");
     gtk_widget_class_bind_template_child(widget_class, RfCanvas, toolbar);
+    gtk_widget_class_bind_template_child(widget_class, RfCanvas, open_button);
+    gtk_widget_class_bind_template_child(widget_class, RfCanvas, sample_button);
+    gtk_widget_class_bind_template_child(widget_class, RfCanvas, persist_button);
+    gtk_widget_class_bind_template_child(widget_class, RfCanvas, build_button);
+    gtk_widget_class_bind_template_child(widget_class, RfCanvas, extract_button);
     gtk_widget_class_bind_template_child(widget_class, RfCanvas, next_button);
     gtk_widget_class_bind_template_child(widget_class, RfCanvas, insert_button);
     gtk_widget_class_bind_template_child(widget_class, RfCanvas, controls);

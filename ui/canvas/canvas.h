@@ -16,5 +16,8 @@ void rf_canvas_set_session(RfCanvas *self, RfSession *session);
 void rf_canvas_zoom(RfCanvas *self, double factor);
 /* Brings the steps into view as soon as the canvas has a size: all, or as many as stay `readable`. */
 void rf_canvas_fit(RfCanvas *self, gboolean readable);
+/* Where steps can be pasted, in the flow's coordinates: at the pointer if that is over nothing, or else under
+ * all the steps. */
+graphene_point_t rf_canvas_free_place(RfCanvas *self);
 /* The buttons over the selected step or link. */
 GtkWidget *rf_canvas_toolbar(RfCanvas *self);

@@ -21,6 +21,10 @@ struct _RfStepCard {
     GtkLabel *title;
     GtkLabel *summary;
     GtkWidget *badge;
+    GtkWidget *pills;
+    GtkWidget *mode;
+    GtkWidget *sample;
+    GtkWidget *result;
     RfStep *step;
     GArray *dots;
     char *shape; /* what the dots were made for */
@@ -124,6 +128,14 @@ void rf_step_card_set_problem(RfStepCard *self, const char *problem)
     gtk_widget_set_tooltip_text(self->badge, text);
 }
 
+void rf_step_card_mark(RfStepCard *self, RfMark mark, const char *text, const char *tone, const char *tooltip)
+{
+    GtkWidget *pills[] = {
+        [RF_MARK_MODE] = self->mode, [RF_MARK_SAMPLE] = self->sample, [RF_MARK_RESULT] = self->result};
+    rf_pill_show(pills[mark], text, tone);
+    gtk_widget_set_tooltip_text(pills[mark], tooltip);
+}
+
 void rf_step_card_set_selected(RfStepCard *self, gboolean selected)
 {
     rf_widget_set_class(self, "selected", selected);
@@ -148,6 +160,7 @@ static void rf_step_card_size_allocate(GtkWidget *widget, int width, int height,
 {
     RfStepCard *self = RF_STEP_CARD(widget);
     place(self->body, 0, 0, width, height);
+    place(self->pills, 0, height + 5, 0, 0);
     place(self->badge, width - BADGE_SIZE + 6, -7, BADGE_SIZE, BADGE_SIZE);
     for (guint i = 0; i < self->dots->len; i++) {
         const Dot *dot = &g_array_index(self->dots, Dot, i);
@@ -181,6 +194,10 @@ static void rf_step_card_class_init(RfStepCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, title);
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, summary);
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, badge);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, pills);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, mode);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, sample);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, result);
 }
 
 static void rf_step_card_init(RfStepCard *self)

@@ -19,6 +19,16 @@ RfStep *rf_step_card_step(RfStepCard *self);
 void rf_step_card_update(RfStepCard *self);
 /* NULL for none. */
 void rf_step_card_set_problem(RfStepCard *self, const char *problem);
+/* The words under a card. */
+typedef enum {
+    RF_MARK_MODE,
+    RF_MARK_SAMPLE,
+    RF_MARK_RESULT,
+} RfMark;
+
+/* `text` is NULL for none; `tone` is as for rf_pill_show(). */
+void rf_step_card_mark(RfStepCard *self, RfMark mark, const char *text, const char *tone,
+                       const char *tooltip);
 void rf_step_card_set_selected(RfStepCard *self, gboolean selected);
 
 /* The middle of a dot, from the top left corner of the card. */

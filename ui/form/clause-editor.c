@@ -10,6 +10,7 @@ struct _RfClauseEditor {
     RfInput *phrase;
     RfInput *value;
     RfSession *session;
+    RfSide side;
     const RfPhrase *phrases;
     RfClause clause;
 };
@@ -20,7 +21,7 @@ static guint changed_signal;
 
 static const RfField *find_field(RfClauseEditor *self)
 {
-    return rf_cells_field(rf_session_table(self->session, RF_SIDE_FIRST), self->clause.column, NULL);
+    return rf_cells_field(rf_session_table(self->session, self->side), self->clause.column, NULL);
 }
 
 /* One formula has several wordings: numbers are "more than", and dates "after". */
@@ -82,7 +83,12 @@ static void fill_values(RfClauseEditor *self, RfPicker *picker)
         g_autofree char *spelled = g_strconcat("$", name->data, NULL);
         rf_picker_add(picker, &(RfPickerItem){spelled, spelled, "parameter"});
     }
-    rf_picker_add_values(picker, rf_session_table(self->session, RF_SIDE_FIRST), self->clause.column);
+    static const char *const days[] = {"7", "30", "90", "365"};
+    gboolean counts_days = rf_phrase_takes_days(self->clause.phrase);
+    for (guint i = 0; counts_days && i < G_N_ELEMENTS(days); i++)
+        rf_picker_add(picker, &(RfPickerItem){days[i], days[i], "days"});
+    if (!counts_days)
+        rf_picker_add_values(picker, rf_session_table(self->session, self->side), self->clause.column);
 }
 
 static void rf_clause_editor_finalize(GObject *object)
@@ -106,14 +112,21 @@ static void rf_clause_editor_init(RfClauseEditor *self)
 
 GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session)
 {
+    return rf_clause_editor_new_for_side(phrases, clause, session, RF_SIDE_FIRST);
+}
+
+GtkWidget *rf_clause_editor_new_for_side(const RfPhrase *phrases, RfClause *clause, RfSession *session,
+                                         RfSide side)
+{
     RfClauseEditor *self = g_object_new(RF_TYPE_CLAUSE_EDITOR, NULL);
     gboolean compares = phrases == rf_comparisons;
     self->session = session;
+    self->side = side;
     self->phrases = phrases;
     self->clause =
         (RfClause){clause->phrase, g_steal_pointer(&clause->column), g_steal_pointer(&clause->literal)};
 
-    self->column = rf_pick_input_new_for_column("Column", "Column", session, RF_SIDE_FIRST);
+    self->column = rf_pick_input_new_for_column("Column", "Column", session, self->side);
     self->phrase = rf_pick_input_new(compares ? "Comparison" : "Total", "");
     self->value = rf_text_input_new("Value", "Value");
     gtk_grid_attach(GTK_GRID(self), GTK_WIDGET(self->column), compares ? 0 : 1, 0, compares ? 2 : 1, 1);

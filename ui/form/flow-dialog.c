@@ -24,12 +24,28 @@ static void rf_flow_dialog_init(RfFlowDialog *self)
     gtk_widget_init_template(GTK_WIDGET(self));
 }
 
-void rf_flow_dialog_show(GtkWindow *parent, RfSession *session)
+static void show(GtkWindow *parent, RfSession *session, gboolean for_runs)
 {
     RfFlowDialog *self = g_object_new(RF_TYPE_FLOW_DIALOG, "transient-for", parent, NULL);
-    gtk_box_append(self->general, rf_setting_row_new(session, NULL, &rf_name_setting));
+    gtk_window_set_title(GTK_WINDOW(self), for_runs ? "Run Settings" : "Flow Settings");
+    if (!for_runs)
+        gtk_box_append(self->general, rf_setting_row_new(session, NULL, &rf_name_setting));
     gtk_box_append(self->general, rf_setting_row_new(session, NULL, &rf_parameters_setting));
-    for (const RfSetting *setting = rf_flow_settings(); setting->name; setting++)
-        gtk_box_append(self->settings, rf_setting_row_new(session, NULL, setting));
+    for (const RfSetting *setting = rf_flow_settings(); setting->name; setting++) {
+        gboolean for_previews = g_str_equal(setting->name, "sample_size");
+        if (!for_previews || !for_runs)
+            gtk_box_append(for_previews ? self->general : self->settings,
+                           rf_setting_row_new(session, NULL, setting));
+    }
     gtk_window_present(GTK_WINDOW(self));
+}
+
+void rf_flow_dialog_show(GtkWindow *parent, RfSession *session)
+{
+    show(parent, session, FALSE);
+}
+
+void rf_flow_dialog_show_for_runs(GtkWindow *parent, RfSession *session)
+{
+    show(parent, session, TRUE);
 }

@@ -8,3 +8,5 @@
 G_DECLARE_FINAL_TYPE(RfFlowDialog, rf_flow_dialog, RF, FLOW_DIALOG, AdwWindow)
 
 void rf_flow_dialog_show(GtkWindow *parent, RfSession *session);
+/* Only what a run depends on. */
+void rf_flow_dialog_show_for_runs(GtkWindow *parent, RfSession *session);

@@ -2,6 +2,7 @@
 
 #include "grid/grid.h"
 #include "model/matches.h"
+#include "model/sample-wording.h"
 #include "model/wording.h"
 
 /* A spinner for less would only flicker. */
@@ -17,6 +18,8 @@ struct _RfDataPanel {
     AdwStatusPage *status;
     GtkLabel *footer;
     GtkWidget *spinner;
+    GtkWidget *partial;
+    GtkWidget *recompute;
 
     RfSession *session;
     RfPreview *shown;
@@ -40,21 +43,15 @@ static void show_status(RfDataPanel *self, const char *title, const char *descri
 
 static void show_table(RfDataPanel *self, const RfPreview *preview, RfTable *table)
 {
-    g_autofree char *rows = rf_word_count(table->n_rows, "row");
-    g_autofree char *columns = rf_word_count(rf_schema_length(table->schema), "column");
-    g_autofree char *size = rf_word_bytes(preview->sample_bytes);
-    g_autofree char *scope =
-        preview->whole ? g_strdup("All the data") : g_strconcat("From the first ", size, NULL);
-    g_autofree char *footer =
-        g_strdup_printf("%s%s: %s%s · %s", scope, preview->error ? ", before this step" : "",
-                        table->cut ? "the first " : "", rows, columns);
+    g_autofree char *footer = rf_word_shown_rows(preview, table);
     gtk_label_set_text(self->footer, footer);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->footer), footer);
     rf_grid_set_table(self->grid, table);
     gtk_stack_set_visible_child_name(self->pages, "grid");
 }
 
 /* The step's own error is in its form; here is why the rows are not its result. */
-static char *explain(RfDataPanel *self, const RfPreview *preview, RfStep **culprit)
+static char *explain(RfDataPanel *self, const RfPreview *preview, const char **culprit)
 {
     if (!preview->error) {
         GString *text = g_string_new(NULL);
@@ -63,10 +60,12 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, RfStep **culpr
         return g_string_free(text, FALSE);
     }
     if (preview->failed_step && !g_str_equal(preview->failed_step, preview->step))
-        *culprit = rf_flow_find(rf_session_flow(self->session), preview->failed_step);
+        *culprit = preview->failed_step;
     if (*culprit) {
+        RfStep *step = rf_session_find(self->session, *culprit);
         g_autofree char *problem = rf_word_problem(preview->error);
-        return g_strdup_printf("The earlier step “%s” needs attention: %s", rf_step_title(*culprit), problem);
+        return g_strdup_printf("The earlier step “%s” needs attention: %s",
+                               step ? rf_step_title(step) : *culprit, problem);
     }
     gboolean has_input = preview->n_inputs && preview->inputs[0];
     return g_strdup(
@@ -76,7 +75,7 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, RfStep **culpr
 
 static void show_banner(RfDataPanel *self, const RfPreview *preview)
 {
-    RfStep *culprit = NULL;
+    const char *culprit = NULL;
     g_autofree char *text = explain(self, preview, &culprit);
     rf_label_show(self->banner_text, text);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->banner_text), gtk_label_get_text(self->banner_text));
@@ -84,13 +83,15 @@ static void show_banner(RfDataPanel *self, const RfPreview *preview)
     rf_widget_set_class(self->banner, "mild", preview->error && !culprit);
     gtk_widget_set_visible(self->banner_button, culprit != NULL);
     if (culprit)
-        gtk_actionable_set_action_target(GTK_ACTIONABLE(self->banner_button), "s", rf_step_id(culprit));
+        gtk_actionable_set_action_target(GTK_ACTIONABLE(self->banner_button), "s", culprit);
 }
 
 static RfTable *find_table(RfDataPanel *self, const RfPreview *preview, guint port)
 {
     if (preview->error)
         return preview->n_inputs ? rf_ref(preview->inputs[0]) : NULL;
+    if (port == RF_PORT_MATCHED && (preview->at_sample || !preview->ports[RF_PORT_EXTRA]))
+        return NULL;
     if (port == RF_PORT_MATCHED)
         return rf_matches_rows(rf_session_step(self->session), preview->inputs[0],
                                preview->ports[RF_PORT_EXTRA]);
@@ -143,6 +144,8 @@ static void update(RfDataPanel *self)
     }
 
     RfPreview *preview = rf_session_preview(self->session);
+    gtk_widget_set_visible(self->partial, preview && preview->partial);
+    gtk_widget_set_visible(self->recompute, preview && preview->is_volatile);
     if (!rf_session_step(self->session)) {
         g_clear_pointer(&self->shown, rf_unref);
         gtk_widget_set_visible(self->banner, FALSE);
@@ -185,6 +188,8 @@ static void rf_data_panel_class_init(RfDataPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, status);
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, footer);
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, spinner);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, partial);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, recompute);
 }
 
 /* The bars always keep their room: GTK 4.8 misdraws a frame when one that takes room comes or goes. */

@@ -18,6 +18,7 @@ const RfPhrase rf_comparisons[] = {
     {"is from", "%c >= %v", DATES | TEXT},
     {"is before", "%c < %v", DATES | TEXT},
     {"is up to", "%c <= %v", DATES | TEXT},
+    {"is in the last N days", "date_diff('day', %c, today()) between 0 and %n - 1", DATES},
     {"contains", "contains(%c, %t)", TEXT},
     {"does not contain", "not contains(%c || '', %t)", TEXT},
     {"starts with", "starts_with(%c, %t)", TEXT},
@@ -62,7 +63,12 @@ gboolean rf_phrase_takes_column(const RfPhrase *phrase)
 
 gboolean rf_phrase_takes_value(const RfPhrase *phrase)
 {
-    return strstr(phrase->pattern, "%v") || strstr(phrase->pattern, "%t");
+    return strstr(phrase->pattern, "%v") || strstr(phrase->pattern, "%t") || rf_phrase_takes_days(phrase);
+}
+
+gboolean rf_phrase_takes_days(const RfPhrase *phrase)
+{
+    return strstr(phrase->pattern, "%n") != NULL;
 }
 
 gboolean rf_phrase_suits(const RfPhrase *phrase, RfType type)
@@ -94,6 +100,8 @@ void rf_clause_set_value(RfClause *clause, const char *value, RfType type, gbool
     g_clear_pointer(&clause->literal, g_free);
     if (is_parameter)
         clause->literal = g_strdup(value);
+    else if (*value && rf_phrase_takes_days(clause->phrase))
+        clause->literal = spell(value, RF_TYPE_NUMBER);
     else if (*value)
         clause->literal = spell(value, strstr(clause->phrase->pattern, "%t") ? RF_TYPE_TEXT : type);
 }

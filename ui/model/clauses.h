@@ -7,9 +7,10 @@
 
 typedef struct {
     const char *label;
-    const char *pattern; /* the formula, with %c for the column and %v or %t (always text) for the value */
-    guint types;         /* a bit for each RfType that it suits */
-    const char *prefix;  /* of the name of a total's column */
+    const char
+        *pattern;       /* the formula, with %c for the column and %v, %t (text) or %n (days) for the value */
+    guint types;        /* a bit for each RfType that it suits */
+    const char *prefix; /* of the name of a total's column */
 } RfPhrase;
 
 /* Each ends with {NULL}. */
@@ -19,6 +20,7 @@ extern const RfPhrase rf_window_totals[];
 
 gboolean rf_phrase_takes_column(const RfPhrase *phrase);
 gboolean rf_phrase_takes_value(const RfPhrase *phrase);
+gboolean rf_phrase_takes_days(const RfPhrase *phrase);
 gboolean rf_phrase_suits(const RfPhrase *phrase, RfType type);
 
 typedef struct {

@@ -245,3 +245,13 @@ RfStep *rf_graph_duplicate(RfFlow *flow, RfStep *step)
     rf_flow_end_edit(flow);
     return copy;
 }
+
+gboolean rf_graph_is_source(RfStep *step)
+{
+    return !rf_step_type(step)->n_inputs && !(rf_step_type(step)->flags & RF_STEP_TRANSPARENT);
+}
+
+gboolean rf_graph_is_subflow(RfStep *step)
+{
+    return rf_graph_find_setting(rf_step_type(step), RF_SETTING_FLOW_PATH) != NULL;
+}

@@ -19,6 +19,9 @@ GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step);
 int rf_graph_step_height(RfStep *step);
 /* The type's first setting of this kind, or NULL. */
 const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind);
+/* Whether it brings rows into the flow from outside. */
+gboolean rf_graph_is_source(RfStep *step);
+gboolean rf_graph_is_subflow(RfStep *step);
 /* The type that reads a data file. */
 const RfStepType *rf_graph_reader(void);
 

@@ -18,7 +18,7 @@ static void ask_next(RfSession *self)
             return;
         }
     }
-    if (self->preview && self->preview->partial && !self->completed) {
+    if (self->preview && (self->preview->partial || self->preview->unchecked) && !self->completed) {
         self->completing = TRUE;
         self->next_to_count = 0;
         ask(self, self->step);
@@ -55,15 +55,18 @@ static void ask(RfSession *self, RfStep *step)
 {
     RfSession *root = rf_session_root(self);
     g_autofree char *id = step ? rf_session_dup_id(self, step) : NULL;
+    /* The matched rows are found from the input and the unmatched ones. */
+    guint port = self->port == RF_PORT_MATCHED ? RF_PORT_EXTRA : self->port;
     RfPreviewRequest request = {
         .flow = root->flow,
         .edited = self->outer ? self->flow : NULL,
         .step = id,
-        .port = step == self->step && self->port != RF_PORT_MATCHED ? self->port : RF_PORT_MAIN,
+        .port = step == self->step ? port : RF_PORT_MAIN,
         .store = root->store,
         .sample = root->picked,
         .trusted = root->trusted,
         .complete = self->completing,
+        .lazy = !self->completing,
         .refresh = self->recompute,
     };
     rf_previewer_request_async(self->previewer, &request, self->cancellable, on_preview,
@@ -127,7 +130,9 @@ RfTable *rf_session_table(RfSession *self, RfSide side)
     RfPreview *preview = rf_session_preview(self);
     if (!preview)
         return NULL;
-    if (side == RF_SIDE_OWN)
+    if (side == RF_SIDE_SHOWN && self->port < preview->n_ports)
+        return preview->ports[self->port];
+    if (side == RF_SIDE_OWN || side == RF_SIDE_SHOWN)
         return preview->n_ports ? preview->ports[RF_PORT_MAIN] : NULL;
     return side < preview->n_inputs ? preview->inputs[side] : NULL;
 }

@@ -12,7 +12,8 @@ struct _RfSession {
     guint link_input;
 
     RfSession *outer; /* of the outermost flow, if this is a sub-flow opened from it */
-    char *prefix;     /* "outer/" then, and otherwise empty */
+    char *subflow_id;
+    char *prefix; /* "outer/" then, and otherwise empty */
     RfWorkspace *workspace;
     RfSampleStore *store;
     char *store_path; /* the flow file that `store` is for */
@@ -30,6 +31,7 @@ struct _RfSession {
     gboolean recompute;
     gboolean typing;
 
+    GFileMonitor *monitor; /* of the samples, which commands can add to */
     char *picked;
     GPtrArray *samplings;
 
@@ -37,14 +39,15 @@ struct _RfSession {
     GCancellable *run_cancellable;
     RfRun *last_run;
     const RfRunRecord *record;
+    gboolean record_is_current; /* no edit since that run began can have changed a count */
+    GPtrArray *history;
 };
 
-/* The session of the outermost flow, which holds the workspace, the samples and the trust. */
-RfSession *rf_session_root(RfSession *self);
 void rf_session_stop_previewing(RfSession *self);
 /* Gives the samples to the flow's file, if that is another than before. */
 void rf_session_follow_file(RfSession *self);
 void rf_session_open_store(RfSession *self);
+void rf_session_forget_runs(RfSession *self);
 
 /* Around work in the background, which has unfinished files to clear away even if its window has closed. */
 void rf_session_hold(void);

@@ -47,6 +47,29 @@ static void change_store(RfSession *self, const char *id, const char *text)
     g_task_run_in_thread(task, make_change);
 }
 
+static void on_store_changed(RfSession *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+    /* A finished sample gets its name last. The session's own are shown when their jobs end. */
+    gboolean settled = event == G_FILE_MONITOR_EVENT_RENAMED || event == G_FILE_MONITOR_EVENT_MOVED_IN ||
+                       event == G_FILE_MONITOR_EVENT_CREATED;
+    if (settled && !self->samplings->len)
+        rf_session_refresh(self);
+}
+
+static void watch_store(RfSession *self)
+{
+    g_clear_object(&self->monitor);
+    if (self->outer || !self->store_path)
+        return;
+    g_autofree char *key = rf_workspace_key(self->store_path, "");
+    g_autofree char *path = rf_workspace_path(self->workspace, "samples", key);
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    self->monitor = g_file_monitor_directory(folder, G_FILE_MONITOR_WATCH_MOVES, NULL, NULL);
+    if (self->monitor)
+        g_signal_connect_object(self->monitor, "changed", G_CALLBACK(on_store_changed), self,
+                                G_CONNECT_SWAPPED);
+}
+
 void rf_session_open_store(RfSession *self)
 {
     rf_unref(self->store);
@@ -54,6 +77,7 @@ void rf_session_open_store(RfSession *self)
     g_clear_pointer(&self->picked, g_free);
     self->store_path = g_strdup(rf_flow_path(self->flow));
     self->store = rf_sample_store_new(self->workspace, self->store_path);
+    watch_store(self);
 }
 
 void rf_session_follow_file(RfSession *self)
@@ -64,6 +88,7 @@ void rf_session_follow_file(RfSession *self)
     g_free(self->store_path);
     self->store_path = g_strdup(path);
     change_store(self, NULL, path);
+    watch_store(self);
 }
 
 RfSampleStore *rf_session_sample_store(RfSession *self)

@@ -74,8 +74,10 @@ static void mend_selection(RfSession *self)
 
 static void on_flow_changed(RfSession *self, RfChange change)
 {
-    if (change & RF_CHANGE_ROWS)
+    if (change & RF_CHANGE_ROWS) {
+        self->record_is_current = FALSE;
         mend_selection(self);
+    }
     rf_session_follow_file(self);
     g_signal_emit_by_name(self, "edited");
     if (change & RF_CHANGE_ROWS)
@@ -91,6 +93,7 @@ void rf_session_set_flow(RfSession *self, RfFlow *flow)
     g_clear_pointer(&self->overview, rf_unref);
     self->trusted = FALSE;
     rf_session_open_store(self);
+    rf_session_forget_runs(self);
     g_signal_connect_object(flow, "changed", G_CALLBACK(on_flow_changed), self, G_CONNECT_SWAPPED);
     on_flow_changed(self, RF_CHANGE_ROWS);
 }
@@ -111,6 +114,7 @@ void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, con
 {
     self->outer = g_object_ref(outer);
     g_free(self->prefix);
+    self->subflow_id = g_strdup(id);
     self->prefix = g_strconcat(id, "/", NULL);
     g_signal_connect_object(outer, "previewed", G_CALLBACK(on_outer_previewed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(outer, "sampling", G_CALLBACK(on_outer_sampling), self, G_CONNECT_SWAPPED);
@@ -125,6 +129,11 @@ RfSession *rf_session_outer(RfSession *self)
 RfSession *rf_session_root(RfSession *self)
 {
     return self->outer ? self->outer : self;
+}
+
+const char *rf_session_subflow_id(RfSession *self)
+{
+    return self->subflow_id;
 }
 
 char *rf_session_dup_id(RfSession *self, RfStep *step)
@@ -157,6 +166,7 @@ void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace)
     g_autoptr(RfWorkspace) before = root->workspace;
     root->workspace = rf_ref(workspace);
     rf_session_open_store(root);
+    rf_session_forget_runs(root);
     g_signal_emit_by_name(root, "moved");
     if (self != root)
         g_signal_emit_by_name(self, "moved");
@@ -232,6 +242,9 @@ static void rf_session_finalize(GObject *object)
     g_clear_object(&self->outer);
     g_clear_object(&self->last_run);
     g_free(self->prefix);
+    g_free(self->subflow_id);
+    g_clear_pointer(&self->history, g_ptr_array_unref);
+    g_clear_object(&self->monitor);
     g_free(self->store_path);
     g_free(self->picked);
     rf_unref(self->store);
@@ -246,8 +259,8 @@ static void rf_session_finalize(GObject *object)
 
 static void rf_session_class_init(RfSessionClass *class)
 {
-    static const char *const plain[] = {"edited", "selected", "previewed", "counted",
-                                        "moved",  "sampling", "running",   "ran"};
+    static const char *const plain[] = {"edited",   "selected", "previewed", "counted", "moved",
+                                        "sampling", "running",  "recalled",  "ran"};
     static const char *const with_text[] = {"told", "wanted"};
     G_OBJECT_CLASS(class)->finalize = rf_session_finalize;
     for (guint i = 0; i < G_N_ELEMENTS(plain); i++)

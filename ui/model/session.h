@@ -17,6 +17,7 @@
  *   "sampling"   a sample was begun or has ended, or is further on
  *   "running"    a run was begun or is further on
  *   "ran"        a run has ended
+ *   "recalled"   the list of earlier runs has changed
  *
  * and two with a string:
  *
@@ -33,6 +34,7 @@ typedef enum {
     RF_SIDE_FIRST,
     RF_SIDE_SECOND,
     RF_SIDE_OWN,
+    RF_SIDE_SHOWN, /* its own at the selected port */
 } RfSide;
 
 RfSession *rf_session_new(void);
@@ -90,6 +92,10 @@ void rf_session_set_trusted(RfSession *self, gboolean trusted);
 void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id);
 /* The outermost flow's session; NULL unless this is a sub-flow's. */
 RfSession *rf_session_outer(RfSession *self);
+/* That, or else this one. */
+RfSession *rf_session_root(RfSession *self);
+/* The id that it was opened with; NULL likewise. */
+const char *rf_session_subflow_id(RfSession *self);
 /* A step's id as previews, samples and runs have it: "outer/inner" in a sub-flow. */
 char *rf_session_dup_id(RfSession *self, RfStep *step);
 /* The step of this flow that has such an id, or NULL. */
@@ -131,6 +137,13 @@ gboolean rf_session_is_stopping(RfSession *self);
 /* The last that has ended, for its report, and its record; NULL until there is one. */
 RfRun *rf_session_last_run(RfSession *self);
 const RfRunRecord *rf_session_record(RfSession *self);
+/* The rows that have left a port in the run that is under way, or in the last one until the flow is edited.
+ */
+gboolean rf_session_run_count(RfSession *self, RfStep *step, guint port, guint64 *rows);
+/* Of RfRunRecord, newest first: this session's runs, and those that have been recalled. */
+const GPtrArray *rf_session_history(RfSession *self);
+/* Reads the runs that the workspace has of the flow, in the background. */
+void rf_session_recall_runs(RfSession *self);
 
 /* Cancels all work in the background. */
 void rf_session_stop(RfSession *self);

@@ -1,0 +1,97 @@
+#include "canvas/canvas-private.h"
+#include "model/sample-wording.h"
+
+static gboolean has_mode(RfStep *step, const char *mode)
+{
+    return g_strcmp0(rf_step_get_text(step, "mode"), mode) == 0;
+}
+
+static void mark_mode(RfStepCard *card, RfStep *step, const RfLinkedStep *linked)
+{
+    gboolean disabled = has_mode(step, "disabled");
+    gboolean run_only = has_mode(step, "run-only");
+    rf_widget_set_class(card, "off", disabled || run_only);
+    rf_widget_set_class(card, "dimmed", disabled || (linked && linked->presence == RF_DISABLED));
+    rf_step_card_mark(card, RF_MARK_MODE,
+                      disabled   ? "disabled"
+                      : run_only ? "runs only"
+                                 : NULL,
+                      "plain", disabled ? "It is skipped, and so is all after it" : "Previews pass over it");
+}
+
+/* Of a step's samples, the one that is in use, or else the newest that could be, or else the newest. */
+static const RfSample *find_sample(const RfPreview *overview, const RfPreview *preview, const char *id,
+                                   guint *count)
+{
+    for (guint i = 0; i < overview->samples->len; i++)
+        *count += g_str_equal(((const RfSample *)overview->samples->pdata[i])->step, id);
+    for (guint i = 0; preview && i < preview->used->len; i++)
+        if (g_str_equal(((const RfSample *)preview->used->pdata[i])->step, id))
+            return preview->used->pdata[i];
+
+    const RfSample *best = NULL;
+    for (guint i = 0; i < overview->samples->len; i++) {
+        const RfSample *sample = overview->samples->pdata[i];
+        if (g_str_equal(sample->step, id) &&
+            (!best || (best->state == RF_SAMPLE_INVALID && sample->state != RF_SAMPLE_INVALID)))
+            best = sample;
+    }
+    return best;
+}
+
+static void mark_sample(RfCanvas *self, RfStepCard *card, const char *id)
+{
+    static const char *const tones[] = {
+        [RF_SAMPLE_VALID] = "accent", [RF_SAMPLE_STALE] = "warning", [RF_SAMPLE_INVALID] = "error"};
+    const RfPreview *overview = rf_session_overview(self->session);
+    guint count = 0;
+    const RfSample *sample =
+        overview ? find_sample(overview, rf_session_preview(self->session), id, &count) : NULL;
+    if (!sample) {
+        rf_step_card_mark(card, RF_MARK_SAMPLE,
+                          rf_graph_is_source(rf_step_card_step(card)) ? "initial sample" : NULL, "plain",
+                          "Previews read the start of this source");
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s sample",
+                    sample->state == RF_SAMPLE_VALID ? rf_sample_kind_info(sample->options.kind)->name
+                                                     : rf_sample_state_name(sample->state));
+    if (count > 1)
+        g_string_append_printf(text, " +%u", count - 1);
+    g_autofree char *tooltip = g_strjoin("\n", sample->name, sample->reason, NULL);
+    rf_step_card_mark(card, RF_MARK_SAMPLE, text->str, tones[sample->state], tooltip);
+}
+
+static void mark_result(RfStepCard *card, const RfStepFacts *facts)
+{
+    static const char *const tones[] = {
+        [RF_RESULT_NOT_BUILT] = "plain", [RF_RESULT_STALE] = "warning", [RF_RESULT_FRESH] = "success"};
+    if (!facts || !facts->persisted) {
+        rf_step_card_mark(card, RF_MARK_RESULT, NULL, "plain", NULL);
+        return;
+    }
+    const RfResultStatus *status = &facts->result;
+    g_autofree char *text = g_strconcat(
+        "persisted · ", status->needs_max_age ? "for how long?" : rf_word_result_state(status), NULL);
+    g_autofree char *tooltip = rf_word_result(status);
+    rf_step_card_mark(card, RF_MARK_RESULT, text, status->needs_max_age ? "warning" : tones[status->state],
+                      tooltip);
+}
+
+void rf_canvas_mark_steps(RfCanvas *self)
+{
+    const RfPreview *overview = rf_session_overview(self->session);
+    GHashTableIter iter;
+    gpointer step, card;
+    g_hash_table_iter_init(&iter, self->cards);
+    while (g_hash_table_iter_next(&iter, &step, &card)) {
+        g_autofree char *id = rf_session_dup_id(self->session, step);
+        const RfStepFacts *facts = rf_session_facts(self->session, step);
+        rf_step_card_set_problem(card, rf_session_problem(self->session, step));
+        mark_mode(card, step, facts ? &overview->links->steps[facts - overview->facts] : NULL);
+        mark_sample(self, card, id);
+        mark_result(card, facts);
+    }
+    rf_canvas_redraw(self);
+}
