@@ -137,7 +137,7 @@ static const char *unescape(const char *at, RfBuffer *to)
         rf_buffer_append(to, at, (gsize)(special - at));
         if (*special != '\\')
             return special;
-        const char *letter = memchr(letters, special[1], strlen(letters));
+        const char *letter = strchr(letters, special[1]);
         rf_buffer_append(to, letter ? &"\b\f\n\r\t\v"[letter - letters] : special + 1, 1);
         at = special + 2;
     }

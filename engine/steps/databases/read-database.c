@@ -33,6 +33,7 @@ static void clear(RfOperator *op)
 
 static const RfTableColumn *column_at(const Reader *self, guint index)
 {
+    g_assert(self->relation.columns);
     return &g_array_index(self->relation.columns, RfTableColumn, index);
 }
 

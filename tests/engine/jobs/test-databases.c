@@ -6,9 +6,19 @@
 #include "jobs/databases.h"
 #include "jobs/trust.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
+static char *root;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
 static char *write_file(const char *name, const char *text)
 {
-    char *path = g_build_filename(g_get_user_data_dir(), name, NULL);
+    char *path = g_build_filename(root, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *contents = g_strdelimit(g_strdup(text), "'", '"');
     g_assert_cmpint(g_mkdir_with_parents(folder, 0700), ==, 0);
@@ -40,7 +50,7 @@ static void assert_asks(RfWorkspace *workspace, RfFlow *flow, const char *expect
 
 static void test_trust_follows_what_would_run(void)
 {
-    g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "workspace", NULL);
+    g_autofree char *folder = g_build_filename(root, "workspace", NULL);
     g_autoptr(RfWorkspace) workspace = rf_workspace_new(folder);
     g_free(write_file("inner.riffle", INNER("postgresql://me:secret@/a")));
     g_free(write_file("clean.py", "one"));
@@ -127,10 +137,13 @@ static void test_floats_read_back(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
+    root = g_dir_make_tmp("riffle-XXXXXX", NULL);
     g_test_add_func("/databases/trust", test_trust_follows_what_would_run);
     g_test_add_func("/databases/tables", test_tables_are_found_after_saving_elsewhere);
     g_test_add_func("/databases/passwords", test_passwords_are_split_off);
     g_test_add_func("/databases/floats", test_floats_read_back);
-    return g_test_run();
+    int status = g_test_run();
+    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return status;
 }
