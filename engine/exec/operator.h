@@ -71,6 +71,8 @@ typedef struct {
     /* Emits chunk rf_task_chunk(), or simply the next rows, taken in turn. It may be called again after
      * RF_PRODUCE_DONE. */
     RfProduce (*produce)(RfOperator *self, RfTask *task, GError **error);
+    /* On outputs, before any commits: the part of landing that can still fail, and that `clear` undoes. */
+    gboolean (*prepare)(RfOperator *self, GError **error);
     gboolean (*commit)(RfOperator *self, GError **error);
     void (*clear)(RfOperator *self);
 } RfOperatorClass;

@@ -166,11 +166,29 @@ static gboolean run_next_stage(RfPlan *self)
     return TRUE;
 }
 
+static void prepare_outputs(RfPlan *self)
+{
+    for (guint i = 0; i < self->n_steps && !must_stop(self); i++) {
+        RfOperator *op = self->steps[i].op;
+        g_autoptr(GError) error = NULL;
+        if (!op || !op->class->prepare || !self->steps[i].complete || self->lost[i])
+            continue;
+        gint64 start = g_get_monotonic_time();
+        if (!op->class->prepare(op, &error))
+            rf_plan_fail_step(self, i, error->message);
+        self->record->steps[i].seconds += (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    }
+}
+
 static void commit_outputs(RfPlan *self)
 {
     rf_links_flag_descendants(self->links, self->lost);
     rf_plan_gather_sheets(self);
     rf_plan_suspend_increments(self);
+    /* One that was prepared may share a transaction with those that do land. */
+    for (guint i = 0; i < self->n_steps; i++)
+        if (self->lost[i] && self->steps[i].op && self->steps[i].op->class->prepare)
+            g_clear_pointer(&self->steps[i].op, rf_unref);
     for (guint i = 0; i < self->n_steps && !(self->failed && self->options->executor.all_or_nothing); i++) {
         RfOperator *op = self->steps[i].op;
         g_autoptr(GError) error = NULL;
@@ -193,6 +211,8 @@ static void run_stages(RfPlan *self)
     }
     while (run_next_stage(self))
         ;
+    rf_links_flag_descendants(self->links, self->lost);
+    prepare_outputs(self);
     self->record->cancelled = g_cancellable_is_cancelled(self->options->executor.cancellable);
     if (!must_stop(self))
         commit_outputs(self);

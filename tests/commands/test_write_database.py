@@ -131,3 +131,26 @@ def test_a_query_clashes_across_stages(riffle, database):
     riffle.flow(*steps, database.writer("u"), database.writer("u2", "second"))
     riffle.run()
     assert database.rows("select * from u2") == ["1"]
+
+
+def test_together_a_refused_row_holds_every_output_back(riffle, database):
+    database.execute("create table bad (n integer check (n < 0))")
+    riffle.flow(*riffle.tables(rows=["n", "1"]), writer(), database.writer("good", "good"),
+                database.writer("bad", if_exists="append"), settings={"outputs": "together"})
+    riffle.run(status=1)
+    assert not (riffle.folder / "out.csv").exists()
+    database.execute("drop table bad")
+    riffle.run()
+    assert database.rows("select * from good, bad") == ["1|1"]
+
+
+def test_an_increment_survives_a_refused_row(riffle, database):
+    database.execute("create table t (n integer); insert into t values (1);"
+                     "create table copy (n integer check (n <> 2))")
+    riffle.flow(database.reader(incremental="n"), database.writer(if_exists="append"))
+    riffle.run()
+    database.execute("insert into t values (2)")
+    riffle.run(status=1)
+    database.execute("update t set n = 3 where n = 2")
+    riffle.run()
+    assert database.rows("select * from copy") == ["1", "3"]

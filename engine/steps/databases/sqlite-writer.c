@@ -238,5 +238,6 @@ const RfOperatorClass rf_sqlite_writer_class = {.size = sizeof(Writer),
                                                 .start = start,
                                                 .push = push,
                                                 .end_input = end_input,
+                                                .prepare = prepare,
                                                 .commit = commit,
                                                 .clear = clear};
