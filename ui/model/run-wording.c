@@ -19,9 +19,8 @@ char *rf_word_run(const RfRunRecord *record)
 
 char *rf_word_step_remarks(const RfStepRecord *step)
 {
-    static const char *const statuses[] = {[RF_STATUS_SKIPPED] = "skipped",
-                                           [RF_STATUS_FAILED] = "failed",
-                                           [RF_STATUS_CACHED] = "read from its persisted result"};
+    static const char *const statuses[] = {
+        [RF_STATUS_FAILED] = "failed", [RF_STATUS_CACHED] = "read from its persisted result"};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *reason = g_strconcat("computed in full: ", step->reason, NULL);
     g_autofree char *rejected = rf_word_count(step->rejected, "rejected row");

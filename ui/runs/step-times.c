@@ -92,7 +92,7 @@ static void add_figures(Table *table, GtkWidget *line, const RfStepRecord *step,
     rf_widget_set_class(bar, "slowest", is_slowest);
     rf_widget_set_class(bar, "cached", step && step->status == RF_STATUS_CACHED);
     add_cell(table, line, bar);
-    add_figure(table, line, time ? time : "–", "numeric");
+    add_figure(table, line, time ? time : step ? "skipped" : "–", time ? "numeric" : "dim-label");
     if (!table->runs[1])
         add_figure(table, line, rows_in, "numeric");
     add_figure(table, line, rows_out, "numeric");
@@ -128,8 +128,9 @@ static void add_step(Table *table, const RfStepRecord *const steps[2], const RfS
             gtk_box_append(GTK_BOX(lines), rf_paragraph_new(remarks, "aside"));
     }
     if (table->runs[1]) {
-        g_autofree char *change =
-            steps[0] && steps[1] ? rf_word_change(steps[1]->seconds, steps[0]->seconds) : NULL;
+        g_autofree char *change = steps[0] && steps[1] && steps[0]->status != RF_STATUS_SKIPPED
+                                      ? rf_word_change(steps[1]->seconds, steps[0]->seconds)
+                                      : NULL;
         add_figure(table, line, change, "numeric");
     }
 

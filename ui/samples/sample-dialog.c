@@ -62,8 +62,8 @@ static void add_kinds(RfSampleDialog *self)
     };
     GtkCheckButton *group = NULL;
     for (RfSampleKind kind = 0; kind < RF_N_SAMPLE_KINDS; kind++) {
-        GtkWidget *text =
-            g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "margin-start", 9, NULL);
+        GtkWidget *text = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "margin-start",
+                                       9, "hexpand", TRUE, NULL);
         gtk_box_append(GTK_BOX(text), rf_label_new(titles[kind], NULL));
         gtk_box_append(GTK_BOX(text), rf_paragraph_new(rf_sample_kind_info(kind)->help, "aside"));
         GtkCheckButton *button = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", text, "group", group, NULL);

@@ -1,0 +1,61 @@
+"""The ways to run, and Run Details."""
+
+import datetime
+from pathlib import Path
+
+from driver import BUTTON
+from flows import ORDERS, expect_saved
+from harness import step, writer
+
+
+def test_a_run_on_a_sample_writes_into_the_workspace(start, riffle):
+    editor = start(riffle.flow(*riffle.tables(numbers=["n", *map(str, range(1000))]), writer()))
+    editor.expect("1,000 rows")
+    editor.click("GtkSwitch" if not list(editor.search("Run on sample", "check box")) else "Run on sample", "check box")
+    editor.pick("Share of the Rows", "50%", within=editor.application)
+    editor.click("Run", BUTTON)
+    editor.expect("The files are in the workspace")
+
+    written, = Path(riffle.environment["RIFFLE_WORKSPACE"]).rglob("*out.csv")
+    editor.expect(str(written.parent))
+    assert 400 < len(written.read_text().split()) < 600
+    assert not (riffle.folder / "out.csv").exists()
+
+
+def test_one_output_is_built_and_compared_with_an_earlier_run(start, riffle):
+    path = riffle.flow(*riffle.tables(orders=ORDERS), writer("all"), step("limit", rows=2), writer("few"))
+    riffle.run()
+    for name in ("all.csv", "few.csv"):
+        (riffle.folder / name).unlink()
+    editor = start(path)
+    editor.click("More Ways to Run")
+    editor.click("Build Only few.csv", "menu item")
+    editor.expect("Nothing was written to all.csv")
+    editor.expect("100% of the cost")
+    assert len(riffle.rows("few.csv")) == 2 and not (riffle.folder / "all.csv").exists()
+
+    compare = editor.find("Compare With", BUTTON, editor.results)
+    editor.open_list(compare)
+    editor.press("Return")
+    editor.expect(", against")
+    editor.click("all.csv", BUTTON, editor.results)
+    editor.find("Build Only This", BUTTON, editor.canvas)
+
+
+def test_a_step_is_disabled_from_its_menu(start, riffle):
+    path = riffle.flow(*riffle.tables(orders=ORDERS), step("limit", rows=2), writer())
+    editor = start(path)
+    editor.click(editor.step("First Rows"), button=3)
+    editor.click("Disabled", within=editor.canvas)
+    editor.expect("disabled", editor.step("First Rows"))
+    expect_saved(editor, path, lambda steps: steps["limit"].get("mode") == "disabled")
+
+
+def test_a_filter_keeps_the_last_days(start, riffle):
+    days = [str(datetime.date.today() - datetime.timedelta(days)) for days in (-3, 1, 3, 40)]
+    editor = start(riffle.flow(*riffle.tables(visits=["day", *days]), step("filter", where="day is null")))
+    editor.click(editor.step("Filter"))
+    editor.expect("0 rows")
+    editor.pick("Comparison", "is in the last N days")
+    editor.fill("Value", "7")
+    editor.expect("2 rows")
