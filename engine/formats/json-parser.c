@@ -174,7 +174,7 @@ static gboolean fail_near(const RfJsonParser *self, const char *at, const char *
 {
     g_autofree char *valid = g_utf8_make_valid(at, (gssize)MIN(strcspn(at, "\r\n"), 200));
     g_autofree char *shown = rf_text_quote(rf_text(valid));
-    g_autofree char *message = g_strdup_printf("%s at %s", fault, shown);
+    g_autofree char *message = *valid ? g_strdup_printf("%s at %s", fault, shown) : g_strdup(fault);
     return fail_at(self, at, RF_ERROR_DATA, message, error);
 }
 
@@ -211,6 +211,14 @@ static gboolean check_surrogates(const RfJsonParser *self, const char *at, const
     return TRUE;
 }
 
+/* The start of the word that yajl stopped in, or after. */
+static const char *find_word(const char *start, const char *at)
+{
+    while (at > start && !strchr(" \t\r\n,:[{", at[-1]))
+        at--;
+    return at;
+}
+
 static const char *parse_with_yajl(RfJsonParser *self, const char *at, GError **error)
 {
     static const yajl_callbacks callbacks = {NULL,          on_boolean, NULL,        NULL,
@@ -231,7 +239,9 @@ static const char *parse_with_yajl(RfJsonParser *self, const char *at, GError **
         g_autofree char *trimmed = g_strchomp(g_strdup(words ? words + 2 : (char *)reason));
         g_autofree char *message = g_strdup_printf("this is not valid JSON: %s", trimmed);
         yajl_free_error(walk.handle, reason);
-        fail_at(self, end, RF_ERROR_DATA, message, error);
+        if (g_str_has_suffix(message, "."))
+            message[strlen(message) - 1] = '\0';
+        fail_near(self, find_word(at, end), message, error);
     }
     yajl_free(walk.handle);
     self->line_ends = rf_json_count_lines(at, (gsize)(end - at));
@@ -272,7 +282,7 @@ static gboolean parse_rows(RfJsonParser *self, GError **error)
     gboolean closed = block->in_array && block->first && *at == ']';
     while (at < self->end && !closed) {
         if (*at != '{')
-            return fail_near(self, at, "each row must be an object, {…}, but there is none", error);
+            return fail_near(self, at, "an object, {…}, is expected for the next row", error);
         if (!(at = parse_row(self, at, &line, error)))
             return FALSE;
         at = skip_spaces(at, &line);

@@ -149,6 +149,8 @@ static void name_columns(RfSheetLayout *layout, RfSheetTable *table, const RfShe
 {
     const GArray *merges = rf_sheet_reader_merges(table->reader);
     g_auto(Head) head = read_head(table, find_extent(table, choice->range), MAX(layout->header_rows, 1));
+    for (guint column = 0; column < head.width; column++)
+        head.cells[column] = rf_text_trim(head.cells[column]);
     for (guint i = 0; layout->header_rows == 1 && i < merges->len; i++) {
         const RfRange *merge = &g_array_index(merges, RfRange, i);
         for (guint column = merge->left + 1 - head.left;

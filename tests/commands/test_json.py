@@ -57,7 +57,7 @@ GOOD = '{"a": 1}\n'
     (GOOD * 50000 + '{"a": 01}\n' + GOOD, ["line 50001"]), (GOOD + '{"a": 1\n' + GOOD, ["line 3"]),
     (GOOD + '{"a": "x', ["line 2", "cut off"]), ("[" + GOOD, ["never closed"]), (f"[{GOOD},]", ["line 2"]),
     (f"[{GOOD}{GOOD}]", ["comma"]), (f"[{GOOD}] x", ["after the end"]), ("[1, 2]", ["object"]),
-    (GOOD + '{"a": NaN}', ["line 2"]), (GOOD + '{"a": 1, "a": 2}', ["line 2", "twice"]), ("", ["empty"]),
+    (GOOD + '{"a": NaN}', ["line 2", "NaN"]), (GOOD + '{"a": 1, "a": 2}', ["line 2", "twice"]), ("", ["empty"]),
     (GOOD + '{"a": "\\ud83d!"}', ["line 2", "half"]), (b'{"a": 1}\n{"a": "\xe9"}', ["line 2", "encoding"]),
     (GOOD.encode("utf-16"), ["encoding"]), ('{"a":' + "[" * 200 + "]" * 200 + "}", ["200"])], ids=range(15))
 def test_refusals(riffle, text, words):

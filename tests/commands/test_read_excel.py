@@ -94,7 +94,7 @@ def test_merged_header(riffle):
     rows = [["shop", "2023", None, "2024"], [None, "Q1", "Q2", "Q1", "Q2"], ["N", 1, 2, 3, 4], ["S", 5, 6, 7, 9]]
     assert read(riffle, sheet(*rows, merges=["A1:A2", "B1:C1", "D1:E1"]))[:2] == [
         "shop,2023 Q1,2023 Q2,2024 Q1,2024 Q2", "N,1,2,3,4"]
-    assert read(riffle, sheet(["id", "name"], [1, "a", "b"], [2, "c", "d"], merges=["B1:C1"]))[0] == "id,name,name_2"
+    assert read(riffle, sheet(["id ", "name"], [1, "a", "b"], [2, "c", "d"], merges=["B1:C1"]))[0] == "id,name,name_2"
 
 
 def test_text_cells_are_spelled_apart_from_numbers(riffle):

@@ -159,7 +159,8 @@ static void remark(const SheetFile *self, RfTask *task)
 static gboolean take_rows(SheetFile *self, RfTask *task, RfGridRows *rows, GError **error)
 {
     self->ended = TRUE;
-    if (self->given_bytes >= self->file.limit && self->table->n_queued)
+    if (self->given_bytes >= self->file.limit &&
+        (self->table->n_queued || !rf_sheet_reader_has_ended(self->table->reader)))
         self->file.source->op.partial = TRUE;
     else if (!rf_sheet_table_next(self->table, rows, error))
         return FALSE;
