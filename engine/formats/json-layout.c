@@ -164,6 +164,12 @@ gboolean rf_json_layout_find(RfJsonLayout *layout, RfInput *input, const RfTable
     return TRUE;
 }
 
+RfJsonLayout rf_json_layout_share(const RfJsonLayout *layout)
+{
+    return (RfJsonLayout){rf_ref(layout->schema), rf_ref(layout->rules), layout->conventions,
+                          g_hash_table_ref(layout->columns), layout->n_blocks};
+}
+
 void rf_json_layout_clear(RfJsonLayout *layout)
 {
     rf_unref(layout->schema);

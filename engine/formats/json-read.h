@@ -67,6 +67,8 @@ typedef struct {
 /* Takes a pass over the whole file. */
 gboolean rf_json_layout_find(RfJsonLayout *layout, RfInput *input, const RfTableOptions *options,
                              GCancellable *cancellable, GError **error);
+/* A copy with references of its own. */
+RfJsonLayout rf_json_layout_share(const RfJsonLayout *layout);
 void rf_json_layout_clear(RfJsonLayout *layout);
 /* The column of each of a parsed block's keys, for rf_grid_batch(). */
 int *rf_json_layout_columns(const RfJsonLayout *layout, const RfJsonBlock *block);

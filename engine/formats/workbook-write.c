@@ -205,7 +205,7 @@ typedef struct {
 
     lxw_worksheet *sheet;
     lxw_row_t row;
-    guint n_columns;
+    lxw_col_t n_columns;
     guint8 *widths;
 } Book;
 
@@ -259,7 +259,7 @@ static gboolean write_sheet(Book *book, const RfSheetDraft *draft, GError **erro
 {
     g_autofree guint8 *widths = book->widths = g_new0(guint8, rf_schema_length(draft->schema) + 1);
     g_auto(RfBuffer) cells = {0};
-    book->n_columns = rf_schema_length(draft->schema);
+    book->n_columns = (lxw_col_t)rf_schema_length(draft->schema);
     book->row = 0;
     if (!(book->sheet = xlsx.workbook_add_worksheet(book->workbook, draft->name)))
         return rf_fail_errno(error, "make the sheet", draft->name);

@@ -33,8 +33,8 @@ def test_types(riffle):
     assert read(riffle, text)[1] == "123456789012345678901234,12000,12,true,2024-03-15,1.50"
     assert [column["type"] for column in riffle.command("show", "in.json", "--json").json["columns"]] == [
         "number", "number", "text", "text", "date", "number"]
-    assert read(riffle, '{"a": "007", "b": "-", "c": "02/03/2024"}', types={"a": "number"}, empty_values=["-"],
-                date_order="dmy")[1] == "7,,2024-03-02"
+    assert read(riffle, '{"a": "007", "b": "-", "c": "02/03/2024"}', types={"a": "number"},
+                empty_values=["-"], date_order="dmy")[1] == "7,,2024-03-02"
 
 
 @pytest.mark.parametrize("array", [False, True])
@@ -44,7 +44,8 @@ def test_many_blocks_agree_with_python(riffle, array):
     rows = [{key: "".join(draw.choices(pieces, k=draw.randrange(5))) for key in draw.sample('ab"é', 3)}
             | {"n": index} for index in range(20000)] + [{"late": 1}]
     lines = [json.dumps(row, ensure_ascii=draw.random() < 0.5) for row in rows]
-    prepare(riffle, f"[{','.join(lines)}]" if array else "\n".join(lines), step("write-json", path="out.json"))
+    text = f"[{','.join(lines)}]" if array else "\n".join(lines)
+    prepare(riffle, text, step("write-json", path="out.json"))
     riffle.run()
     found = json.loads(riffle.text("out.json"))
     assert [{key: value for key, value in row.items() if value is not None} for row in found] == rows
@@ -57,9 +58,10 @@ GOOD = '{"a": 1}\n'
     (GOOD * 50000 + '{"a": 01}\n' + GOOD, ["line 50001"]), (GOOD + '{"a": 1\n' + GOOD, ["line 3"]),
     (GOOD + '{"a": "x', ["line 2", "cut off"]), ("[" + GOOD, ["never closed"]), (f"[{GOOD},]", ["line 2"]),
     (f"[{GOOD}{GOOD}]", ["comma"]), (f"[{GOOD}] x", ["after the end"]), ("[1, 2]", ["object"]),
-    (GOOD + '{"a": NaN}', ["line 2", "NaN"]), (GOOD + '{"a": 1, "a": 2}', ["line 2", "twice"]), ("", ["empty"]),
+    (GOOD + '{"a": NaN}', ["line 2", "NaN"]), (GOOD + '{"a": 1, "a": 2}', ["line 2", "twice"]),
     (GOOD + '{"a": "\\ud83d!"}', ["line 2", "half"]), (b'{"a": 1}\n{"a": "\xe9"}', ["line 2", "encoding"]),
-    (GOOD.encode("utf-16"), ["encoding"]), ('{"a":' + "[" * 200 + "]" * 200 + "}", ["200"])], ids=range(15))
+    (GOOD.encode("utf-16"), ["encoding"]), ('{"a":' + "[" * 200 + "]" * 200 + "}", ["200"]), ("", ["empty"])],
+    ids=range(15))
 def test_refusals(riffle, text, words):
     prepare(riffle, text)
     riffle.run_fails("in.json", *words)
@@ -87,3 +89,13 @@ def test_lines_are_added_to(riffle):
         file.write("2\n")
     assert riffle.run().step("in")["rows_out"] == 1
     assert riffle.lines("out.jsonl") == ['{"n":1}', '{"n":2}']
+
+
+def test_one_large_file_read_in_several_ways(riffle):
+    riffle.write("in.json", f'{{"n": "01", "pad": "{"x" * 100000}"}}\n' * 110)
+    ways = {"a": {}, "b": {}, "c": {"types": {"n": "number"}}}
+    riffle.flow(*(each for id, settings in ways.items() for each in (
+        step("read-json", id, path="in.json", **settings), step("select", keep=["n"]),
+        writer(f"{id}-out"))))
+    riffle.run()
+    assert [riffle.lines(f"{id}-out.csv")[1:] for id in ways] == [["01"] * 110, ["01"] * 110, ["1"] * 110]

@@ -70,7 +70,8 @@ def test_formula_without_a_value(riffle):
 
 def test_prefixes_strict_links_and_no_references(riffle):
     def change(text):
-        text = text.replace("schemas.openxmlformats.org/officeDocument/2006", "purl.oclc.org/ooxml/officeDocument")
+        text = text.replace("schemas.openxmlformats.org/officeDocument/2006",
+                            "purl.oclc.org/ooxml/officeDocument")
         return re.sub(r"<(/?)", r"<\1x:", re.sub(r' r="\w+"', "", text))
     book = workbook(sheet(["a", "b"], [1, Raw(' t="d"><v>2024-03-15T00:00:00</v>')]), change=change)
     assert read(riffle, book) == ["a,b", "1,2024-03-15"]
@@ -91,10 +92,12 @@ def test_titles_gaps_and_totals(riffle):
 
 
 def test_merged_header(riffle):
-    rows = [["shop", "2023", None, "2024"], [None, "Q1", "Q2", "Q1", "Q2"], ["N", 1, 2, 3, 4], ["S", 5, 6, 7, 9]]
+    rows = [["shop", "2023", None, "2024"], [None, "Q1", "Q2", "Q1", "Q2"],
+            ["N", 1, 2, 3, 4], ["S", 5, 6, 7, 9]]
     assert read(riffle, sheet(*rows, merges=["A1:A2", "B1:C1", "D1:E1"]))[:2] == [
         "shop,2023 Q1,2023 Q2,2024 Q1,2024 Q2", "N,1,2,3,4"]
-    assert read(riffle, sheet(["id ", "name"], [1, "a", "b"], [2, "c", "d"], merges=["B1:C1"]))[0] == "id,name,name_2"
+    rows = [["id ", "name"], [1, "a", "b"], [2, "c", "d"]]
+    assert read(riffle, sheet(*rows, merges=["B1:C1"]))[0] == "id,name,name_2"
 
 
 def test_text_cells_are_spelled_apart_from_numbers(riffle):

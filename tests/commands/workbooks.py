@@ -53,7 +53,8 @@ def workbook(sheets, strings=(), formats=(), properties="", change=str):
                                         ("styles", "looks.xml"), ("sharedStrings", "texts.xml")),
         "_rels/.rels": links(("officeDocument", "xl/book.xml")),
         "xl/book.xml": f'<workbook xmlns:r="{LINKS}">{properties}<sheets>{listed}</sheets></workbook>',
-        "xl/looks.xml": f"<styleSheet><numFmts>{codes}</numFmts><cellXfs><xf/>{styles}</cellXfs></styleSheet>",
+        "xl/looks.xml": f"<styleSheet><numFmts>{codes}</numFmts>"
+                        f"<cellXfs><xf/>{styles}</cellXfs></styleSheet>",
         "xl/texts.xml": "<sst>" + "".join(f"<si>{text}</si>" for text in strings) + "</sst>",
     }
     data = io.BytesIO()

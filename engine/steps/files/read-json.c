@@ -1,6 +1,11 @@
+#include "base/file.h"
 #include "formats/json-read.h"
 #include "steps/files/csv-source.h"
 #include "steps/files/table-settings.h"
+
+enum {
+    MOST_REMEMBERED = 64
+};
 
 typedef struct {
     RfShared shared;
@@ -22,14 +27,69 @@ static void clear_settings(gpointer data)
     g_free(((Settings *)data)->encoding);
 }
 
+/* All that a file's layout depends on. */
+static char *describe_reading(const RfSourceFile *file, const RfTableOptions *options)
+{
+    const Settings *settings = file->source->options;
+    g_autofree char *version = rf_file_version(file->path);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s %s %d %d %u", version, settings->encoding, options->decimal,
+                    options->date_order, rf_batch_forced_rows());
+    for (const char *const *value = options->empty_values; value && *value; value++)
+        g_string_append_printf(text, "\xfe%s", *value);
+    GHashTableIter each;
+    gpointer name = NULL, type = NULL;
+    for (g_hash_table_iter_init(&each, options->types); g_hash_table_iter_next(&each, &name, &type);)
+        g_string_append_printf(text, "\xff%u%s", GPOINTER_TO_UINT(type), (char *)name);
+    return g_string_free(text, FALSE);
+}
+
+static void free_layout(gpointer layout)
+{
+    rf_json_layout_clear(layout);
+    g_free(layout);
+}
+
+/* The editor binds a source again and again, so the pass over a large file is made once a process. */
+static gboolean find_layout(JsonFile *self, const char *reading, const RfTableOptions *options,
+                            GError **error)
+{
+    static GMutex lock;
+    static GHashTable *remembered;
+    RfSourceFile *file = &self->file;
+    g_mutex_lock(&lock);
+    if (!remembered)
+        remembered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_layout);
+    const RfJsonLayout *known = reading ? g_hash_table_lookup(remembered, reading) : NULL;
+    if (known)
+        self->layout = rf_json_layout_share(known);
+    g_mutex_unlock(&lock);
+    if (known)
+        return TRUE;
+    if (!rf_json_layout_find(&self->layout, file->input, options, file->source->environment->cancellable,
+                             error))
+        return FALSE;
+    if (!reading)
+        return TRUE;
+    RfJsonLayout shared = rf_json_layout_share(&self->layout);
+    g_mutex_lock(&lock);
+    if (g_hash_table_size(remembered) == MOST_REMEMBERED)
+        g_hash_table_remove_all(remembered);
+    g_hash_table_insert(remembered, g_strdup(reading), g_memdup2(&shared, sizeof shared));
+    g_mutex_unlock(&lock);
+    return TRUE;
+}
+
 static gboolean examine(RfSourceFile *file, GError **error)
 {
     JsonFile *self = (JsonFile *)file;
     const Settings *settings = file->source->options;
     RfTableOptions options = rf_source_file_table_options(file, &settings->table);
-    if (!rf_source_file_open(file, settings->encoding, error) ||
-        !rf_json_layout_find(&self->layout, file->input, &options, file->source->environment->cancellable,
-                             error))
+    g_autofree char *before = file->size > RF_DETECTED_BYTES ? describe_reading(file, &options) : NULL;
+    if (!rf_source_file_open(file, settings->encoding, error))
+        return FALSE;
+    g_autofree char *opened = before ? describe_reading(file, &options) : NULL;
+    if (!find_layout(self, g_strcmp0(before, opened) == 0 ? opened : NULL, &options, error))
         return FALSE;
     file->schema = rf_ref(self->layout.schema);
     file->n_chunks = self->layout.n_blocks;
