@@ -1,6 +1,7 @@
 #include "file-dialog.h"
 #include "steps/data-files.h"
 #include "steps/registry.h"
+#include "model/detected.h"
 #include "window-private.h"
 
 #define FLOW_SUFFIX ".riffle"
@@ -128,7 +129,7 @@ static gboolean has_unsaved_work(RfWindow *self)
     RfFlow *flow = rf_session_flow(self->session);
     if (rf_flow_path(flow))
         return rf_flow_is_modified(flow);
-    g_autofree char *json = rf_flow_to_json(flow);
+    g_autofree char *json = rf_detected_dup_json_without_conventions(flow);
     return rf_flow_n_steps(flow) && g_strcmp0(json, self->as_opened) != 0;
 }
 

@@ -36,6 +36,8 @@ struct _RfWindow {
     RfPlace place;            /* of the step that is being chosen */
     const RfStepType *adding; /* while its file is being chosen */
     char *as_opened;          /* the JSON of a flow that only shows a data file, which is not worth saving */
+    GStrv run_only;           /* of the run that waits for trust */
+    gboolean run_in_full;
     gboolean close_when_saved;
     gboolean newly_persisted; /* the selected step is, and no preview has said whether it needs a max_age */
 };

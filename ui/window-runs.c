@@ -2,6 +2,7 @@
 
 #include "form/flow-dialog.h"
 #include "form/pick-input.h"
+#include "trust-dialog.h"
 #include "window-private.h"
 
 #define DEFAULT_SHARE "1%"
@@ -43,6 +44,20 @@ static gboolean has_goal(RfFlow *flow)
     return FALSE;
 }
 
+static void start_run(gpointer window)
+{
+    RfWindow *self = window;
+    RfWindow *runner = rf_window_outermost(self);
+    RfRunOptions options = {.only = (const char *const *)self->run_only, .full_refresh = self->run_in_full};
+    if (!runner || rf_session_running(runner->session))
+        return;
+    if (gtk_switch_get_active(self->on_sample))
+        read_percentage(rf_input_value(self->share), &options.sample);
+    if (runner != self)
+        gtk_window_present(GTK_WINDOW(runner));
+    rf_session_run(runner->session, &options);
+}
+
 void rf_window_run(RfWindow *self, RfRunOptions options)
 {
     RfFlow *flow = rf_session_flow(self->session);
@@ -55,11 +70,10 @@ void rf_window_run(RfWindow *self, RfRunOptions options)
     } else if (!has_goal(rf_session_flow(runner->session))) {
         rf_window_tell(self, "Nothing to run yet: add a step that writes a file");
     } else {
-        if (gtk_switch_get_active(self->on_sample))
-            read_percentage(rf_input_value(self->share), &options.sample);
-        if (runner != self)
-            gtk_window_present(GTK_WINDOW(runner));
-        rf_session_run(runner->session, &options);
+        g_strfreev(self->run_only);
+        self->run_only = g_strdupv((GStrv)options.only);
+        self->run_in_full = options.full_refresh;
+        rf_ask_trust(self, runner->session, start_run);
     }
 }
 

@@ -2,11 +2,17 @@
 
 #include "flow/setting.h"
 #include "samples/sample-dialog.h"
+#include "trust-dialog.h"
 #include "window-private.h"
+
+static void ask_for_sample(gpointer window)
+{
+    rf_sample_dialog_show(window, RF_WINDOW(window)->session);
+}
 
 static void new_sample(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    rf_sample_dialog_show(window, RF_WINDOW(window)->session);
+    rf_ask_trust(window, RF_WINDOW(window)->session, ask_for_sample);
 }
 
 static void recompute(GSimpleAction *action, GVariant *parameter, gpointer window)

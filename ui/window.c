@@ -79,6 +79,7 @@ static void rf_window_dispose(GObject *object)
     G_OBJECT_CLASS(rf_window_parent_class)->dispose(object);
     g_clear_object(&self->session);
     g_clear_pointer(&self->as_opened, g_free);
+    g_clear_pointer(&self->run_only, g_strfreev);
 }
 
 static void rf_window_class_init(RfWindowClass *class)

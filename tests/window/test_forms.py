@@ -5,7 +5,7 @@ import json
 import sqlite3
 
 from driver import BUTTON, LABEL
-from harness import formulas, reader, step
+from harness import formulas, reader, step, writer
 
 
 def saved(editor, path):
@@ -72,3 +72,21 @@ def test_later_steps_follow_a_renamed_or_a_lost_column(start, riffle):
     steps = saved(editor, path)
     assert steps["formula"]["columns"] == formulas(double="amount * 2")
     assert steps["filter"]["where"] == "double > 1"
+
+
+def test_a_run_asks_for_trust_first(start, riffle):
+    script = step("script", source="in", python="print('n'); print(1)")
+    editor = start(riffle.flow(*riffle.tables(**{"in": ["n"]}), script, writer()))
+    editor.click("Run", BUTTON)
+    question = editor.find("Trust This Flow?")
+    assert not (riffle.folder / "out.csv").exists()
+    editor.click("Trust", LABEL, question)
+    editor.wait((riffle.folder / "out.csv").exists, "the output")
+
+
+def test_a_file_that_was_only_looked_at_closes_without_a_question(start, riffle):
+    riffle.write("in.csv", ["day;amount", "31/12/2024;1,5"])
+    editor = start(riffle.folder / "in.csv")
+    editor.expect("1 row")
+    editor.press("ctrl+q")
+    assert editor.process.wait(timeout=20) == 0

@@ -111,6 +111,16 @@ static void on_previewed(RfSession *session)
     rf_flow_end_edit(flow);
 }
 
+char *rf_detected_dup_json_without_conventions(RfFlow *flow)
+{
+    g_autoptr(RfFlow) copy = rf_flow_freeze(flow);
+    for (guint i = 0; i < rf_flow_n_steps(copy); i++)
+        for (guint j = 0; j < G_N_ELEMENTS(conventions); j++)
+            if (rf_step_get(rf_flow_step(copy, i), conventions[j]))
+                rf_flow_set(copy, rf_flow_step(copy, i), conventions[j], NULL, NULL);
+    return rf_flow_to_json(copy);
+}
+
 void rf_detected_keep_conventions(RfSession *session)
 {
     g_signal_connect_after(session, "previewed", G_CALLBACK(on_previewed), NULL);

@@ -19,3 +19,5 @@ GPtrArray *rf_detected_questions(RfSession *session);
 /* From then on, a source that is being edited gets `decimal` and `date_order` as settings once its file shows
  * them, so that the next file, which may not, reads the same way. */
 void rf_detected_keep_conventions(RfSession *session);
+/* The flow as it would be had none been kept. */
+char *rf_detected_dup_json_without_conventions(RfFlow *flow);

@@ -34,7 +34,7 @@ static void save(RfFlow *flow, const char *name)
 
 static void assert_asks(RfWorkspace *workspace, RfFlow *flow, const char *expected)
 {
-    g_autoptr(GPtrArray) requests = rf_trust_missing(workspace, flow);
+    g_autoptr(GPtrArray) requests = rf_trust_missing(workspace, flow, NULL);
     g_autoptr(GString) asked = g_string_new(NULL);
     for (guint i = 0; i < requests->len; i++) {
         const RfTrustRequest *request = requests->pdata[i];
