@@ -11,7 +11,7 @@ from harness import step, writer
 def test_a_run_on_a_sample_writes_into_the_workspace(start, riffle):
     editor = start(riffle.flow(*riffle.tables(numbers=["n", *map(str, range(1000))]), writer()))
     editor.expect("1,000 rows")
-    editor.click("GtkSwitch" if not list(editor.search("Run on sample", "check box")) else "Run on sample", "check box")
+    editor.click("Run on sample", "check box")
     editor.pick("Share of the Rows", "50%", within=editor.application)
     editor.click("Run", BUTTON)
     editor.expect("The files are in the workspace")
@@ -45,6 +45,7 @@ def test_one_output_is_built_and_compared_with_an_earlier_run(start, riffle):
 def test_a_step_is_disabled_from_its_menu(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("limit", rows=2), writer())
     editor = start(path)
+    editor.expect("5 rows")
     editor.click(editor.step("First Rows"), button=3)
     editor.click("Disabled", within=editor.canvas)
     editor.expect("disabled", editor.step("First Rows"))
@@ -54,6 +55,7 @@ def test_a_step_is_disabled_from_its_menu(start, riffle):
 def test_a_filter_keeps_the_last_days(start, riffle):
     days = [str(datetime.date.today() - datetime.timedelta(days)) for days in (-3, 1, 3, 40)]
     editor = start(riffle.flow(*riffle.tables(visits=["day", *days]), step("filter", where="day is null")))
+    editor.expect("4 rows")
     editor.click(editor.step("Filter"))
     editor.expect("0 rows")
     editor.pick("Comparison", "is in the last N days")

@@ -22,6 +22,7 @@ def test_a_sample_is_taken_invalidated_and_restored(start, riffle):
     path = riffle.flow(*riffle.tables(numbers=NUMBERS), step("filter", where="n > 100"), writer())
     editor = start(path)
     panel = editor.region("Samples")
+    editor.expect("200 rows")
     editor.click(editor.step("Filter"))
     editor.expect("All the data: 100 rows")
     editor.click("New Sample", BUTTON, editor.canvas)
@@ -73,6 +74,7 @@ def test_samples_of_the_command_are_shown_renamed_refreshed_and_deleted(start, r
 def test_a_persisted_step_is_fresh_after_a_run_and_stale_after_an_edit(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="quantity > 1"), writer())
     editor = start(path)
+    editor.expect("5 rows")
     editor.click(editor.step("Filter"))
     editor.click("Persist", within=editor.canvas)
     editor.expect("persisted · not built", editor.step("Filter"))
@@ -90,7 +92,9 @@ def test_a_persisted_step_is_fresh_after_a_run_and_stale_after_an_edit(start, ri
 def test_a_result_that_depends_on_the_clock_asks_for_its_age(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("formula", columns=formulas(seen="now()")))
     editor = start(path)
+    editor.expect("5 rows")
     editor.click(editor.step("Formula"))
+    editor.expect("6 columns")
     editor.find("Refresh", BUTTON, editor.results)
     editor.press("ctrl+p")
     editor.click("1 hour", BUTTON)
