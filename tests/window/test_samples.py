@@ -97,6 +97,7 @@ def test_a_result_that_depends_on_the_clock_asks_for_its_age(start, riffle):
     editor.expect("6 columns")
     editor.find("Refresh", BUTTON, editor.results)
     editor.press("ctrl+p")
-    editor.click("1 hour", BUTTON)
+    # The dialog has its buttons twice: in a row, which is hidden here, and in a column.
+    editor.click(re.compile("1 hour.*"), BUTTON, index=1)
     editor.wait_active("• flow")
     expect_saved(editor, path, lambda steps: steps["formula"].get("max_age") == "1h")
