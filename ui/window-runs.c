@@ -189,6 +189,7 @@ void rf_window_init_runs(RfWindow *self)
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
     rf_run_details_set_session(self->run, self->session);
     gtk_menu_button_set_create_popup_func(self->run_menu, list_outputs, self, NULL);
+    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(self->run_menu), FALSE);
     add_share(self);
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(update_actions), self);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(update_actions), self);

@@ -61,18 +61,31 @@ char *rf_word_output_cost(const RfRunRecord *record, const RfStepRecord *step)
     return g_strdup_printf("%s · %.0f%% of the cost", time, 100 * step->output_seconds / total);
 }
 
-char *rf_word_trial(const RfRunRecord *record)
+/* The nearest folder that holds all the files that were written, or NULL. */
+static GFile *find_common_folder(const RfRunRecord *record)
 {
-    static const char untouched[] = "No real output or database was touched.";
+    GFile *folder = NULL;
     for (guint i = 0; i < record->n_steps; i++) {
         const RfStepRecord *step = &record->steps[i];
-        if (step->is_output && step->status == RF_STATUS_RAN && step->path) {
-            g_autofree char *folder = g_path_get_dirname(step->path);
-            g_autofree char *name = g_filename_display_name(folder);
-            return g_strdup_printf("%s The files are in the workspace, in %s", untouched, name);
+        if (!step->is_output || step->status != RF_STATUS_RAN || !step->path)
+            continue;
+        g_autoptr(GFile) file = g_file_new_for_path(step->path);
+        if (!folder)
+            folder = g_object_ref(file);
+        while (!g_file_has_prefix(file, folder) && g_file_has_parent(folder, NULL)) {
+            g_autoptr(GFile) inner = folder;
+            folder = g_file_get_parent(inner);
         }
     }
-    return g_strdup(untouched);
+    return folder;
+}
+
+char *rf_word_trial(const RfRunRecord *record)
+{
+    g_autoptr(GFile) folder = find_common_folder(record);
+    g_autofree char *name = folder ? g_filename_display_name(g_file_peek_path(folder)) : NULL;
+    return g_strconcat("No real output or database was touched.",
+                       name ? " The files are in the workspace, in " : NULL, name, NULL);
 }
 
 char *rf_word_change(double before, double now)
