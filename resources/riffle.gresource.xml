@@ -46,12 +46,18 @@
     <file>ui/data-panel.ui</file>
     <file>ui/flow-dialog.ui</file>
     <file>ui/formula-input.ui</file>
+    <file>ui/issue-list.ui</file>
     <file>ui/match-summary.ui</file>
+    <file>ui/offender-panel.ui</file>
     <file>ui/picker.ui</file>
+    <file>ui/preferences.ui</file>
+    <file>ui/report-browser.ui</file>
+    <file>ui/report-view.ui</file>
     <file>ui/run-details.ui</file>
     <file>ui/sample-card.ui</file>
     <file>ui/sample-dialog.ui</file>
     <file>ui/sample-panel.ui</file>
+    <file>ui/schedule-dialog.ui</file>
     <file>ui/setting-row.ui</file>
     <file>ui/step-card.ui</file>
     <file>ui/step-form.ui</file>

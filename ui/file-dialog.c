@@ -46,7 +46,8 @@ void rf_file_dialog_show(gpointer owner, const char *title, GtkFileChooserAction
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
     gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
 
-    add_filters(chooser, kinds);
+    if (kinds)
+        add_filters(chooser, kinds);
     g_autofree char *folder = start && saving ? g_path_get_dirname(start) : g_strdup(start);
     if (folder && g_file_test(folder, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GFile) file = g_file_new_for_path(folder);

@@ -5,6 +5,7 @@
 #include "form/step-form.h"
 #include "grid/data-panel.h"
 #include "grid/port-chooser.h"
+#include "issues/issue-list.h"
 #include "picker.h"
 #include "runs/run-details.h"
 #include "samples/sample-panel.h"
@@ -21,6 +22,7 @@ struct _RfWindow {
     GtkStack *pages;
     RfCanvas *canvas;
     RfStepForm *form;
+    RfIssueList *issues;
     GtkStack *tabs;
     RfPortChooser *ports;
     RfDataPanel *data;
@@ -61,6 +63,9 @@ void rf_window_init_subflows(RfWindow *self);
 RfWindow *rf_window_outermost(RfWindow *self);
 /* Brings a flow that the session was just given into view. */
 void rf_window_show_flow(RfWindow *self);
+
+void rf_window_add_inspection(GtkWidgetClass *widget_class);
+void rf_window_init_inspection(RfWindow *self);
 
 void rf_window_init_adding(RfWindow *self);
 /* Lists the steps that fit `place`, beside `point` of `anchor` or, if that is NULL, under all of it. */

@@ -63,9 +63,9 @@ static void load(GTask *task, gpointer window, gpointer data, GCancellable *canc
 static void present(RfWindow *self, const char *wanted)
 {
     RfStep *step = wanted ? rf_session_find(self->session, wanted) : NULL;
-    if (step)
+    if (step && step != rf_session_step(self->session))
         rf_session_select(self->session, step, RF_PORT_MAIN);
-    else if (wanted)
+    else if (wanted && !step)
         rf_window_tell(self, "That step is no longer in the flow");
     gtk_window_present(GTK_WINDOW(self));
 }

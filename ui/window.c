@@ -88,6 +88,7 @@ static void rf_window_class_init(RfWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = rf_window_dispose;
     GTK_WINDOW_CLASS(class)->close_request = rf_window_close_request;
     rf_window_add_actions(widget_class);
+    rf_window_add_inspection(widget_class);
 
     g_type_ensure(RF_TYPE_CANVAS);
     g_type_ensure(RF_TYPE_DATA_PANEL);
@@ -106,6 +107,7 @@ static void rf_window_class_init(RfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, canvas);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, form);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, issues);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, tabs);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, ports);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, data);
@@ -125,6 +127,7 @@ static void rf_window_init(RfWindow *self)
     rf_data_panel_set_session(self->data, self->session);
     rf_port_chooser_set_session(self->ports, self->session);
     rf_window_init_adding(self);
+    rf_window_init_inspection(self);
     rf_window_init_runs(self);
     rf_window_init_samples(self);
     rf_window_init_selection(self);

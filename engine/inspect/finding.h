@@ -38,6 +38,8 @@ typedef struct {
     char *port_name;   /* NULL for the main port */
     char *where;       /* a condition; NULL for all the port's rows */
     RfSampleKind kind; /* filter, or without a condition first */
+    /* Instead, they are the rows that fail at the step, which its errors port would have. */
+    gboolean failing;
 } RfOffendingRows;
 
 struct _RfFinding {

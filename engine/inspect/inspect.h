@@ -15,6 +15,7 @@ typedef struct {
     guint64 rows_out;
     gboolean partial;           /* these figures are of only some of the rows */
     const RfStepRecord *record; /* if they are a run's */
+    gboolean of_check;          /* that run was the editor's check of the full data */
 } RfEvidence;
 
 typedef struct {

@@ -36,6 +36,7 @@ engine_sources += files(
   'rules/split-outputs.c',
   'rules/stored-password.c',
   'rules/too-wide.c',
+  'rules/unmatched-keys.c',
   'rules/unpruned-partitions.c',
   'rules/unseeded-sample.c',
   'rules/unused-step.c',

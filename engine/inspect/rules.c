@@ -9,7 +9,7 @@
     RULE(unused_step) RULE(dropped_class) RULE(empty_output) RULE(wasted_sort) RULE(spilled) \
     RULE(slow_script) RULE(should_persist) RULE(unpruned_partitions) RULE(shared_connection) \
     RULE(missing_file_fails) RULE(unseeded_sample) RULE(needs_sample) RULE(could_be_incremental) \
-    RULE(split_outputs)
+    RULE(split_outputs) RULE(unmatched_keys)
 /* clang-format on */
 
 #define DECLARE(name) extern const RfRule rf_rule_##name;

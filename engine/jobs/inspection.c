@@ -101,6 +101,8 @@ static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *ch
         if (unchanged)
             take_from_run(evidence, links, records[i], unchanged);
     }
+    for (guint i = 0; check && i < links->n_steps; i++)
+        evidence[i].of_check = evidence[i].record == rf_record_of(links, i, &check->record);
     return rf_inspect_subject(&(RfSubject){links, evidence, preview->samples, runs});
 }
 

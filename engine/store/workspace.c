@@ -84,6 +84,9 @@ const RfSetting *rf_workspace_settings(void)
          .choices = severities},
         {"keep_reports", RF_SETTING_INTEGER, "Reports to Keep", "How many reports of each flow are kept.",
          .fallback = "20"},
+        {"check_full_data", RF_SETTING_BOOLEAN, "Check the Full Data",
+         "When editing pauses, the editor runs the flow on all its data, writing nothing.",
+         .fallback = "true"},
         {NULL},
     };
     return settings;

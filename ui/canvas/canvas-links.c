@@ -110,9 +110,21 @@ static void draw_curve(RfCanvas *self, cairo_t *cr, Curve curve, gboolean chosen
     cairo_stroke(cr);
 }
 
+typedef enum {
+    NOT_COUNTED,
+    IN_SAMPLE,
+    IN_WHOLE_PREVIEW,
+    BY_CHECK,
+    BY_RUN,
+} Counted;
+
 static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphene_point_t middle,
-                       guint64 rows, gboolean of_run)
+                       guint64 rows, Counted counted)
 {
+    static const double dashes[] = {3, 2};
+    gboolean of_run = counted == BY_RUN;
+    const char *color = of_run ? "accent_color" : counted == BY_CHECK ? "success_color" : "window_fg_color";
+    gboolean plain = counted < BY_CHECK;
     g_autofree char *text = rf_word_short_number(rows);
     int width, height;
     pango_layout_set_text(layout, text, -1);
@@ -125,22 +137,30 @@ static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphen
     cairo_close_path(cr);
     use_color(self, cr, "window_bg_color", 1);
     cairo_fill_preserve(cr);
-    use_color(self, cr, of_run ? "accent_color" : "window_fg_color", of_run ? 0.7f : 0.2f);
+    use_color(self, cr, color, counted == IN_SAMPLE ? 0.5f : plain ? 0.2f : 0.7f);
     cairo_set_line_width(cr, 1);
+    cairo_set_dash(cr, dashes, counted == IN_SAMPLE ? G_N_ELEMENTS(dashes) : 0, 0);
     cairo_stroke(cr);
+    cairo_set_dash(cr, NULL, 0, 0);
 
-    use_color(self, cr, of_run ? "accent_color" : "window_fg_color", of_run ? 1 : 0.7f);
+    use_color(self, cr, color, plain ? 0.7f : 1);
     cairo_move_to(cr, round(middle.x - width / 2.0), round(middle.y - height / 2.0));
     pango_cairo_show_layout(cr, layout);
     cairo_new_path(cr);
 }
 
-static gboolean count_rows(RfCanvas *self, const Link *link, guint64 *rows, gboolean *of_run)
+static Counted count_rows(RfCanvas *self, const Link *link, guint64 *rows)
 {
     RfPreview *overview = rf_session_overview(self->session);
     g_autofree char *id = rf_session_dup_id(self->session, link->from);
-    *of_run = rf_session_run_count(self->session, link->from, link->port, rows);
-    return *of_run || (overview && rf_preview_count(overview, id, link->port, rows));
+    RfChecker *checker = rf_checker_of(self->session);
+    if (rf_session_run_count(self->session, link->from, link->port, rows))
+        return BY_RUN;
+    if (rf_checker_count(checker, link->from, link->port, rows))
+        return BY_CHECK;
+    if (!overview || !rf_preview_count(overview, id, link->port, rows))
+        return NOT_COUNTED;
+    return rf_checker_is_whole(checker) ? IN_WHOLE_PREVIEW : IN_SAMPLE;
 }
 
 static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
@@ -152,9 +172,9 @@ static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
     for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
         guint64 rows;
-        gboolean of_run;
-        if (count_rows(self, link, &rows, &of_run))
-            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows, of_run);
+        Counted counted = count_rows(self, link, &rows);
+        if (counted)
+            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows, counted);
     }
 }
 

@@ -88,7 +88,9 @@ void rf_canvas_mark_steps(RfCanvas *self)
     while (g_hash_table_iter_next(&iter, &step, &card)) {
         g_autofree char *id = rf_session_dup_id(self->session, step);
         const RfStepFacts *facts = rf_session_facts(self->session, step);
-        rf_step_card_set_problem(card, rf_session_problem(self->session, step));
+        RfSeverity worst = RF_SEVERITY_NONE;
+        guint n_issues = rf_issues_at(rf_issues_of(self->session), step, &worst);
+        rf_step_card_set_issues(card, rf_session_problem(self->session, step), n_issues, worst);
         mark_mode(card, step, facts ? &overview->links->steps[facts - overview->facts] : NULL);
         mark_sample(self, card, id);
         mark_result(card, facts);

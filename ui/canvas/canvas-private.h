@@ -2,6 +2,8 @@
 
 #include "canvas/canvas.h"
 #include "canvas/step-card.h"
+#include "model/checker.h"
+#include "model/issues.h"
 
 /* Steps have positions in the flow's coordinates; the view shows them at `position * zoom + offset`. */
 

@@ -308,6 +308,10 @@ void rf_canvas_set_session(RfCanvas *self, RfSession *session)
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selected", G_CALLBACK(on_selected), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(rf_issues_of(session), "changed", G_CALLBACK(rf_canvas_mark_steps), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(rf_checker_of(session), "changed", G_CALLBACK(rf_canvas_redraw), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "counted", G_CALLBACK(rf_canvas_mark_steps), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "running", G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 }

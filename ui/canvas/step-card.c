@@ -121,10 +121,20 @@ void rf_step_card_update(RfStepCard *self)
     update_dots(self);
 }
 
-void rf_step_card_set_problem(RfStepCard *self, const char *problem)
+void rf_step_card_set_issues(RfStepCard *self, const char *problem, guint count, RfSeverity worst)
 {
-    g_autofree char *text = problem ? rf_word_problem(problem) : NULL;
-    gtk_widget_set_visible(self->badge, problem != NULL);
+    gtk_widget_set_visible(self->badge, problem || count);
+    if (!problem && !count)
+        return;
+    g_autofree char *number = rf_word_number(count);
+    g_autofree char *issues = rf_word_count(count, "issue");
+    g_autofree char *text = problem ? rf_word_problem(problem)
+                                    : g_strdup_printf("%s, at worst %s", issues, rf_severity_label(worst));
+    gtk_label_set_text(GTK_LABEL(self->badge), problem ? "!" : number);
+    gtk_widget_set_css_classes(
+        self->badge,
+        (const char *[]){"badge", rf_severity_name(problem ? RF_SEVERITY_CRITICAL : worst), NULL});
+    rf_widget_set_label(self->badge, problem ? "Problem" : text);
     gtk_widget_set_tooltip_text(self->badge, text);
 }
 

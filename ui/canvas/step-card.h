@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/step.h"
+#include "inspect/finding.h"
 #include "widgets.h"
 
 /* A step on the canvas, with a dot for each of its inputs and ports. */
@@ -17,8 +17,8 @@ RfStepCard *rf_step_card_new(RfStep *step);
 RfStep *rf_step_card_step(RfStepCard *self);
 /* Shows the step as it is now. */
 void rf_step_card_update(RfStepCard *self);
-/* NULL for none. */
-void rf_step_card_set_problem(RfStepCard *self, const char *problem);
+/* The badge. `problem` is why the step cannot run, or NULL. */
+void rf_step_card_set_issues(RfStepCard *self, const char *problem, guint count, RfSeverity worst);
 /* The words under a card. */
 typedef enum {
     RF_MARK_MODE,

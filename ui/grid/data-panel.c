@@ -1,6 +1,8 @@
 #include "grid/data-panel.h"
 
 #include "grid/grid.h"
+#include "issues/check-status.h"
+#include "model/issues.h"
 #include "model/matches.h"
 #include "model/sample-wording.h"
 #include "model/wording.h"
@@ -152,6 +154,7 @@ static void update(RfDataPanel *self)
         show_status(self, "No Step Selected", "Select a step to see its rows.");
     } else if (preview && !busy) {
         show_preview(self, preview, rf_session_port(self->session));
+        rf_grid_show_column(self->grid, rf_issues_take_column(rf_issues_of(self->session)));
     } else if (!self->shown) {
         show_status(self, gtk_widget_get_visible(self->spinner) ? "Reading…" : "", "");
     }
@@ -161,6 +164,8 @@ void rf_data_panel_set_session(RfDataPanel *self, RfSession *session)
 {
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "selected", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+    gtk_box_append(GTK_BOX(gtk_widget_get_parent(GTK_WIDGET(self->footer))), rf_check_status_new(session));
+    g_signal_connect_object(rf_issues_of(session), "pointed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "previewed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
 }

@@ -147,6 +147,13 @@ void rf_grid_show_last_column(RfGrid *self)
     gtk_adjustment_set_value(across, end);
 }
 
+void rf_grid_show_column(RfGrid *self, const char *name)
+{
+    int column = name && self->table ? rf_schema_find_exact(self->table->schema, name) : -1;
+    if (column >= 0)
+        rf_grid_move_cursor(self, (gint64)self->row, column);
+}
+
 void rf_grid_rewind(RfGrid *self)
 {
     keep_cursor(self, 0, 0);

@@ -12,5 +12,7 @@ G_DECLARE_FINAL_TYPE(RfGrid, rf_grid, RF, GRID, GtkWidget)
 void rf_grid_set_table(RfGrid *self, RfTable *table);
 /* Scrolls to the right, where new columns appear. */
 void rf_grid_show_last_column(RfGrid *self);
+/* Puts the cursor in the column with this name, which may be NULL or none of its own. */
+void rf_grid_show_column(RfGrid *self, const char *name);
 /* Goes back to the first cell. */
 void rf_grid_rewind(RfGrid *self);

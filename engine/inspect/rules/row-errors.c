@@ -11,10 +11,8 @@ static void check_step(const RfInspected *at)
         rf_find(at, NULL, "This step fails on %s of the full data.", rf_rows(at, record->emptied));
     finding->values = record->warning ? g_strconcat(record->warning, ".", NULL) : NULL;
     rf_offer_saving_errors(finding);
-    if (at->linked->n_inputs) {
-        rf_finding_show(finding, at->inspection, at->linked->inputs[0], NULL);
-        finding->rows.kind = RF_SAMPLE_ANOMALY;
-    }
+    rf_finding_show(finding, at->inspection, (RfSource){at->index, RF_PORT_MAIN}, NULL);
+    finding->rows.failing = TRUE;
 }
 
 const RfRule rf_rule_row_errors = {

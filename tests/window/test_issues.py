@@ -1,0 +1,79 @@
+"""The issue list, and the check of the full data."""
+
+import re
+
+from driver import BUTTON, ENTRY, LABEL
+from flows import ORDERS, expect_saved
+from harness import formulas, step, writer
+
+
+def containing(text):
+    return re.compile(f".*{re.escape(text)}.*", re.DOTALL)
+
+
+def click_label(editor, text, within=None):
+    editor.click(text, LABEL, within or editor.region("Issues"))
+
+
+def sorted_twice():
+    return [step("sort", "first", label="R&D <b>", by=["id"]), step("sort", "second", by=["id"])]
+
+
+def test_a_finding_is_clicked_fixed_and_undone(start, riffle):
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), *sorted_twice(), writer()))
+    issues = editor.region("Issues")
+    editor.find("1 issue, at worst Minor", within=editor.step("R&D <b>"))
+    click_label(editor, "Minor · Performance · R&D <b>")
+    name = editor.find("Step Name", ENTRY, editor.form)
+    editor.wait(lambda: editor.text(name) == "R&D <b>", "its step to be selected")
+
+    click_label(editor, "Remove Sort")
+    editor.find("0 Minor", within=issues)
+    editor.wait_gone("R&D <b>", within=editor.canvas)
+    editor.click("Undo", BUTTON)
+    editor.step("R&D <b>")
+    click_label(editor, "1 Minor")
+    editor.wait_gone(containing("Info · Structure"), within=issues)
+    editor.expect("Minor · Performance", issues)
+
+
+def test_a_finding_is_dismissed_with_a_reason_and_restored(start, riffle):
+    path = riffle.flow(*riffle.tables(orders=ORDERS), *sorted_twice(), writer())
+    editor = start(path)
+    click_label(editor, "Dismiss…")
+    editor.fill("Reason", "It is <meant>", editor.find("Dismiss This Issue?"))
+    editor.press("Return")
+    click_label(editor, "1 Dismissed")
+    editor.expect("Dismissed: It is <meant>", editor.region("Issues"))
+    expect_saved(editor, path, lambda steps: "It is <meant>" in str(steps["first"].get("dismissed")))
+    click_label(editor, "Restore")
+    editor.find("1 Minor", within=editor.region("Issues"))
+
+
+def test_a_finding_in_a_sub_flow_is_fixed_there(start, riffle):
+    riffle.flow(*riffle.tables(orders=ORDERS), *sorted_twice(), step("output"), file="inner.riffle",
+                name="Inner")
+    editor = start(riffle.flow(step("subflow", path="inner.riffle"), writer("outer")))
+    editor.expect("Inner › R&D <b>", editor.region("Issues"))
+    click_label(editor, "Remove Sort")
+    editor.wait_active("• .*Inner.*")
+
+
+def test_the_full_check_finds_what_the_sample_missed(start, riffle):
+    rows = ["id,note,price,parts"] + [f"{n},{'x' * 500},1.50,2" for n in range(22000)]
+    sources = riffle.tables(orders=rows + ["90001,late,12 EUR,2", "90002,late,3.00,0"])
+    editor = start(riffle.flow(*sources, step("formula", columns=formulas(each="price / parts")), writer()))
+    issues = editor.region("Issues")
+    editor.expect("Full data checked")
+    assert not (riffle.folder / "out.csv").exists()
+
+    editor.click(containing("fails on 2 rows"), LABEL, issues)
+    editor.find(containing("line 22"), LABEL, issues)
+    click_label(editor, "Show Rows")
+    editor.expect("2 failing rows in all the data")
+
+    editor.click(containing("“price”"), LABEL, issues)
+    editor.find("price, row 1: 1.50", within=editor.results)
+    click_label(editor, "Show Rows")
+    editor.expect("1 offending row")
+    editor.find("price, row 1: 12 EUR", within=editor.results)

@@ -1,0 +1,50 @@
+#include "model/errand.h"
+
+#include "model/session-private.h"
+
+typedef struct {
+    RfErrand errand;
+    GWeakRef owner;
+    gpointer data;
+    GError *error;
+} Trip;
+
+static void come_back(gpointer data)
+{
+    g_autofree Trip *trip = data;
+    g_autoptr(GObject) owner = g_weak_ref_get(&trip->owner);
+    if (owner)
+        trip->errand.done(owner, trip->data, trip->error);
+    trip->errand.clear(trip->data);
+    g_free(trip->data);
+    g_clear_error(&trip->error);
+    g_weak_ref_clear(&trip->owner);
+    rf_session_release();
+}
+
+static void go(gpointer data, gpointer unused)
+{
+    Trip *trip = data;
+    trip->errand.work(trip->data, &trip->error);
+    g_idle_add_once(come_back, trip);
+}
+
+static void let_finish(gpointer pool)
+{
+    g_thread_pool_free(pool, FALSE, FALSE);
+}
+
+void rf_errand_start(gpointer owner, const RfErrand *errand, gconstpointer data)
+{
+    GThreadPool *pool = g_object_get_data(owner, "errands");
+    if (!pool) {
+        pool = g_thread_pool_new(go, NULL, 1, FALSE, NULL);
+        g_object_set_data_full(owner, "errands", pool, let_finish);
+    }
+    Trip *trip = g_new0(Trip, 1);
+    trip->errand = *errand;
+    trip->data = g_memdup2(data, errand->size);
+    g_weak_ref_init(&trip->owner, owner);
+    rf_session_hold();
+    g_thread_pool_push(pool, trip, NULL);
+}
