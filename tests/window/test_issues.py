@@ -2,7 +2,7 @@
 
 import re
 
-from driver import BUTTON, ENTRY, LABEL
+from driver import BUTTON, ENTRY, LABEL, xdotool
 from flows import ORDERS, expect_saved
 from harness import formulas, step, writer
 
@@ -68,11 +68,12 @@ def test_the_full_check_finds_what_the_sample_missed(start, riffle):
     assert not (riffle.folder / "out.csv").exists()
 
     editor.click(containing("fails on 2 rows"), LABEL, issues)
-    editor.find(containing("line 22"), LABEL, issues)
+    editor.expect("12 EUR", issues)
     click_label(editor, "Show Rows")
     editor.expect("2 failing rows in all the data")
 
-    editor.click(containing("“price”"), LABEL, issues)
+    xdotool("click", "--repeat", 9, 4)
+    editor.click(containing("Column “price”"), LABEL, issues)
     editor.find("price, row 1: 1.50", within=editor.results)
     click_label(editor, "Show Rows")
     editor.expect("1 offending row")

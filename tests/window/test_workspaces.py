@@ -39,15 +39,15 @@ def test_preferences_belong_to_the_workspace(start, riffle, monkeypatch):
     editor.pick("Workspace", "New Workspace…", within=editor.application)
     editor.fill("Name", "R&D", editor.find("New Workspace"))
     editor.press("Return")
-    editor.find("R&D", LABEL, editor.find("Workspace", BUTTON))
+    editor.find("Workspace: R&D", LABEL, editor.find("Workspace", BUTTON))
     editor.press("ctrl+q")
     editor.process.wait()
 
     monkeypatch.delenv("RIFFLE_WORKSPACE")
     editor = start(path)
-    editor.find("R&D", LABEL, editor.find("Workspace", BUTTON))
+    editor.find("Workspace: R&D", LABEL, editor.find("Workspace", BUTTON))
     editor.pick("Workspace", "Default", within=editor.application)
-    editor.find("Default", LABEL, editor.find("Workspace", BUTTON))
+    editor.find("Workspace: Default", LABEL, editor.find("Workspace", BUTTON))
 
 
 def test_the_browser_compares_searches_exports_and_jumps(start, riffle):
@@ -77,7 +77,9 @@ def test_the_browser_compares_searches_exports_and_jumps(start, riffle):
     editor.expect("Exported to report.html", editor.application)
     assert "R&amp;D &lt;b&gt;" in riffle.text("report.html")
 
+    editor.wait_active("Reports")
     editor.click("Go to Step", LABEL, report)
+    editor.wait_active("Sales")
     name = editor.find("Step Name", within=editor.form)
     editor.wait(lambda: editor.text(name) == "R&D <b>", "its step to be selected")
 

@@ -31,9 +31,27 @@ static void ask_reason(RfFindingCard *self)
                             G_CONNECT_DEFAULT);
 }
 
+/* Its place is known only after the frame in which it has opened, and another has closed. */
+static gboolean scroll_into_view(GtkWidget *card, GdkFrameClock *clock, gpointer data)
+{
+    gint64 *first_frame = data;
+    if (!*first_frame)
+        *first_frame = gdk_frame_clock_get_frame_counter(clock);
+    if (*first_frame == gdk_frame_clock_get_frame_counter(clock))
+        return G_SOURCE_CONTINUE;
+    GtkAllocation row;
+    gtk_widget_get_allocation(gtk_widget_get_parent(card), &row);
+    gtk_adjustment_clamp_page(
+        gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(gtk_widget_get_ancestor(card, GTK_TYPE_VIEWPORT))),
+        row.y, row.y + row.height);
+    return G_SOURCE_REMOVE;
+}
+
 static void on_clicked(GObject *button, RfFindingCard *self)
 {
     RfIntent intent = GPOINTER_TO_UINT(g_object_get_data(button, "intent"));
+    if (intent == RF_INTENT_SHOW)
+        gtk_widget_add_tick_callback(GTK_WIDGET(self), scroll_into_view, g_new0(gint64, 1), g_free);
     if (intent == RF_INTENT_DISMISS)
         ask_reason(self);
     else

@@ -22,9 +22,10 @@ static void update(RfOffenderPanel *self)
     GtkStack *tabs = GTK_STACK(gtk_widget_get_parent(widget));
     RfFinding *finding = rf_offenders_finding(self->offenders);
     RfTable *rows = rf_offenders_rows(self->offenders);
-    gboolean appears = finding && !gtk_widget_get_visible(widget);
+    GtkStackPage *page = gtk_stack_get_page(tabs, widget);
+    gboolean appears = finding && !gtk_stack_page_get_visible(page);
 
-    gtk_widget_set_visible(widget, finding != NULL);
+    gtk_stack_page_set_visible(page, finding != NULL);
     if (appears)
         gtk_stack_set_visible_child(tabs, widget);
     rf_label_show(self->description, finding ? finding->description : NULL);
@@ -65,7 +66,8 @@ void rf_offender_panel_add(GtkStack *tabs, RfSession *session)
 {
     RfOffenderPanel *self = g_object_new(RF_TYPE_OFFENDER_PANEL, NULL);
     self->offenders = rf_offenders_new(session);
-    gtk_stack_add_titled(tabs, GTK_WIDGET(self), "offenders", "Offending Rows");
+    gtk_stack_page_set_visible(gtk_stack_add_titled(tabs, GTK_WIDGET(self), "offenders", "Offending Rows"),
+                               FALSE);
     g_signal_connect_object(self->offenders, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->more, "clicked", G_CALLBACK(rf_offenders_sample), self->offenders,
                             G_CONNECT_SWAPPED);

@@ -94,7 +94,7 @@ static gboolean take_stamp(gpointer data, GError **error)
     g_autoptr(GString) text = g_string_new(files);
     for (guint i = 0; i < links->n_steps; i++)
         g_string_append(text, links->steps[i].fingerprint ? links->steps[i].fingerprint : "-");
-    g_autoptr(GPtrArray) requests = rf_trust_requests(look->request.flow);
+    g_autoptr(GPtrArray) requests = rf_trust_requests(look->request.flow, look->request.edited);
     look->stamp = rf_hash_text(text->str);
     look->needs_trust = requests->len > 0;
     return TRUE;

@@ -77,6 +77,11 @@ static gboolean keep(RfIssues *self, guint position, gpointer *finding)
     return TRUE;
 }
 
+static gboolean matters(const GPtrArray *findings, guint index)
+{
+    return index < findings->len && RF_FINDING(findings->pdata[index])->severity > RF_SEVERITY_INFO;
+}
+
 static void list(RfIssues *self)
 {
     if (!self->report)
@@ -97,7 +102,7 @@ static void list(RfIssues *self)
         end++;
 
     RfFinding *open = find(now, self->chosen);
-    if (!open && now->len && (self->dismissed || RF_FINDING(now->pdata[0])->severity > RF_SEVERITY_INFO))
+    if (!open && now->len && (self->dismissed || (matters(now, 0) && !matters(now, 1))))
         open = now->pdata[0];
     g_set_object(&self->open, open);
     if (start + end < MAX(before, now->len))

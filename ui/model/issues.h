@@ -33,7 +33,7 @@ GListModel *rf_issues_listed(RfIssues *self);
 /* `severities` has the bit 1 << severity for each that is listed, or is 0 for all. */
 void rf_issues_filter(RfIssues *self, guint severities, gboolean dismissed);
 
-/* Whether it is the one that was chosen or, failing that, the first if that is above Info. */
+/* Whether it is the one that was chosen or, failing that, the only one above Info. */
 gboolean rf_issues_is_open(RfIssues *self, RfFinding *finding);
 /* Once after a finding was chosen, when its step is selected: its column. Otherwise NULL. */
 const char *rf_issues_take_column(RfIssues *self);

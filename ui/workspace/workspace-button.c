@@ -62,7 +62,8 @@ static void on_picked(RfWorkspaceButton *self, const char *value)
 static void update(RfWorkspaceButton *self)
 {
     g_autofree char *name = rf_workspaces_dup_name(rf_workspaces_get());
-    gtk_label_set_text(GTK_LABEL(self->name), name);
+    g_autofree char *text = g_strconcat("Workspace: ", name, NULL);
+    gtk_label_set_text(GTK_LABEL(self->name), text);
 }
 
 static void rf_workspace_button_class_init(RfWorkspaceButtonClass *class)
@@ -74,7 +75,7 @@ static void rf_workspace_button_init(RfWorkspaceButton *self)
     self->picker = rf_picker_new();
     GtkWidget *button = rf_picker_button_new(self->picker, "Workspace", &self->name);
     g_object_set(button, "tooltip-text", "Workspace", "hexpand", FALSE, NULL);
-    gtk_label_set_max_width_chars(GTK_LABEL(self->name), 14);
+    gtk_label_set_max_width_chars(GTK_LABEL(self->name), 20);
     gtk_widget_set_hexpand(GTK_WIDGET(self), FALSE);
     adw_bin_set_child(ADW_BIN(self), button);
     g_signal_connect(self->picker, "fill", G_CALLBACK(fill), NULL);
