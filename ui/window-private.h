@@ -4,6 +4,7 @@
 #include "form/input.h"
 #include "form/step-form.h"
 #include "grid/data-panel.h"
+#include "grid/explorer.h"
 #include "grid/port-chooser.h"
 #include "issues/issue-list.h"
 #include "picker.h"
@@ -26,6 +27,7 @@ struct _RfWindow {
     GtkStack *tabs;
     RfPortChooser *ports;
     RfDataPanel *data;
+    RfExplorer *explorer;
     RfRunDetails *run;
     RfSamplePanel *samples;
     GtkSwitch *on_sample;

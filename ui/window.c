@@ -11,6 +11,12 @@ void rf_window_tell(RfWindow *self, const char *message)
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
+static void show_rows(RfWindow *self)
+{
+    if (g_strcmp0(gtk_stack_get_visible_child_name(self->tabs), "profile") != 0)
+        gtk_stack_set_visible_child_name(self->tabs, "data");
+}
+
 static void on_edited(RfWindow *self)
 {
     RfFlow *flow = rf_session_flow(self->session);
@@ -28,14 +34,14 @@ static void on_edited(RfWindow *self)
     gtk_window_set_title(GTK_WINDOW(self), title);
     gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
     if (rf_flow_is_modified(flow) && !rf_session_running(self->session))
-        gtk_stack_set_visible_child_name(self->tabs, "data");
+        show_rows(self);
     rf_window_update_actions(self);
 }
 
 static void on_selected(RfWindow *self)
 {
     if (rf_session_step(self->session))
-        gtk_stack_set_visible_child_name(self->tabs, "data");
+        show_rows(self);
     rf_window_update_actions(self);
 }
 
@@ -92,6 +98,7 @@ static void rf_window_class_init(RfWindowClass *class)
 
     g_type_ensure(RF_TYPE_CANVAS);
     g_type_ensure(RF_TYPE_DATA_PANEL);
+    g_type_ensure(RF_TYPE_EXPLORER);
     g_type_ensure(RF_TYPE_PICKER);
     g_type_ensure(RF_TYPE_PORT_CHOOSER);
     g_type_ensure(RF_TYPE_RUN_DETAILS);
@@ -111,6 +118,7 @@ static void rf_window_class_init(RfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfWindow, tabs);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, ports);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, data);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, explorer);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, run);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, samples);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, on_sample);
@@ -125,6 +133,7 @@ static void rf_window_init(RfWindow *self)
     rf_canvas_set_session(self->canvas, self->session);
     rf_step_form_set_session(self->form, self->session);
     rf_data_panel_set_session(self->data, self->session);
+    rf_explorer_attach(self->explorer, self->session, rf_data_panel_grid(self->data), self->tabs);
     rf_port_chooser_set_session(self->ports, self->session);
     rf_window_init_adding(self);
     rf_window_init_inspection(self);

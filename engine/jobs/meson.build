@@ -22,3 +22,4 @@ engine_sources += files(
 
 engine_sources += files('changes.c', 'dry-run.c', 'full-check.c', 'lineage.c', 'trace-back.c', 'trace-on.c', 'trace.c')
 engine_sources += files('databases.c', 'trust.c')
+engine_sources += files('column-profile.c', 'tally.c', 'value-groups.c')

@@ -11,3 +11,8 @@ test('window', python,
   priority: 2,
   timeout: 900,
 )
+
+test('window/test-exploring', executable('test-exploring', 'test-exploring.c', dependencies: editor_model),
+  suite: 'window',
+  protocol: 'tap',
+)

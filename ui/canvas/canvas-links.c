@@ -1,4 +1,5 @@
 #include "canvas/canvas-private.h"
+#include "model/insight.h"
 #include "model/wording.h"
 
 #include <math.h>
@@ -187,7 +188,8 @@ void rf_canvas_draw_links(RfCanvas *self, cairo_t *cr)
     RfStep *chosen = rf_session_link(self->session, &chosen_input);
     for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
-        draw_curve(self, cr, link->curve, link->to == chosen && link->input == chosen_input);
+        gboolean lit = rf_session_lit(self->session, link->from) && rf_session_lit(self->session, link->to);
+        draw_curve(self, cr, link->curve, lit || (link->to == chosen && link->input == chosen_input));
     }
     draw_counts(self, cr, links);
 

@@ -1,4 +1,5 @@
 #include "canvas/canvas-private.h"
+#include "model/insight.h"
 #include "model/sample-wording.h"
 
 static gboolean has_mode(RfStep *step, const char *mode)
@@ -94,6 +95,9 @@ void rf_canvas_mark_steps(RfCanvas *self)
         mark_mode(card, step, facts ? &overview->links->steps[facts - overview->facts] : NULL);
         mark_sample(self, card, id);
         mark_result(card, facts);
+        const RfTraceStop *stop = rf_session_lit(self->session, step);
+        rf_widget_set_class(card, "traced", stop != NULL);
+        rf_widget_set_class(card, "dropping", stop && stop->dropped);
     }
     rf_canvas_redraw(self);
 }

@@ -170,6 +170,11 @@ void rf_data_panel_set_session(RfDataPanel *self, RfSession *session)
     update(self);
 }
 
+RfGrid *rf_data_panel_grid(RfDataPanel *self)
+{
+    return self->grid;
+}
+
 static void rf_data_panel_dispose(GObject *object)
 {
     RfDataPanel *self = RF_DATA_PANEL(object);

@@ -1,4 +1,6 @@
+#include "grid/chart.h"
 #include "grid/grid-private.h"
+#include "jobs/trace.h"
 #include "model/wording.h"
 
 /* More than any column can show. */
@@ -8,7 +10,7 @@ typedef struct {
     RfGrid *grid;
     GtkSnapshot *snapshot;
     PangoLayout *plain, *bold, *small;
-    GdkRGBA text, dim, line, faint_line, error, error_ground;
+    GdkRGBA text, dim, line, faint_line, error, error_ground, added, changed, selected;
     float width, height;
     guint first_column, end_column;
     guint64 first_row, end_row;
@@ -30,6 +32,13 @@ static GdkRGBA with_alpha(GdkRGBA color, float alpha)
 {
     color.alpha = alpha;
     return color;
+}
+
+static GdkRGBA theme_tint(GtkWidget *widget, const char *name, float alpha)
+{
+    GdkRGBA color;
+    rf_widget_theme_color(widget, name, &color);
+    return with_alpha(color, alpha);
 }
 
 static void fill(Painter *painter, const GdkRGBA *color, graphene_rect_t area)
@@ -66,12 +75,17 @@ static void draw_cells(Painter *painter, guint column)
 {
     RfGrid *grid = painter->grid;
     gboolean is_number = rf_schema_field(grid->table->schema, column)->type == RF_TYPE_NUMBER;
+    gboolean marks_selection = grid->row || grid->column || grid->anchor_row || grid->anchor_column;
     for (guint64 row = painter->first_row; row < painter->end_row; row++) {
         RfState state;
         RfText cell = rf_table_cell(grid->table, row, column, &state);
+        graphene_rect_t area = column_area(grid, column, rf_grid_row_y(grid, row), grid->row_height);
+        if (grid->changes && rf_changes_cell_is_changed(grid->changes, row, column))
+            fill(painter, &painter->changed, area);
+        if (marks_selection && rf_grid_is_selected(grid, row, column))
+            fill(painter, &painter->selected, area);
         if (rf_state_is_empty(state))
             continue;
-        graphene_rect_t area = column_area(grid, column, rf_grid_row_y(grid, row), grid->row_height);
         g_autofree char *text = rf_word_one_line(cell, MOST_BYTES);
         if (state == RF_MISMATCHED)
             fill(painter, &painter->error_ground, area);
@@ -85,8 +99,14 @@ static void draw_header(Painter *painter, guint column)
     RfGrid *grid = painter->grid;
     const RfField *field = rf_schema_field(grid->table->schema, column);
     g_autofree char *name = rf_word_one_line(rf_text(field->name), MOST_BYTES);
-    graphene_rect_t area = column_area(grid, column, 0, grid->header_height);
+    graphene_rect_t area = column_area(grid, column, 0, grid->title_height);
     float bottom = (float)MIN(rf_grid_row_y(grid, painter->end_row), painter->height);
+    const RfColumnProfile *profile = rf_grid_profile(grid, column);
+    if (grid->changes && rf_changes_column_is_added(grid->changes, column))
+        fill(painter, &painter->added, column_area(grid, column, 0, (int)bottom));
+    if (profile)
+        rf_chart_draw(GTK_WIDGET(grid), painter->snapshot, profile, rf_grid_chart_area(grid, column),
+                      column == grid->lit_column ? grid->lit_share : RF_SHARE_NONE);
     fill(painter, &painter->line, GRAPHENE_RECT_INIT(area.origin.x + area.size.width - 1, 0, 1, bottom));
     int mark = write_in(painter, painter->small, rf_word_type_mark(field->type), &painter->dim, area,
                         PANGO_ALIGN_RIGHT);
@@ -100,7 +120,8 @@ static void draw_rows(Painter *painter)
     float right = MIN((float)rf_grid_column_x(grid, painter->end_column), painter->width);
     for (guint64 row = painter->first_row; row < painter->end_row; row++) {
         double y = rf_grid_row_y(grid, row);
-        g_autofree char *number = rf_word_number(row + 1);
+        gint64 origin = grid->shows_origins ? rf_table_origin(grid->table, row) : 0;
+        g_autofree char *number = rf_word_number(origin ? (guint64)(origin & RF_ORIGIN_LINE_MASK) : row + 1);
         fill(painter, &painter->faint_line, GRAPHENE_RECT_INIT(0, y + grid->row_height - 1, right, 1));
         write_in(painter, painter->small, number, &painter->dim,
                  GRAPHENE_RECT_INIT(0, y, grid->gutter, grid->row_height), PANGO_ALIGN_RIGHT);
@@ -119,18 +140,24 @@ static void paint(Painter *painter)
     fill(painter, &painter->line, GRAPHENE_RECT_INIT(0, grid->header_height - 1, painter->width, 1));
     fill(painter, &painter->line, GRAPHENE_RECT_INIT(grid->gutter - 1, 0, 1, bottom));
 
+    if (grid->shows_origins && rf_grid_n_rows(grid) && rf_table_origin(grid->table, 0))
+        write_in(painter, painter->small, "line", &painter->dim,
+                 GRAPHENE_RECT_INIT(0, 0, grid->gutter, grid->title_height), PANGO_ALIGN_RIGHT);
+
     clip_from(painter, 0, grid->header_height);
     draw_rows(painter);
     gtk_snapshot_pop(painter->snapshot);
 
     clip_from(painter, grid->gutter, 0);
     for (guint column = painter->first_column; column < painter->end_column; column++)
-        draw_header(painter, column);
+        if (rf_grid_column_width(grid, column))
+            draw_header(painter, column);
     gtk_snapshot_pop(painter->snapshot);
 
     clip_from(painter, grid->gutter, grid->header_height);
     for (guint column = painter->first_column; column < painter->end_column; column++)
-        draw_cells(painter, column);
+        if (rf_grid_column_width(grid, column))
+            draw_cells(painter, column);
     gtk_widget_snapshot_child(GTK_WIDGET(grid), grid->cursor, painter->snapshot);
     gtk_snapshot_pop(painter->snapshot);
 }
@@ -151,6 +178,10 @@ void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     painter.line = with_alpha(painter.text, 0.15f);
     painter.faint_line = with_alpha(painter.text, 0.06f);
     painter.error_ground = with_alpha(painter.error, 0.14f);
+    painter.added = theme_tint(widget, "green_4", 0.12f);
+    painter.changed = theme_tint(widget, "yellow_4", 0.3f);
+    painter.selected = theme_tint(widget, "accent_bg_color", 0.2f);
+    rf_profiles_drop_requests(grid->profiles);
 
     painter.width = (float)gtk_widget_get_width(widget);
     painter.height = (float)gtk_widget_get_height(widget);

@@ -1,8 +1,9 @@
 #include "grid/grid-private.h"
+#include "model/background.h"
 #include "model/wording.h"
 
-#define ROWS_MEASURED 40
-#define MOST_CHARACTERS 34
+#define CHART_HEIGHT 38
+#define LONG_LINE_NUMBER 10000000
 
 enum {
     PROP_HADJUSTMENT = 1,
@@ -60,28 +61,18 @@ static void measure_font(RfGrid *self)
     int height;
     pango_layout_get_pixel_size(layout, &self->digit_width, &height);
     self->row_height = height + 7;
-    self->header_height = height + 14;
+    self->title_height = height + 10;
+    self->header_height = self->title_height + (self->shows_origins ? 0 : CHART_HEIGHT);
 
-    g_autofree char *last_row = rf_word_number(MAX(self->table ? self->table->n_rows : 0, 100));
+    g_autofree char *last_row = rf_word_number(
+        self->shows_origins ? LONG_LINE_NUMBER : MAX(self->table ? self->table->n_rows : 0, 100));
     self->gutter = (int)strlen(last_row) * self->digit_width + 2 * RF_CELL_PADDING;
 }
 
-/* From the number of characters: laying out the text of thousands of columns would be slow. */
-static int natural_width(RfGrid *self, guint column)
+graphene_rect_t rf_grid_chart_area(RfGrid *self, guint column)
 {
-    const RfField *field = rf_schema_field(self->table->schema, column);
-    int chosen = GPOINTER_TO_INT(g_hash_table_lookup(self->widths, field->name));
-    if (chosen)
-        return chosen;
-
-    glong characters = g_utf8_strlen(field->name, -1) * 21 / 20 + 4;
-    for (guint64 row = 0; row < MIN(self->table->n_rows, ROWS_MEASURED); row++) {
-        RfState state;
-        RfText text = rf_table_cell(self->table, row, column, &state);
-        glong length = g_utf8_strlen(text.bytes, (gssize)MIN(text.length, 4 * MOST_CHARACTERS));
-        characters = MAX(characters, length + 1);
-    }
-    return (int)CLAMP(characters, 8, MOST_CHARACTERS) * self->digit_width + 2 * RF_CELL_PADDING;
+    return GRAPHENE_RECT_INIT(rf_grid_column_x(self, column) + RF_CELL_PADDING, self->title_height,
+                              rf_grid_column_width(self, column) - 2 * RF_CELL_PADDING, CHART_HEIGHT - 5);
 }
 
 static void describe_cursor(RfGrid *self)
@@ -92,35 +83,62 @@ static void describe_cursor(RfGrid *self)
     RfState state;
     g_autofree char *text =
         rf_word_one_line(rf_table_cell(self->table, self->row, self->column, &state), 400);
-    g_autofree char *label =
-        g_strdup_printf("%s, row %" G_GUINT64_FORMAT ": %s",
-                        rf_schema_field(self->table->schema, self->column)->name, self->row + 1, text);
+    gboolean changed = self->changes && rf_changes_cell_is_changed(self->changes, self->row, self->column);
+    g_autofree char *label = g_strdup_printf("%s, row %" G_GUINT64_FORMAT ": %s%s",
+                                             rf_schema_field(self->table->schema, self->column)->name,
+                                             self->row + 1, text, changed ? ", changed" : "");
     rf_widget_set_label(self->cursor, label);
 }
 
 /* GTK 4.8 can lose a request for a mere allocation when a neighbour is resized in the same frame. */
-static void redraw(RfGrid *self)
+void rf_grid_redraw(RfGrid *self)
 {
     gtk_widget_queue_resize(GTK_WIDGET(self));
+    g_signal_emit_by_name(self, "moved");
 }
 
-static void keep_cursor(RfGrid *self, gint64 row, gint64 column)
+/* The first column from this one on that is not hidden, or -1. */
+static gint64 find_shown(RfGrid *self, gint64 column, int direction)
 {
+    for (; column >= 0 && column < rf_grid_n_columns(self); column += direction)
+        if (rf_grid_column_width(self, column))
+            return column;
+    return -1;
+}
+
+void rf_grid_keep_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend)
+{
+    int direction = column < self->column ? -1 : 1;
+    column = MAX(MIN(column, (gint64)rf_grid_n_columns(self) - 1), 0);
+    gint64 shown = find_shown(self, column, direction);
+    self->column = shown >= 0 ? shown : MAX(find_shown(self, column, -direction), 0);
     self->row = MAX(MIN(row, (gint64)rf_grid_n_rows(self) - 1), 0);
-    self->column = MAX(MIN(column, (gint64)rf_grid_n_columns(self) - 1), 0);
+    self->with_names = FALSE;
+    if (!extend) {
+        self->anchor_row = self->row;
+        self->anchor_column = self->column;
+    }
     describe_cursor(self);
-    redraw(self);
+    rf_grid_redraw(self);
 }
 
-void rf_grid_move_cursor(RfGrid *self, gint64 row, gint64 column)
+static void scroll_to_column(RfGrid *self, guint column)
 {
-    keep_cursor(self, row, column);
-    if (!rf_grid_n_rows(self))
+    GtkAdjustment *across = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+    double page = gtk_adjustment_get_page_size(across);
+    rf_grid_measure_columns(self, column, -1, (int)page);
+    gtk_adjustment_set_upper(across, MAX(edge(self, rf_grid_n_columns(self)), page));
+    gtk_adjustment_clamp_page(across, edge(self, column), edge(self, column + 1));
+}
+
+void rf_grid_move_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend)
+{
+    rf_grid_keep_cursor(self, row, column, extend);
+    if (!rf_grid_n_columns(self))
         return;
     double top = (double)self->row * self->row_height;
     gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_VERTICAL], top, top + self->row_height);
-    gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_HORIZONTAL], edge(self, self->column),
-                              edge(self, self->column + 1));
+    scroll_to_column(self, self->column);
 }
 
 void rf_grid_set_table(RfGrid *self, RfTable *table)
@@ -129,46 +147,49 @@ void rf_grid_set_table(RfGrid *self, RfTable *table)
         return;
     rf_unref(self->table);
     self->table = rf_ref(table);
+    g_clear_pointer(&self->changes, rf_unref);
+    g_free(self->measured);
+    self->measured = table ? g_new0(guint8, rf_schema_length(table->schema) + 1) : NULL;
     self->resized = -1;
+    self->lit_share = RF_SHARE_NONE;
+    rf_profiles_set_table(self->profiles, table);
     measure_font(self);
-    g_array_set_size(self->edges, 1);
-    for (guint column = 0; table && column < rf_schema_length(table->schema); column++) {
-        int end = edge(self, column) + natural_width(self, column);
-        g_array_append_val(self->edges, end);
-    }
-    keep_cursor(self, (gint64)self->row, self->column);
+    rf_grid_lay_columns_out(self);
+    rf_grid_keep_cursor(self, (gint64)self->row, self->column, FALSE);
+    g_signal_emit_by_name(self, "filled");
+}
+
+RfTable *rf_grid_table(RfGrid *self)
+{
+    return self->table;
+}
+
+void rf_grid_set_changes(RfGrid *self, RfChanges *changes)
+{
+    rf_ref(changes);
+    rf_unref(self->changes);
+    self->changes = changes;
+    describe_cursor(self);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void rf_grid_show_origins(RfGrid *self)
+{
+    self->shows_origins = TRUE;
+    measure_font(self);
 }
 
 void rf_grid_show_last_column(RfGrid *self)
 {
-    GtkAdjustment *across = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
-    int end = edge(self, rf_grid_n_columns(self));
-    gtk_adjustment_set_upper(across, MAX(end, gtk_adjustment_get_page_size(across)));
-    gtk_adjustment_set_value(across, end);
-}
-
-void rf_grid_show_column(RfGrid *self, const char *name)
-{
-    int column = name && self->table ? rf_schema_find_exact(self->table->schema, name) : -1;
-    if (column >= 0)
-        rf_grid_move_cursor(self, (gint64)self->row, column);
+    if (rf_grid_n_columns(self))
+        scroll_to_column(self, rf_grid_n_columns(self) - 1);
 }
 
 void rf_grid_rewind(RfGrid *self)
 {
-    keep_cursor(self, 0, 0);
+    rf_grid_keep_cursor(self, 0, 0, FALSE);
     gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
     gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
-}
-
-void rf_grid_set_column_width(RfGrid *self, guint column, int width)
-{
-    int change = width - (edge(self, column + 1) - edge(self, column));
-    for (guint i = column + 1; i < self->edges->len; i++)
-        g_array_index(self->edges, int, i) += change;
-    g_hash_table_insert(self->widths, g_strdup(rf_schema_field(self->table->schema, column)->name),
-                        GINT_TO_POINTER(width));
-    redraw(self);
 }
 
 /* This may move the view, but an allocation must not ask for another. */
@@ -176,15 +197,16 @@ static void configure(RfGrid *self, GtkOrientation orientation, double size, int
 {
     GtkAdjustment *adjustment = self->adjustments[orientation];
     page = MAX(page, 1);
-    g_signal_handlers_block_by_func(adjustment, redraw, self);
+    g_signal_handlers_block_by_func(adjustment, rf_grid_redraw, self);
     gtk_adjustment_configure(adjustment, gtk_adjustment_get_value(adjustment), 0, MAX(size, page), step,
                              page * 0.9, page);
-    g_signal_handlers_unblock_by_func(adjustment, redraw, self);
+    g_signal_handlers_unblock_by_func(adjustment, rf_grid_redraw, self);
 }
 
 static void rf_grid_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     RfGrid *self = RF_GRID(widget);
+    rf_grid_measure_columns(self, rf_grid_column_at(self, self->gutter), 1, 2 * width);
     configure(self, GTK_ORIENTATION_HORIZONTAL, edge(self, rf_grid_n_columns(self)), width - self->gutter,
               40);
     configure(self, GTK_ORIENTATION_VERTICAL, (double)rf_grid_n_rows(self) * self->row_height,
@@ -206,7 +228,7 @@ static void set_adjustment(RfGrid *self, GtkOrientation orientation, GtkAdjustme
         g_signal_handlers_disconnect_by_data(*kept, self);
     g_clear_object(kept);
     *kept = g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
-    g_signal_connect_object(*kept, "value-changed", G_CALLBACK(redraw), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(*kept, "value-changed", G_CALLBACK(rf_grid_redraw), self, G_CONNECT_SWAPPED);
 }
 
 static void rf_grid_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
@@ -225,6 +247,7 @@ static void rf_grid_get_property(GObject *object, guint id, GValue *value, GPara
 
 static void rf_grid_dispose(GObject *object)
 {
+    rf_background_stop(&RF_GRID(object)->copying);
     g_clear_pointer(&RF_GRID(object)->cursor, gtk_widget_unparent);
     G_OBJECT_CLASS(rf_grid_parent_class)->dispose(object);
 }
@@ -236,6 +259,10 @@ static void rf_grid_finalize(GObject *object)
     g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
     g_array_unref(self->edges);
     g_hash_table_unref(self->widths);
+    g_hash_table_unref(self->hidden);
+    g_free(self->measured);
+    g_object_unref(self->profiles);
+    rf_unref(self->changes);
     rf_unref(self->table);
     G_OBJECT_CLASS(rf_grid_parent_class)->finalize(object);
 }
@@ -258,12 +285,19 @@ static void rf_grid_class_init(RfGridClass *class)
     gtk_widget_class_set_css_name(widget_class, "datagrid");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GRID);
     rf_grid_add_keys(widget_class);
+    g_signal_new("filled", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("moved", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("asked", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
+                 G_TYPE_POINTER, G_TYPE_POINTER, G_TYPE_BOOLEAN);
 }
 
 static void rf_grid_init(RfGrid *self)
 {
     self->edges = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(int)), 1);
     self->widths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->profiles = g_object_new(RF_TYPE_PROFILES, NULL);
+    g_signal_connect_swapped(self->profiles, "arrived", G_CALLBACK(gtk_widget_queue_draw), self);
     self->resized = -1;
     self->cursor = g_object_new(ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, "focusable",
                                 TRUE, "can-target", FALSE, "visible", FALSE, NULL);

@@ -1,18 +1,36 @@
 #pragma once
 
-#include "table/table.h"
+#include "jobs/changes.h"
+#include "model/offers.h"
 #include "widgets.h"
 
 /* A table of any size. Only the cells in view are drawn; the one at the cursor is a real widget, for the
- * focus and for screen readers. */
+ * focus and for screen readers. Signals:
+ *
+ *   "filled"  it has another table
+ *   "moved"   the cursor, the view or the set of hidden columns has changed
+ *   "asked" (const RfSpot *spot, const GdkRectangle *place, gboolean in_passing)
+ *             the user wants to know what can be done there; in passing, by a plain click on a cell */
 #define RF_TYPE_GRID (rf_grid_get_type())
 G_DECLARE_FINAL_TYPE(RfGrid, rf_grid, RF, GRID, GtkWidget)
 
 /* `table` may be NULL. The cursor and the scrolling stay where they are, as far as they can. */
 void rf_grid_set_table(RfGrid *self, RfTable *table);
+RfTable *rf_grid_table(RfGrid *self);
+/* Highlights them until there is another table. `changes` may be NULL. */
+void rf_grid_set_changes(RfGrid *self, RfChanges *changes);
+/* Numbers the rows by their lines in the source, and leaves the charts out. */
+void rf_grid_show_origins(RfGrid *self);
+
 /* Scrolls to the right, where new columns appear. */
 void rf_grid_show_last_column(RfGrid *self);
-/* Puts the cursor in the column with this name, which may be NULL or none of its own. */
+/* Moves the cursor to the column of this name, if there is one. `name` may be NULL. */
 void rf_grid_show_column(RfGrid *self, const char *name);
+/* Moves the cursor there, even if the column was hidden. */
+void rf_grid_show_cell(RfGrid *self, guint64 row, guint column);
 /* Goes back to the first cell. */
 void rf_grid_rewind(RfGrid *self);
+
+/* The set of the names of hidden columns, which other tables may have too. */
+GHashTable *rf_grid_hidden(RfGrid *self);
+void rf_grid_set_hidden(RfGrid *self, const char *const *names, gboolean hidden);

@@ -1,0 +1,326 @@
+#include "grid/explorer.h"
+
+#include "grid/dialogs.h"
+#include "grid/finder.h"
+#include "grid/offer-menu.h"
+#include "grid/profile-panel.h"
+#include "grid/trace-panel.h"
+#include "model/wording.h"
+#include "picker.h"
+
+#define COLUMNS_LABEL "Show or Hide Columns"
+
+struct _RfExplorer {
+    GtkBox parent_instance;
+    RfSession *session;
+    RfGrid *grid;
+    GtkStack *tabs;
+    RfTracePanel *trace;
+    GtkWidget *summary;
+    GtkWidget *columns;
+    GCancellable *comparing;
+    RfTable *compared;
+
+    GtkWidget *menu;
+    RfSpot spot; /* that it is about; it keeps the table, and has no profile */
+};
+
+G_DEFINE_FINAL_TYPE(RfExplorer, rf_explorer, GTK_TYPE_BOX)
+
+static void close_menu(RfExplorer *self)
+{
+    if (self->menu)
+        gtk_popover_popdown(GTK_POPOVER(self->menu));
+}
+
+/* A menu that a plain click has opened takes neither the focus nor the next click, so nothing else closes it.
+ */
+static void close_passing_menu(RfExplorer *self)
+{
+    if (self->menu && !gtk_popover_get_autohide(GTK_POPOVER(self->menu)))
+        close_menu(self);
+}
+
+static gboolean on_window_event(RfExplorer *self, GdkEvent *event)
+{
+    GdkEventType type = gdk_event_get_event_type(event);
+    if (!self->menu || !gtk_widget_get_visible(self->menu) ||
+        gtk_popover_get_autohide(GTK_POPOVER(self->menu)))
+        return FALSE;
+    gboolean escapes = type == GDK_KEY_PRESS && gdk_key_event_get_keyval(event) == GDK_KEY_Escape;
+    gboolean elsewhere = gdk_event_get_surface(event) != gtk_native_get_surface(GTK_NATIVE(self->menu));
+    if (escapes || (elsewhere && (type == GDK_BUTTON_PRESS || type == GDK_TOUCH_BEGIN)))
+        close_menu(self);
+    return escapes;
+}
+
+static void on_active_changed(RfExplorer *self, GParamSpec *spec, GtkWindow *window)
+{
+    if (!gtk_window_is_active(window))
+        close_passing_menu(self);
+}
+
+static void focus_grid(RfExplorer *self)
+{
+    gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
+}
+
+static void on_menu_closed(RfExplorer *self)
+{
+    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
+    GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
+    if (root && (!focus || gtk_widget_is_ancestor(focus, GTK_WIDGET(self))))
+        focus_grid(self);
+}
+
+static gboolean is_traceable(RfExplorer *self)
+{
+    return rf_session_is_result(self->session, self->spot.table);
+}
+
+static gint64 source_origin(RfExplorer *self)
+{
+    return is_traceable(self) && !rf_session_preview(self->session)->n_inputs
+               ? rf_table_origin(self->spot.table, self->spot.row)
+               : 0;
+}
+
+static void add_actions(RfExplorer *self, RfOfferMenu *menu)
+{
+    if (self->spot.kind == RF_SPOT_CELL) {
+        if (is_traceable(self))
+            rf_offer_menu_add_action(menu, TRUE, "Trace This Row Back", "explorer.trace-back");
+        if (source_origin(self))
+            rf_offer_menu_add_action(menu, TRUE, "Find Where It Goes", "explorer.trace-on");
+        rf_offer_menu_add_action(menu, TRUE, "Inspect Cell…", "explorer.inspect");
+        rf_offer_menu_add_action(menu, TRUE, "Copy", "explorer.copy");
+    }
+    if (self->spot.kind == RF_SPOT_CELL || self->spot.kind == RF_SPOT_HEADER) {
+        if (rf_session_offer_place(self->session).from)
+            rf_offer_menu_add_action(menu, FALSE, "Group Values…", "explorer.group-values");
+        rf_offer_menu_add_action(menu, FALSE, "Hide Column", "explorer.hide");
+    }
+}
+
+static void drop_menu(RfExplorer *self)
+{
+    close_menu(self);
+    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    g_clear_pointer(&self->spot.table, rf_unref);
+}
+
+static void on_asked(RfExplorer *self, const RfSpot *spot, const GdkRectangle *place, gboolean in_passing)
+{
+    graphene_point_t corner;
+    drop_menu(self);
+    /* The rows in view may still be those of another step. */
+    if (!rf_session_preview(self->session) ||
+        !gtk_widget_compute_point(GTK_WIDGET(self->grid), GTK_WIDGET(self),
+                                  &GRAPHENE_POINT_INIT(place->x, place->y), &corner))
+        return;
+    self->spot = (RfSpot){spot->kind, rf_ref(spot->table), spot->column, spot->row};
+    RfOfferMenu *menu = rf_offer_menu_new(self->session, spot);
+    add_actions(self, menu);
+    self->menu = GTK_WIDGET(menu);
+    gtk_popover_set_autohide(GTK_POPOVER(menu), !in_passing);
+    gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
+    gtk_popover_set_pointing_to(GTK_POPOVER(menu),
+                                &(GdkRectangle){(int)corner.x, (int)corner.y, place->width, place->height});
+    g_signal_connect_swapped(menu, "closed", G_CALLBACK(on_menu_closed), self);
+    gtk_popover_popup(GTK_POPOVER(menu));
+}
+
+static void trace(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    RfExplorer *self = RF_EXPLORER(widget);
+    if (!is_traceable(self))
+        return;
+    if (g_str_equal(action, "explorer.trace-on"))
+        rf_trace_panel_trace_on(self->trace, source_origin(self));
+    else
+        rf_trace_panel_trace_back(self->trace, self->spot.row);
+    gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->trace));
+    gtk_widget_child_focus(GTK_WIDGET(self->trace), GTK_DIR_TAB_FORWARD);
+}
+
+static void inspect(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    rf_inspect_cell(widget, &RF_EXPLORER(widget)->spot);
+}
+
+static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    gtk_widget_activate_action(GTK_WIDGET(RF_EXPLORER(widget)->grid), "grid.copy", NULL);
+}
+
+static void group_values(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    rf_show_value_groups(widget, RF_EXPLORER(widget)->session, &RF_EXPLORER(widget)->spot);
+}
+
+static void show_hidden_count(RfExplorer *self)
+{
+    RfTable *table = rf_grid_table(self->grid);
+    guint count = 0;
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, rf_grid_hidden(self->grid));
+    for (gpointer name; table && g_hash_table_iter_next(&names, &name, NULL);)
+        count += rf_schema_find_exact(table->schema, name) >= 0;
+    g_autofree char *label = count ? g_strdup_printf("%u Hidden", count) : g_strdup("Columns");
+    if (g_strcmp0(label, gtk_menu_button_get_label(GTK_MENU_BUTTON(self->columns))) != 0)
+        gtk_menu_button_set_label(GTK_MENU_BUTTON(self->columns), label);
+}
+
+static void hide(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    RfExplorer *self = RF_EXPLORER(widget);
+    const char *name = rf_schema_field(self->spot.table->schema, self->spot.column)->name;
+    rf_grid_set_hidden(self->grid, (const char *[]){name, NULL}, TRUE);
+}
+
+static void on_fill_columns(RfExplorer *self, RfPicker *picker)
+{
+    RfTable *table = rf_grid_table(self->grid);
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint column = 0; table && column < rf_schema_length(table->schema); column++) {
+        const char *name = rf_schema_field(table->schema, column)->name;
+        if (!g_hash_table_contains(rf_grid_hidden(self->grid), name))
+            g_hash_table_add(shown, (gpointer)name);
+    }
+    rf_picker_add_columns(picker, table, shown);
+}
+
+static void on_columns_toggled(RfExplorer *self, const char *const *names, gboolean shown)
+{
+    rf_grid_set_hidden(self->grid, names, !shown);
+}
+
+static void on_compared(gpointer owner, gpointer changes, const GError *error)
+{
+    RfExplorer *self = owner;
+    g_autofree char *summary = rf_word_changes(changes);
+    g_autofree char *tip = *summary ? g_strconcat("What this step did: ", summary, NULL) : NULL;
+    rf_grid_set_changes(self->grid, changes);
+    gtk_label_set_text(GTK_LABEL(self->summary), summary);
+    gtk_widget_set_tooltip_text(self->summary, tip);
+}
+
+static void compare(RfExplorer *self)
+{
+    RfTable *table = rf_grid_table(self->grid);
+    const RfPreview *preview = rf_session_is_busy(self->session) ? NULL : rf_session_preview(self->session);
+    guint port = rf_session_port(self->session);
+    if (preview && table != self->compared && rf_session_is_result(self->session, table)) {
+        self->compared = table;
+        rf_session_find_changes(self->session, &self->comparing, on_compared, self);
+    } else if (preview && !preview->error && port < preview->n_ports && port != preview->port) {
+        /* Rows are compared and traced only at the port that was asked for. */
+        rf_session_refresh(self->session);
+    }
+}
+
+static void on_filled(RfExplorer *self)
+{
+    close_menu(self);
+    rf_background_stop(&self->comparing);
+    self->compared = NULL;
+    on_compared(self, NULL, NULL);
+    compare(self);
+}
+
+static void show_data(RfExplorer *self)
+{
+    gtk_stack_set_visible_child_name(self->tabs, "data");
+    focus_grid(self);
+}
+
+static void on_trace_toggled(RfExplorer *self)
+{
+    GtkWidget *panel = GTK_WIDGET(self->trace);
+    if (!gtk_widget_get_visible(panel) && gtk_stack_get_visible_child(self->tabs) == panel)
+        show_data(self);
+}
+
+static void on_tab_changed(RfExplorer *self)
+{
+    close_menu(self);
+    gtk_widget_set_child_visible(GTK_WIDGET(self),
+                                 g_strcmp0(gtk_stack_get_visible_child_name(self->tabs), "data") == 0);
+}
+
+static void watch_window(RfExplorer *self)
+{
+    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(self));
+    GtkEventController *events = gtk_event_controller_legacy_new();
+    gtk_event_controller_set_propagation_phase(events, GTK_PHASE_CAPTURE);
+    gtk_event_controller_set_propagation_limit(events, GTK_LIMIT_NONE);
+    g_signal_connect_object(events, "event", G_CALLBACK(on_window_event), self, G_CONNECT_SWAPPED);
+    gtk_widget_add_controller(GTK_WIDGET(window), events);
+    g_signal_connect_object(window, "notify::is-active", G_CALLBACK(on_active_changed), self,
+                            G_CONNECT_SWAPPED);
+}
+
+void rf_explorer_attach(RfExplorer *self, RfSession *session, RfGrid *grid, GtkStack *tabs)
+{
+    self->session = g_object_ref(session);
+    self->grid = grid;
+    self->tabs = tabs;
+    self->trace = rf_trace_panel_new(session);
+    GtkWidget *profile = rf_profile_panel_new(grid);
+    adw_bin_set_child(ADW_BIN(gtk_stack_get_child_by_name(tabs, "profile")), profile);
+    GtkStackPage *page = gtk_stack_add_titled(tabs, GTK_WIDGET(self->trace), "trace", "Trace");
+    gtk_box_append(GTK_BOX(self), rf_finder_new(grid));
+    watch_window(self);
+
+    g_signal_connect_object(profile, "chosen", G_CALLBACK(show_data), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self->trace, "hide", G_CALLBACK(on_trace_toggled), self, G_CONNECT_SWAPPED);
+    g_object_bind_property(self->trace, "visible", page, "visible", G_BINDING_SYNC_CREATE);
+    g_signal_connect_object(tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(grid, "asked", G_CALLBACK(on_asked), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(grid, "filled", G_CALLBACK(on_filled), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(grid, "moved", G_CALLBACK(close_passing_menu), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(grid, "moved", G_CALLBACK(show_hidden_count), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "selected", G_CALLBACK(close_menu), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "edited", G_CALLBACK(close_menu), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "previewed", G_CALLBACK(compare), self, G_CONNECT_SWAPPED);
+}
+
+static void rf_explorer_dispose(GObject *object)
+{
+    RfExplorer *self = RF_EXPLORER(object);
+    if (self->menu)
+        g_signal_handlers_disconnect_by_data(self->menu, self);
+    drop_menu(self);
+    rf_background_stop(&self->comparing);
+    g_clear_object(&self->session);
+    G_OBJECT_CLASS(rf_explorer_parent_class)->dispose(object);
+}
+
+static void rf_explorer_class_init(RfExplorerClass *class)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->dispose = rf_explorer_dispose;
+    gtk_widget_class_install_action(widget_class, "explorer.trace-back", NULL, trace);
+    gtk_widget_class_install_action(widget_class, "explorer.trace-on", NULL, trace);
+    gtk_widget_class_install_action(widget_class, "explorer.inspect", NULL, inspect);
+    gtk_widget_class_install_action(widget_class, "explorer.copy", NULL, copy);
+    gtk_widget_class_install_action(widget_class, "explorer.group-values", NULL, group_values);
+    gtk_widget_class_install_action(widget_class, "explorer.hide", NULL, hide);
+}
+
+static void rf_explorer_init(RfExplorer *self)
+{
+    RfPicker *picker = rf_picker_new();
+    rf_picker_set_multiple(picker);
+    g_signal_connect_swapped(picker, "fill", G_CALLBACK(on_fill_columns), self);
+    g_signal_connect_swapped(picker, "toggled", G_CALLBACK(on_columns_toggled), self);
+    self->columns = g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Columns", "popover", picker, "has-frame",
+                                 FALSE, "tooltip-text", COLUMNS_LABEL, NULL);
+    gtk_widget_add_css_class(self->columns, "quiet");
+    rf_widget_set_label(self->columns, COLUMNS_LABEL);
+    self->summary = rf_label_new("", "aside");
+    g_object_set(self->summary, "hexpand", TRUE, "xalign", 1.0, "margin-start", 6, "margin-end", 6, NULL);
+    gtk_box_append(GTK_BOX(self), self->summary);
+    gtk_box_append(GTK_BOX(self), self->columns);
+}
