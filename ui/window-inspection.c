@@ -123,7 +123,8 @@ static void on_switched(RfWindow *self)
 
 static void on_told(RfWindow *self, const char *message)
 {
-    if (gtk_application_get_active_window(gtk_window_get_application(GTK_WINDOW(self))) == GTK_WINDOW(self))
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(self));
+    if (application && gtk_application_get_active_window(application) == GTK_WINDOW(self))
         rf_window_tell(self, message);
 }
 

@@ -19,6 +19,10 @@ def sorted_twice():
     return [step("sort", "first", label="R&D <b>", by=["id"]), step("sort", "second", by=["id"])]
 
 
+def beyond_a_sample():
+    return ["id,note,price,parts"] + [f"{n},{'x' * 500},1.50,2" for n in range(22000)]
+
+
 def test_a_finding_is_clicked_fixed_and_undone(start, riffle):
     editor = start(riffle.flow(*riffle.tables(orders=ORDERS), *sorted_twice(), writer()))
     issues = editor.region("Issues")
@@ -60,8 +64,7 @@ def test_a_finding_in_a_sub_flow_is_fixed_there(start, riffle):
 
 
 def test_the_full_check_finds_what_the_sample_missed(start, riffle):
-    rows = ["id,note,price,parts"] + [f"{n},{'x' * 500},1.50,2" for n in range(22000)]
-    sources = riffle.tables(orders=rows + ["90001,late,12 EUR,2", "90002,late,3.00,0"])
+    sources = riffle.tables(orders=beyond_a_sample() + ["90001,late,12 EUR,2", "90002,late,3.00,0"])
     editor = start(riffle.flow(*sources, step("formula", columns=formulas(each="price / parts")), writer()))
     issues = editor.region("Issues")
     editor.expect("Full data checked")
@@ -78,3 +81,12 @@ def test_the_full_check_finds_what_the_sample_missed(start, riffle):
     click_label(editor, "Show Rows")
     editor.expect("1 offending row")
     editor.find("price, row 1: 12 EUR", within=editor.results)
+
+
+def test_the_full_check_finds_unmatched_keys_and_runs_no_script(start, riffle):
+    sources = riffle.tables(orders=beyond_a_sample() + ["90001,late,1.50,7"], kits=["parts,kit", "2,pair"])
+    editor = start(riffle.flow(*sources, step("join", source=["orders", "kits"], on=["parts"]), writer(),
+                               step("script", command=["tee", "ran"]), writer("scripted")))
+    editor.expect("Full data partly checked")
+    editor.expect("no match for 1 of 22,001 rows", editor.region("Issues"))
+    assert not (riffle.folder / "ran").exists()

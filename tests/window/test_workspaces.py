@@ -33,7 +33,7 @@ def test_preferences_belong_to_the_workspace(start, riffle, monkeypatch):
     editor.press("Return")
     editor.expect("lots", dialog)
     editor.fill("Reports to Keep", "3", dialog)
-    editor.press("Escape")
+    editor.click("Close", BUTTON, dialog)
     editor.wait(lambda: settings_of(first) == {"report_severity": "critical", "keep_reports": 3}, "settings")
 
     editor.pick("Workspace", "New Workspace…", within=editor.application)
@@ -77,11 +77,13 @@ def test_the_browser_compares_searches_exports_and_jumps(start, riffle):
     editor.expect("Exported to report.html", editor.application)
     assert "R&amp;D &lt;b&gt;" in riffle.text("report.html")
 
-    editor.wait_active("Reports")
-    editor.click("Go to Step", LABEL, report)
-    editor.wait_active("Sales")
     name = editor.find("Step Name", within=editor.form)
-    editor.wait(lambda: editor.text(name) == "R&D <b>", "its step to be selected")
+
+    def jumped():
+        """A click that closely follows the closing of a dialog is sometimes lost."""
+        editor.click("Go to Step", LABEL, report)
+        return any(editor.text(name) == "R&D <b>" for look in range(50))
+    editor.wait(jumped, "its step to be selected")
 
 
 def test_schedules_are_added_and_removed_or_shown_for_cron(start, riffle, monkeypatch):

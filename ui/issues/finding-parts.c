@@ -29,6 +29,8 @@ static char *describe_place(RfFinding *finding, const char *flow_name)
         g_string_append_printf(text, " · %s", flow_name);
     if (*finding->step_title)
         g_string_append_printf(text, "%s%s", flow_name ? " › " : " · ", finding->step_title);
+    if (finding->column)
+        g_string_append_printf(text, " · %s", finding->column);
     return g_string_free(text, FALSE);
 }
 

@@ -5,14 +5,16 @@
 #include "model/checker.h"
 #include "model/session-private.h"
 
-/* Previews of a flow's last steps come one after another, and one inspection does for them all. */
+/* Previews of a flow's last steps come one after another, and one inspection does for many. */
 #define GATHER_MS 40
+#define REST_MS 400
 
 struct _RfIssues {
     GObject parent_instance;
     RfSession *session; /* its owner */
     guint timeout;
     GCancellable *cancellable;
+    gboolean again; /* more was learnt during the inspection that is under way */
     RfReport *report;
     gboolean current; /* the flow was not edited since */
     GHashTable *badges;
@@ -193,14 +195,21 @@ void rf_issues_act(RfIssues *self, RfFinding *finding, RfIntent intent, const ch
     g_signal_emit_by_name(root, "asked");
 }
 
+static void inspect(gpointer data);
+
 static void on_inspected(GObject *previewer, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GCancellable) cancellable = data;
     g_autoptr(RfReport) report = rf_inspect_finish(RF_PREVIEWER(previewer), result, NULL);
     /* Its owner cancels before it goes away. */
-    if (!report || g_cancellable_is_cancelled(cancellable))
+    if (g_cancellable_is_cancelled(cancellable))
         return;
     RfIssues *self = g_object_get_data(G_OBJECT(cancellable), "issues");
+    g_clear_object(&self->cancellable);
+    if (self->again)
+        self->timeout = g_timeout_add_once(REST_MS, inspect, self);
+    if (!report)
+        return;
     g_set_object(&self->report, report);
     self->current = TRUE;
     count_badges(self);
@@ -214,6 +223,7 @@ static void inspect(gpointer data)
     RfSession *session = self->session;
     RfSession *root = rf_session_root(session);
     self->timeout = 0;
+    self->again = FALSE;
     /* The preview that is on its way leads here again. */
     if (rf_session_is_busy(session))
         return;
@@ -233,14 +243,17 @@ static void stop(RfIssues *self)
 
 static void inspect_soon(RfIssues *self)
 {
-    stop(self);
-    self->timeout = g_timeout_add_once(GATHER_MS, inspect, self);
+    if (self->cancellable)
+        self->again = TRUE;
+    else if (!self->timeout)
+        self->timeout = g_timeout_add_once(GATHER_MS, inspect, self);
 }
 
 static void on_edited(RfIssues *self)
 {
     self->current = FALSE;
     g_clear_object(&self->wanted);
+    stop(self);
     inspect_soon(self);
 }
 

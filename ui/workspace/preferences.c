@@ -152,7 +152,6 @@ static void rf_preferences_class_init(RfPreferencesClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     G_OBJECT_CLASS(class)->finalize = rf_preferences_finalize;
-    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/preferences.ui");
     gtk_widget_class_bind_template_child(widget_class, RfPreferences, settings);
     gtk_widget_class_bind_template_child(widget_class, RfPreferences, results);
