@@ -130,6 +130,9 @@ void rf_step_card_set_issues(RfStepCard *self, const char *problem, guint count,
     g_autofree char *issues = rf_word_count(count, "issue");
     g_autofree char *text = problem ? rf_word_problem(problem)
                                     : g_strdup_printf("%s, at worst %s", issues, rf_severity_label(worst));
+    /* Setting a tooltip asks the display where the pointer is. */
+    if (g_strcmp0(text, gtk_widget_get_tooltip_text(self->badge)) == 0)
+        return;
     gtk_label_set_text(GTK_LABEL(self->badge), problem ? "!" : number);
     gtk_widget_set_css_classes(
         self->badge,

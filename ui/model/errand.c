@@ -26,7 +26,8 @@ static void go(gpointer data, gpointer unused)
 {
     Trip *trip = data;
     trip->errand.work(trip->data, &trip->error);
-    g_idle_add_once(come_back, trip);
+    /* An idle would wait for as long as the window has something to draw. */
+    g_timeout_add_once(0, come_back, trip);
 }
 
 static void let_finish(gpointer pool)
