@@ -61,3 +61,8 @@ def test_a_query_on_a_file(riffle):
     riffle.write("in.csv", ["a,b", "1,2", "1,2,3", "1,2"])
     riffle.flow(reader(query="select a from source"), writer())
     riffle.run_fails("line 3")
+
+
+def test_an_unknown_table_is_answered_with_the_right_names(riffle):
+    riffle.flow(*riffle.tables(**{"in": TABLE}), sql("select * from input"), writer())
+    assert 'no such table: input. It can read "in"' in riffle.run(status=1).stderr

@@ -81,7 +81,16 @@ static sqlite3_stmt *prepare_query(Query *self, RfSqlite *sqlite, GError **error
     for (GStrv name = self->names; *name; name++)
         g_hash_table_insert(sqlite->tables, *name,
                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL));
-    return rf_sqlite_prepare_query(sqlite, self->query, self->environment->parameters, error);
+    g_autoptr(GError) failure = NULL;
+    sqlite3_stmt *statement =
+        rf_sqlite_prepare_query(sqlite, self->query, self->environment->parameters, &failure);
+    if (!statement && strstr(failure->message, "no such table")) {
+        g_autofree char *names = g_strjoinv("\", \"", self->names);
+        g_set_error(error, failure->domain, failure->code, "%s. It can read \"%s\"", failure->message, names);
+    } else if (!statement) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+    }
+    return statement;
 }
 
 static gboolean fill_tables(Query *self, RfSqlite *sqlite, RfTask *task, GError **error)
@@ -234,7 +243,8 @@ const RfStepType rf_step_sql = {
     .n_inputs = RF_ANY_INPUTS,
     .settings =
         (const RfSetting[]){
-            {"query", RF_SETTING_LONG_TEXT, "Query", "One SELECT. $name is a parameter of the flow.",
+            {"query", RF_SETTING_LONG_TEXT, "Query",
+             "One SELECT. Each input is a table named by its step's id. $name is a parameter of the flow.",
              RF_SETTING_REQUIRED | RF_SETTING_SQL},
             {NULL},
         },
