@@ -4,6 +4,9 @@
 #include "jobs/inspection.h"
 #include "store/known-workspaces.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
 #define DIRTY_FLOW \
     "'name': '<R&D>', 'steps': [{'id': 'in', 'type': 'table', 'csv': 'n\\n1\\n2\\n<oops>', 'types': {'n': " \
     "'number'}}," \
@@ -123,12 +126,24 @@ static void test_known_workspaces(void)
     g_assert_cmpstr(rf_workspace_folder(usual), ==, ((RfKnownWorkspace *)all->pdata[0])->folder);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    /* Not G_TEST_OPTION_ISOLATE_DIRS, which leaks inside GLib. */
+    g_autofree char *home = g_dir_make_tmp("riffle-test-XXXXXX", NULL);
+    g_assert_nonnull(home);
+    g_setenv("XDG_CONFIG_HOME", home, TRUE);
+    g_setenv("XDG_DATA_HOME", home, TRUE);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/inspect/known-workspaces", test_known_workspaces);
     g_test_add_func("/inspect/fix-and-dismiss", test_fix_and_dismiss);
     g_test_add_func("/inspect/row-errors", test_row_errors);
     g_test_add_func("/inspect/report-files", test_report_files);
-    return g_test_run();
+    int status = g_test_run();
+    nftw(home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    return status;
 }
