@@ -1,7 +1,7 @@
 #include "file-dialog.h"
+#include "model/detected.h"
 #include "steps/data-files.h"
 #include "steps/registry.h"
-#include "model/detected.h"
 #include "window-private.h"
 
 #define FLOW_SUFFIX ".riffle"

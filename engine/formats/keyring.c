@@ -5,7 +5,9 @@
 #include <libsecret/secret.h>
 
 #define FUNCTIONS(X) \
-    X(secret_password_lookup_sync) X(secret_password_store_sync) X(secret_password_clear_sync)
+    X(secret_password_lookup_sync) \
+    X(secret_password_store_sync) \
+    X(secret_password_clear_sync)
 
 static struct {
     FUNCTIONS(RF_LIBRARY_POINTER)

@@ -19,10 +19,22 @@ enum {
 
 #define ZIP_FUNCTIONS(X) \
     X(zip_discard) \
-    X(zip_error_fini) X(zip_error_init) X(zip_error_set) X(zip_error_to_data) X(zip_fclose) \
-        X(zip_file_strerror) X(zip_fopen_index) X(zip_fread) X(zip_get_num_entries) X(zip_name_locate) \
-            X(zip_open_from_source) X(zip_source_free) X(zip_source_function_create) \
-                X(zip_source_seek_compute_offset) X(zip_stat_index) X(zip_strerror)
+    X(zip_error_fini) \
+    X(zip_error_init) \
+    X(zip_error_set) \
+    X(zip_error_to_data) \
+    X(zip_fclose) \
+    X(zip_file_strerror) \
+    X(zip_fopen_index) \
+    X(zip_fread) \
+    X(zip_get_num_entries) \
+    X(zip_name_locate) \
+    X(zip_open_from_source) \
+    X(zip_source_free) \
+    X(zip_source_function_create) \
+    X(zip_source_seek_compute_offset) \
+    X(zip_stat_index) \
+    X(zip_strerror)
 
 static struct {
     ZIP_FUNCTIONS(RF_LIBRARY_POINTER)

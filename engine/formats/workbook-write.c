@@ -185,10 +185,19 @@ void rf_sheet_draft_free(RfSheetDraft *self)
 
 #define XLSX_FUNCTIONS(X) \
     X(format_set_bold) \
-    X(format_set_num_format) X(lxw_strerror) X(lxw_workbook_free) X(workbook_add_format) \
-        X(workbook_add_worksheet) X(workbook_close) X(workbook_new_opt) X(workbook_set_properties) \
-            X(worksheet_freeze_panes) X(worksheet_set_column) X(worksheet_write_boolean) \
-                X(worksheet_write_number) X(worksheet_write_string)
+    X(format_set_num_format) \
+    X(lxw_strerror) \
+    X(lxw_workbook_free) \
+    X(workbook_add_format) \
+    X(workbook_add_worksheet) \
+    X(workbook_close) \
+    X(workbook_new_opt) \
+    X(workbook_set_properties) \
+    X(worksheet_freeze_panes) \
+    X(worksheet_set_column) \
+    X(worksheet_write_boolean) \
+    X(worksheet_write_number) \
+    X(worksheet_write_string)
 
 static struct {
     XLSX_FUNCTIONS(RF_LIBRARY_POINTER)

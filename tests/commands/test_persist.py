@@ -111,7 +111,8 @@ def test_the_least_recently_used_result_goes_first(stored):
     (workspace(stored) / "settings.json").write_text(json.dumps({"max_size": str(size * 5 // 2)}))
     for least in (1, 2, 3):
         stored.run("--set", f"least={least}")
-    assert [stored.run("--set", f"least={least}").step("keep")["status"] for least in (2, 1)] == ["cached", "ran"]
+    statuses = [stored.run("--set", f"least={least}").step("keep")["status"] for least in (2, 1)]
+    assert statuses == ["cached", "ran"]
 
 
 def test_a_workspace_that_cannot_be_written_only_warns(stored):
@@ -119,4 +120,5 @@ def test_a_workspace_that_cannot_be_written_only_warns(stored):
 
 
 def test_the_workspace_is_private(stored):
-    assert all(path.stat().st_mode & 0o077 == 0 for path in [workspace(stored), *workspace(stored).rglob("*")])
+    paths = [workspace(stored), *workspace(stored).rglob("*")]
+    assert all(path.stat().st_mode & 0o077 == 0 for path in paths)

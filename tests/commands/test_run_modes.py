@@ -28,7 +28,8 @@ def sampled(riffle, *steps):
 
 
 def test_every_output_gets_the_same_draw(riffle):
-    first, second = sampled(riffle, writer(), step("comment", persist=True), writer("other", path="sub/out.csv"))
+    first, second = sampled(riffle, writer(), step("comment", persist=True),
+                            writer("other", path="sub/out.csv"))
     assert first == second and 850 < len(first) < 1150
 
 
