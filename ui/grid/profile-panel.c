@@ -49,9 +49,6 @@ static void show_row(RfProfilePanel *self, Row *row)
     gtk_label_set_text(GTK_LABEL(row->name), name);
     gtk_label_set_text(GTK_LABEL(row->facts), facts);
     gtk_label_set_text(GTK_LABEL(row->statistics), statistics);
-    gtk_widget_set_tooltip_text(row->facts, quality);
-    gtk_widget_set_tooltip_text(row->statistics, statistics);
-    gtk_widget_set_tooltip_text(row->chart, bars);
     gtk_picture_set_alternative_text(GTK_PICTURE(row->chart), bars);
     gtk_picture_set_paintable(GTK_PICTURE(row->chart), chart);
 }
@@ -61,6 +58,15 @@ static void on_arrived(RfProfilePanel *self, guint column)
     Row *row = g_hash_table_lookup(self->rows, GUINT_TO_POINTER(column));
     if (row)
         show_row(self, row);
+}
+
+/* Setting a tooltip's text ahead of time asks the display for the pointer, which is slow for many rows. */
+static gboolean on_query_tooltip(GtkWidget *part, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+    const char *text = GTK_IS_LABEL(part) ? gtk_label_get_text(GTK_LABEL(part))
+                                          : gtk_picture_get_alternative_text(GTK_PICTURE(part));
+    gtk_tooltip_set_text(tooltip, text);
+    return text && *text;
 }
 
 static void on_setup(RfProfilePanel *self, GtkListItem *item)
@@ -74,6 +80,11 @@ static void on_setup(RfProfilePanel *self, GtkListItem *item)
     GtkWidget *labels[] = {row->name, row->facts, row->statistics};
     for (guint i = 0; i < G_N_ELEMENTS(labels); i++)
         g_object_set(labels[i], "max-width-chars", 1, "hexpand", TRUE, NULL);
+    GtkWidget *parts[] = {row->name, row->facts, row->chart, row->statistics};
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
+        gtk_widget_set_has_tooltip(parts[i], TRUE);
+        g_signal_connect(parts[i], "query-tooltip", G_CALLBACK(on_query_tooltip), NULL);
+    }
     g_object_set(row->chart, "can-shrink", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
     gtk_box_append(GTK_BOX(title), row->name);
     gtk_box_append(GTK_BOX(title), row->facts);
