@@ -71,6 +71,16 @@ def test_samples_of_the_command_are_shown_renamed_refreshed_and_deleted(start, r
     editor.expect("“First rows”: 3 rows")
 
 
+def test_a_join_finds_partners_beyond_the_initial_sample(start, riffle):
+    tables = riffle.tables(wanted=["n", "199", "200"], numbers=NUMBERS)
+    editor = start(riffle.flow(*tables, step("join", source=["wanted", "numbers"], on=["n"]),
+                               settings={"sample_size": "1K"}))
+    editor.expect("2 rows")
+    editor.click(editor.step("Join"))
+    editor.find("2 matched", BUTTON, editor.form)
+    editor.wait_gone("Partial: finding matches", LABEL, editor.results)
+
+
 def test_a_persisted_step_is_fresh_after_a_run_and_stale_after_an_edit(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="quantity > 1"), writer())
     editor = start(path)

@@ -36,10 +36,11 @@ static void append_origin(GString *text, const RfPreview *preview)
 
 char *rf_word_shown_rows(const RfPreview *preview, const RfTable *table)
 {
-    const RfSample *own = preview->at_sample && preview->used->len ? preview->used->pdata[0] : NULL;
+    gboolean is_sample = preview->at_sample && preview->used->len;
+    const RfSample *own = is_sample ? preview->used->pdata[0] : NULL;
     /* These kinds read to the end, so they know how many rows there are. */
-    gboolean has_total =
-        own && !own->options.quick && own->options.kind != RF_SAMPLE_FIRST && own->rows_seen > table->n_rows;
+    gboolean has_total = is_sample && !own->options.quick && own->options.kind != RF_SAMPLE_FIRST &&
+                         own->rows_seen > table->n_rows;
     g_autofree char *shown = rf_word_number(table->n_rows);
     g_autofree char *rows = rf_word_count(has_total ? own->rows_seen : table->n_rows, "row");
     g_autofree char *columns = rf_word_count(rf_schema_length(table->schema), "column");

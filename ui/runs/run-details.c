@@ -120,12 +120,13 @@ static void show_result(RfRunDetails *self)
     if (rf_session_running(self->session))
         return;
     gtk_stack_set_visible_child_name(self->pages, history->len ? "result" : "none");
-    if (!history->len)
-        return;
-
     const RfRunRecord *record = find_run(self, &self->chosen);
     const RfRunRecord *other = find_run(self, &self->compared);
-    record = record ? record : history->pdata[0];
+    if (!record && history->len)
+        record = history->pdata[0];
+    if (!record)
+        return;
+
     other = other != record ? other : NULL;
     show_choice(&self->chosen, record);
     show_choice(&self->compared, other);

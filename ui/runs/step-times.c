@@ -112,6 +112,7 @@ static char *dup_title(Table *table, const RfStepRecord *step)
 static void add_step(Table *table, const RfStepRecord *const steps[2], const RfStepRecord *const slowest[2])
 {
     const RfStepRecord *any = steps[0] ? steps[0] : steps[1];
+    g_return_if_fail(any);
     g_autofree char *title = dup_title(table, any);
     GtkWidget *lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);

@@ -100,9 +100,11 @@ static void update(RfSamplePanel *self)
 static void show_step(GtkWidget *widget, const char *action, GVariant *id)
 {
     RfSession *session = RF_SAMPLE_PANEL(widget)->session;
-    g_autoptr(RfSample) sample = NULL;
-    if (!g_set_object(&sample, find_sample(widget, id)))
+    RfSample *found = find_sample(widget, id);
+    if (!found)
         return;
+    /* Selecting drops the preview that lists it. */
+    g_autoptr(RfSample) sample = g_object_ref(found);
     RfStep *step = rf_session_find(session, sample->step);
     int port = step && sample->port ? rf_step_find_port(step, sample->port) : -1;
     if (port >= 0)
