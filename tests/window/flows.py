@@ -14,3 +14,12 @@ def expect_saved(editor, path, check):
         flow = json.loads(path.read_text())
         return flow if check({step["id"]: step for step in flow["steps"]}) else None
     return editor.wait(saved, "the saved flow to be as expected")
+
+
+def select(editor, title):
+    """Clicks a step until it is selected: a click that comes while the window settles can be lost."""
+    def selected():
+        step = editor.step(title)
+        editor.click(step)
+        return any(step.getState().contains(editor.atspi.STATE_FOCUSABLE) for look in range(20))
+    editor.wait(selected, f"{title!r} to be selected")

@@ -4,7 +4,7 @@ import datetime
 from pathlib import Path
 
 from driver import BUTTON
-from flows import ORDERS, expect_saved
+from flows import ORDERS, expect_saved, select
 from harness import step, writer
 
 
@@ -56,7 +56,7 @@ def test_a_filter_keeps_the_last_days(start, riffle):
     days = [str(datetime.date.today() - datetime.timedelta(days)) for days in (-3, 1, 3, 40)]
     editor = start(riffle.flow(*riffle.tables(visits=["day", *days]), step("filter", where="day is null")))
     editor.expect("4 rows")
-    editor.click(editor.step("Filter"))
+    select(editor, "Filter")
     editor.expect("0 rows")
     editor.pick("Comparison", "is in the last N days")
     editor.fill("Value", "7")

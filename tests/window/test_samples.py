@@ -3,7 +3,7 @@
 import re
 
 from driver import BUTTON, ENTRY, LABEL
-from flows import ORDERS, expect_saved
+from flows import ORDERS, expect_saved, select
 from harness import formulas, step, writer
 
 NUMBERS = ["n,parity"] + [f"{n},{'odd' if n % 2 else 'even'}" for n in range(1, 201)]
@@ -23,7 +23,7 @@ def test_a_sample_is_taken_invalidated_and_restored(start, riffle):
     editor = start(path)
     panel = editor.region("Samples")
     editor.expect("200 rows")
-    editor.click(editor.step("Filter"))
+    select(editor, "Filter")
     editor.expect("All the data: 100 rows")
     editor.click("New Sample", BUTTON, editor.canvas)
     take_sample(editor, "Random rows", Most_rows="7")
@@ -38,7 +38,7 @@ def test_a_sample_is_taken_invalidated_and_restored(start, riffle):
     editor.click("Undo", BUTTON)
     editor.expect("7 of 100 rows")
 
-    editor.click(editor.step("out.csv"))
+    select(editor, "out.csv")
     editor.expect("From the sample “Random” at Filter: 7 rows")
     editor.click(re.compile("Initial.*"), BUTTON, panel)
     editor.expect("All the data: 100 rows")
@@ -60,7 +60,7 @@ def test_samples_of_the_command_are_shown_renamed_refreshed_and_deleted(start, r
     editor.expect(": 4 of 201 rows")
     choose("Rename…")
     editor.find("Name", ENTRY)
-    editor.wait(lambda: len(editor.windows()) == 2 and not editor.popups(), "the dialog")
+    editor.wait_active("Rename Sample")
     editor.fill("Name", "Largest", editor.application)
     editor.press("Return")
     editor.expect("the sample “Largest”")
@@ -76,7 +76,7 @@ def test_a_join_finds_partners_beyond_the_initial_sample(start, riffle):
     editor = start(riffle.flow(*tables, step("join", source=["wanted", "numbers"], on=["n"]),
                                settings={"sample_size": "1K"}))
     editor.expect("2 rows")
-    editor.click(editor.step("Join"))
+    select(editor, "Join")
     editor.find("2 matched", BUTTON, editor.form)
     editor.wait_gone("Partial: finding matches", LABEL, editor.results)
 
@@ -85,7 +85,7 @@ def test_a_persisted_step_is_fresh_after_a_run_and_stale_after_an_edit(start, ri
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="quantity > 1"), writer())
     editor = start(path)
     editor.expect("5 rows")
-    editor.click(editor.step("Filter"))
+    select(editor, "Filter")
     editor.click("Persist", within=editor.canvas)
     editor.expect("persisted · not built", editor.step("Filter"))
     editor.click("Run", BUTTON)
@@ -103,7 +103,7 @@ def test_a_result_that_depends_on_the_clock_asks_for_its_age(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("formula", columns=formulas(seen="now()")))
     editor = start(path)
     editor.expect("5 rows")
-    editor.click(editor.step("Formula"))
+    select(editor, "Formula")
     editor.expect("6 columns")
     editor.find("Refresh", BUTTON, editor.results)
     editor.press("ctrl+p")

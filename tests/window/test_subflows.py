@@ -3,7 +3,7 @@
 import json
 
 from driver import BUTTON, GROUP, xdotool
-from flows import ORDERS, expect_saved
+from flows import ORDERS, expect_saved, select
 from harness import step, writer
 
 LAYOUT = {"orders": [0, 0], "filter": [220, 0], "limit": [440, 0], "out": [660, 0]}
@@ -27,7 +27,7 @@ def with_shift(action, *arguments):
 
 def test_steps_are_extracted_and_opened_with_the_parents_rows(start, riffle):
     editor, path = open_chain(start, riffle)
-    editor.click(editor.step("Filter"))
+    select(editor, "Filter")
     with_shift(editor.click, editor.step("First Rows"))
     editor.click("Extract to Sub-flow", BUTTON, editor.canvas)
     editor.choose_file("Save Sub-flow", riffle.folder / "large.riffle")
@@ -37,7 +37,12 @@ def test_steps_are_extracted_and_opened_with_the_parents_rows(start, riffle):
     riffle.run()
     assert [row["id"] for row in riffle.rows()] == ["1", "3"]
 
-    xdotool("mousemove", *editor.point(editor.step("large.riffle")), "click", "--repeat", 2, 1)
+    def opened():
+        # A busy machine can make two clicks of a double one.
+        xdotool("mousemove", *place, "click", "--repeat", 2, "--delay", 20, 1)
+        return any(len(editor.application) == 2 for look in range(200))
+    place = editor.point(editor.step("large.riffle"))
+    editor.wait(opened, "the sub-flow to open")
     editor.wait_active("large")
     inner = editor.application[1]
     xdotool("getactivewindow", "windowsize", 1200, 700)
