@@ -91,14 +91,14 @@ static Bins bins_of_numbers(const RfValue *least, const RfValue *most)
 
 static Bins bins_of_times(const RfValue *least, const RfValue *most)
 {
-    static const gint64 units[] = {RF_DAY, RF_HOUR, RF_MINUTE, RF_SECOND, 1};
+    static const gint64 units[] = {RF_SECOND, RF_MINUTE, RF_HOUR, RF_DAY};
     gint64 width = (most->value - least->value) / BARS + 1;
-    const gint64 *unit = least->type == RF_TYPE_DATETIME ? units : &units[G_N_ELEMENTS(units) - 1];
-    while (*unit > width)
-        unit++;
-    gint64 first = least->value - (least->value % *unit + *unit) % *unit;
+    gint64 unit = 1;
+    for (guint i = 0; least->type == RF_TYPE_DATETIME && i < G_N_ELEMENTS(units); i++)
+        unit = units[i] <= width ? units[i] : unit;
+    gint64 first = least->value - (least->value % unit + unit) % unit;
     gint32 zone = least->detail & ~RF_NANOSECONDS_MASK ? RF_ZONE_UTC : 0;
-    return (Bins){rf_value_of(least->type, first, zone), (width + *unit - 1) / *unit * *unit};
+    return (Bins){rf_value_of(least->type, first, zone), (width + unit - 1) / unit * unit};
 }
 
 /* Empty if it is beyond what the type can hold. */

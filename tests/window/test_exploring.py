@@ -110,7 +110,8 @@ def test_bars_cells_and_headers_offer_steps(start, riffle):
 
 def test_a_row_is_traced_both_ways(start, riffle):
     totals = step("group", by=["customer"], columns=[{"name": "n", "expr": "count(*)"}])
-    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="status = 'paid'"), totals))
+    paid = step("filter", where="status = 'paid'")
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), paid, totals))
     editor.expect("5 rows")
     focus_grid(editor, "id, row 1: 1")
     editor.press("Down")
