@@ -6,6 +6,7 @@
 #include "form/setting-row.h"
 #include "model/graph.h"
 #include "model/wording.h"
+#include "samples/persist-card.h"
 
 struct _RfStepForm {
     AdwBin parent_instance;
@@ -20,6 +21,7 @@ struct _RfStepForm {
     GtkWidget *links;
     GtkWidget *settings;
     AdwBin *matches;
+    AdwBin *persist;
     GtkWidget *more_settings;
 
     RfSession *session;
@@ -105,7 +107,7 @@ static void on_previewed(RfStepForm *self)
 static void add_rows(RfStepForm *self, const RfSetting *settings, RfSettingFlags folded)
 {
     for (const RfSetting *setting = settings; setting && setting->name; setting++)
-        if (!g_str_equal(setting->name, LABEL_SETTING))
+        if (!g_str_equal(setting->name, LABEL_SETTING) && !rf_persist_card_has(setting))
             gtk_box_append(GTK_BOX(setting->flags & folded ? self->more_settings : self->settings),
                            rf_setting_row_new(self->session, self->step, setting));
 }
@@ -121,6 +123,7 @@ static void on_selected(RfStepForm *self)
     rf_widget_remove_children(self->settings);
     rf_widget_remove_children(self->more_settings);
     adw_bin_set_child(self->matches, NULL);
+    adw_bin_set_child(self->persist, self->step ? rf_persist_card_new(self->session, self->step) : NULL);
     rf_label_show(self->problem, NULL);
     gtk_stack_set_visible_child_name(self->pages, self->step ? "step" : "nothing");
     if (!self->step)
@@ -186,6 +189,7 @@ static void rf_step_form_class_init(RfStepFormClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, links);
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, settings);
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, matches);
+    gtk_widget_class_bind_template_child(widget_class, RfStepForm, persist);
     gtk_widget_class_bind_template_child(widget_class, RfStepForm, more_settings);
     gtk_widget_class_bind_template_callback(widget_class, on_title_typed);
 }
