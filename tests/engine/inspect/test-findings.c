@@ -61,14 +61,41 @@ static void on_checked(GObject *source, GAsyncResult *result, gpointer check)
     g_assert_nonnull(*(RfFullCheck **)check);
 }
 
+static RfFullCheck *check_fully(RfFlow *flow)
+{
+    RfFullCheck *check = NULL;
+    rf_full_check_async(&(RfPreviewRequest){flow}, NULL, on_checked, &check);
+    while (!check)
+        g_main_context_iteration(NULL, TRUE);
+    return check;
+}
+
+static RfReport *inspect_join(const char *right_keys)
+{
+    g_autofree char *json =
+        g_strdup_printf("'steps': [{'id': 'a', 'type': 'table', 'csv': 'n\\n1\\n2\\n3'},"
+                        "{'id': 'b', 'type': 'table', 'csv': 'n\\n%s'},"
+                        "{'id': 'next', 'type': 'join', 'from': ['a', 'b'], 'on': ['n'], 'kind': 'left'}]",
+                        right_keys);
+    g_autoptr(RfFlow) flow = flow_of(json);
+    g_autoptr(RfPreviewer) previewer = rf_previewer_new();
+    g_autoptr(RfFullCheck) check = check_fully(flow);
+    return inspect(previewer, flow, check);
+}
+
+static void test_unmatched_keys(void)
+{
+    g_autoptr(RfReport) some = inspect_join("1\\n2");
+    g_assert_cmpint(only_finding(some, "unmatched-keys")->severity, ==, RF_SEVERITY_INFO);
+    g_autoptr(RfReport) all = inspect_join("1\\n2\\n3\\n4");
+    g_assert_cmpuint(all->findings->len, ==, 0);
+}
+
 static void test_row_errors(void)
 {
     g_autoptr(RfFlow) flow = flow_of(DIRTY_FLOW "'type': 'check', 'expect': 'not is_mismatched(n)'}]");
     g_autoptr(RfPreviewer) previewer = rf_previewer_new();
-    g_autoptr(RfFullCheck) check = NULL;
-    rf_full_check_async(&(RfPreviewRequest){flow}, NULL, on_checked, &check);
-    while (!check)
-        g_main_context_iteration(NULL, TRUE);
+    g_autoptr(RfFullCheck) check = check_fully(flow);
     g_autoptr(RfReport) report = inspect(previewer, flow, check);
     g_assert_true(rf_finding_fix(only_finding(report, "row-errors"), flow, NULL));
     g_autoptr(RfReport) fixed = inspect(previewer, flow, check);
@@ -142,6 +169,7 @@ int main(int argc, char **argv)
     g_test_add_func("/inspect/known-workspaces", test_known_workspaces);
     g_test_add_func("/inspect/fix-and-dismiss", test_fix_and_dismiss);
     g_test_add_func("/inspect/row-errors", test_row_errors);
+    g_test_add_func("/inspect/unmatched-keys", test_unmatched_keys);
     g_test_add_func("/inspect/report-files", test_report_files);
     int status = g_test_run();
     nftw(home, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
