@@ -1,4 +1,5 @@
 """Random flows over every step type. The method add_TYPE makes one step."""
+import json
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -11,7 +12,7 @@ TRANSFORMS = {
     "filter": 3, "formula": 4, "join": 4, "union": 2, "group": 2, "sort": 2, "select": 2, "window": 2,
     "dedupe": 2, "lookup": 2,
     **dict.fromkeys(["route", "rename", "convert", "split", "clean", "fill", "limit", "pivot", "unpivot",
-                     "sample", "profile", "check", "comment"], 1),
+                     "sample", "profile", "check", "comment", "sql", "script", "subflow"], 1),
 }
 
 
@@ -84,8 +85,9 @@ class RandomFlow:
         return self.ports[-1]
 
     def add_output(self, port):
-        self.outputs.append(self.name("out") + ".csv")
-        self.steps.append(step("write-csv", self.name("write"), port.link, path=self.outputs[-1]))
+        type, suffix = ("write-json", ".jsonl") if self.chance(0.1) else ("write-csv", ".csv")
+        self.outputs.append(self.name("out") + suffix)
+        self.steps.append(step(type, self.name("write"), port.link, path=self.outputs[-1]))
 
     def add_source(self):
         text, types, n_rows = random_table(self.random)
@@ -275,3 +277,19 @@ class RandomFlow:
         result = Port("", {"column": "text", "missing": "number", "unique": "number", "popular": "any"}, 500)
         distribution = Port("", {"column": "text", "value": "any", "count": "number"}, port.rows * 10)
         return self.add("profile", [port], result, {"distribution": distribution})
+
+    def add_sql(self, port):
+        return self.add("sql", [port], replace(port, columns=dict.fromkeys(port.columns, "any")),
+                        query=f'select * from "{port.link.split(".")[0]}"')
+
+    def add_script(self, port):
+        return self.add("script", [port], replace(port, columns=dict.fromkeys(port.columns, "any")),
+                        command=["cat"])
+
+    def add_subflow(self, port):
+        where = random_condition(self.random, port.columns)
+        steps = [step("input", "rows"), step("filter", "some", "rows", where=where, on_error="empty"),
+                 step("sort", "sorted", "some", by=self.sort_keys(port)), step("output", "result", "sorted")]
+        path = self.name("inner") + ".riffle"
+        self.files[path] = json.dumps({"riffle": 1, "steps": steps})
+        return self.add("subflow", [port], port, path=path)

@@ -90,7 +90,7 @@ def test_every_step_has_a_form(start, riffle):
         editor.wait(editor.popups, "the list of steps")
         editor.type(label)
         editor.press("Return")
-        editor.find(re.compile(f"{label}|.*-result.csv"), GROUP, editor.canvas)
+        editor.find(re.compile(f"{label}|.*-result\\.[a-z]+"), GROUP, editor.canvas)
         editor.press("Delete")
     editor.wait(lambda: len(list(editor.search(re.compile(".+"), GROUP, editor.canvas))) == 2, "one step")
 
