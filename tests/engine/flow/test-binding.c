@@ -86,7 +86,7 @@ static char *fingerprint(RfFlow *flow, const char *id, const char *assignment, c
 {
     g_autoptr(RfEnvironment) environment =
         rf_environment_new(flow, (const char *const[]){assignment, NULL}, NULL, NULL);
-    return rf_step_fingerprint(rf_flow_find(flow, id), environment, &input);
+    return rf_step_fingerprint(rf_flow_find(flow, id), environment, (const char *const[]){input, NULL});
 }
 
 static void test_fingerprints(void)
@@ -95,16 +95,16 @@ static void test_fingerprints(void)
         flow_of("'parameters': {'used': 1.5, 'other': 1}, 'steps': ["
                 "{'id': 'a', 'type': 'filter', 'from': 'x', 'where': '$used > 1'},"
                 "{'id': 'twin', 'type': 'filter', 'from': 'y', 'where': '$used > 1', 'label': 'L'},"
-                "{'id': 'port', 'type': 'filter', 'from': 'a.rest', 'where': '$used > 1'},"
                 "{'id': 'lax', 'type': 'filter', 'from': 'x', 'where': '$used > 1', 'on_error': 'empty'},"
                 "{'id': 'note', 'type': 'comment', 'from': 'a', 'note': 'N'}]");
     g_autofree char *first = fingerprint(flow, "a", NULL, "input");
+    g_autofree char *port = rf_port_fingerprint("input", RF_PORT_EXTRA);
     const struct {
         const char *id, *assignment, *input;
         gboolean same;
     } cases[] = {
         {"twin", NULL, "input", TRUE},      {"a", "other=2", "input", TRUE}, {"note", NULL, first, TRUE},
-        {"a", "used=1.50", "input", FALSE}, {"a", NULL, "another", FALSE},   {"port", NULL, "input", FALSE},
+        {"a", "used=1.50", "input", FALSE}, {"a", NULL, "another", FALSE},   {"a", NULL, port, FALSE},
         {"lax", NULL, "input", FALSE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
