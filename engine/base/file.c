@@ -105,3 +105,15 @@ char *rf_file_version(const char *path)
                            (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
+
+gsize rf_write_all(int fd, const char *bytes, gsize length)
+{
+    gsize done = 0;
+    while (done < length) {
+        gssize count = write(fd, bytes + done, length - done);
+        if (count < 0 && errno != EINTR)
+            break;
+        done += MAX(count, 0);
+    }
+    return done;
+}

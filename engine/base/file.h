@@ -17,3 +17,6 @@ char *rf_file_version(const char *path);
 
 /* Where the links in `path` lead, as an absolute path; its end need not exist. */
 char *rf_file_resolve(const char *path);
+
+/* Returns how many bytes were written, and sets errno if that is not all. */
+gsize rf_write_all(int fd, const char *bytes, gsize length);

@@ -4,6 +4,7 @@ engine_sources += files(
   'budget.c',
   'buffer.c',
   'digest.c',
+  'direct-writer.c',
   'error.c',
   'file.c',
   'folder-replacement.c',

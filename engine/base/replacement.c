@@ -1,5 +1,6 @@
 #include "base/replacement.h"
 
+#include "base/direct-writer.h"
 #include "base/error.h"
 #include "base/file.h"
 
@@ -12,6 +13,8 @@
 
 /* Write-back starts this often, so that the disk works while the run does and the final sync is short. */
 #define WRITE_BACK_BYTES ((guint64)4 << 20)
+/* What comes after so much is written past the page cache. */
+#define CACHED_BYTES (4 * RF_DIRECT_BLOCK)
 #define ACCESS_LIST "system.posix_acl_access"
 
 struct RfReplacement {
@@ -22,6 +25,7 @@ struct RfReplacement {
     guint64 length;
     guint64 written_back;
     gboolean synced;
+    RfDirectWriter *direct; /* may be NULL */
 };
 
 static char *temporary_name(const char *folder)
@@ -121,14 +125,26 @@ static void advance(RfReplacement *self, gsize length)
 
 gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize length, GError **error)
 {
-    for (gsize done = 0; done < length;) {
-        gssize count = write(self->fd, bytes + done, length - done);
-        if (count < 0 && errno != EINTR)
+    while (length && !self->direct) {
+        guint64 boundary = MAX(CACHED_BYTES, (self->length / RF_DIRECT_BLOCK + 1) * RF_DIRECT_BLOCK);
+        gsize count = MIN(length, boundary - self->length);
+        if (rf_write_all(self->fd, bytes, count) < count)
             return rf_fail_errno(error, "write", self->path);
-        done += MAX(count, 0);
+        advance(self, count);
+        bytes += count;
+        length -= count;
+        if (self->target && self->length == boundary)
+            self->direct = rf_direct_writer_new(self->fd);
     }
-    advance(self, length);
-    return TRUE;
+    self->length += length;
+    return !length || rf_direct_writer_add(self->direct, bytes, length) ||
+           rf_fail_errno(error, "write", self->path);
+}
+
+static gboolean end_direct(RfReplacement *self, GError **error)
+{
+    return !self->direct || rf_direct_writer_end(g_steal_pointer(&self->direct)) ||
+           rf_fail_errno(error, "write", self->path);
 }
 
 static gboolean copy_from(RfReplacement *self, int old, GCancellable *cancellable, GError **error)
@@ -151,6 +167,8 @@ gboolean rf_replacement_copy_old(RfReplacement *self, GCancellable *cancellable,
 {
     if (!self->target)
         return TRUE;
+    if (!end_direct(self, error))
+        return FALSE;
     int old = open(self->target, O_RDONLY | O_CLOEXEC);
     if (old < 0)
         return rf_fail_errno(error, "read", self->path);
@@ -161,6 +179,8 @@ gboolean rf_replacement_copy_old(RfReplacement *self, GCancellable *cancellable,
 
 gboolean rf_replacement_sync(RfReplacement *self, GError **error)
 {
+    if (!end_direct(self, error))
+        return FALSE;
     if (self->target && !self->synced && fsync(self->fd) != 0)
         return rf_fail_errno(error, "write", self->path);
     self->synced = TRUE;
@@ -209,6 +229,7 @@ void rf_replacement_free(RfReplacement *self)
 {
     if (!self)
         return;
+    end_direct(self, NULL);
     if (self->fd >= 0)
         close(self->fd);
     if (self->temporary)
