@@ -109,6 +109,9 @@ struct RfOperator {
     gboolean may_defer, deferred;
 
     /* Set before `start`. */
+    /* NULL, or a place that lasts as long as the rows of its second input, for a shared struct that saves
+     * work when they come again. It is taken and left by atomic exchange. */
+    gpointer *memo;
     RfAccount *account;
     guint n_workers;
     GCancellable *cancellable;

@@ -117,6 +117,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
         feeds[input].node = rf_executor_add(executor, rf_table_reader_new(inputs[input]), NULL, NULL, FALSE);
         rows_given += inputs[input]->n_rows;
     }
+    op->memo = op->n_inputs == 2 ? &inputs[1]->memo : NULL;
     ask_for_ports(op, step, self->lacks_ports ? RF_PORT_EXTRA : op->n_ports);
     g_autofree RfTable **tables = g_new0(RfTable *, op->n_ports);
     g_autofree char *described = rf_step_describe(step);

@@ -6,6 +6,7 @@ static void clear_table(gpointer data)
     rf_unref(table->schema);
     g_ptr_array_unref(table->batches);
     g_array_unref(table->ends);
+    rf_unref(table->memo);
 }
 
 RfTable *rf_table_new(RfSchema *schema)

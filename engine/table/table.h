@@ -9,8 +9,9 @@ typedef struct {
     RfSchema *schema;
     GPtrArray *batches; /* none of them empty */
     guint64 n_rows;
-    gboolean cut; /* there were more rows than a preview keeps */
-    GArray *ends; /* private */
+    gboolean cut;  /* there were more rows than a preview keeps */
+    gpointer memo; /* for RfOperator.memo */
+    GArray *ends;  /* private */
 } RfTable;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfTable, rf_unref)

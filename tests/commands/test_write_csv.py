@@ -2,6 +2,7 @@ import os
 import resource
 import signal
 
+import pytest
 from harness import formulas, reader, step, writer
 
 
@@ -41,14 +42,25 @@ def test_folders_are_made_only_on_success(riffle):
     assert riffle.lines("new/deep/out.csv") == ["a,b", "1,0.5"]
 
 
-def test_a_full_disk_leaves_the_old_file(riffle):
+# Past 8 MiB, files are written from a thread, in blocks of 2 MiB, and the rest at the end.
+@pytest.mark.parametrize("room", [100_000, 10 << 20, 10_500_001, 12_900_000])
+def test_a_full_disk_leaves_the_old_file(riffle, room):
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     riffle.write("out.csv", ["old"])
-    riffle.chain(["n", *range(100_000)])
+    riffle.chain(["n", *(f"{n:x>99}" for n in range(130_000))])
     riffle.run_fails("out.csv", preexec_fn=small_disk)
     assert riffle.lines() == ["old"]
+
+
+@pytest.mark.parametrize("size", [8 << 20, (8 << 20) + 1, 12 << 20, 30_000_001])
+def test_large_outputs_are_whole(riffle, size):
+    text = ("n\n" + "".join(f"{n:x>999}\n" for n in range(size // 1000 + 1)))[:size - 1] + "\n"
+    riffle.write("in.csv", text)
+    riffle.flow(reader(), *(writer(f"out{n}", "in") for n in range(3)))
+    riffle.run()
+    assert [riffle.text(f"out{n}.csv") == text for n in range(3)] == [True] * 3
 
 
 def test_clashes_are_refused_before_anything_runs(riffle):

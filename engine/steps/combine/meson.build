@@ -5,6 +5,7 @@ engine_sources += files(
   'near-misses.c',
   'pairing-binding.c',
   'pairing-index.c',
+  'pairing-memo.c',
   'pairing-merge.c',
   'pairing-output.c',
   'pairing-product.c',

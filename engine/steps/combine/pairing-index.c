@@ -77,6 +77,13 @@ static inline Chain *chain_of(const RfPairingIndex *index, guint32 key)
     return &g_array_index(index->chains, Chain, key);
 }
 
+void rf_pairing_index_reset(RfPairingIndex *index)
+{
+    rf_account_reserve(index->account, &index->reserved, 0);
+    for (guint32 key = 0; key < index->chains->len; key++)
+        atomic_store_explicit(&chain_of(index, key)->matched, FALSE, memory_order_relaxed);
+}
+
 static gboolean make_room(RfPairingIndex *index, const RfColumn *keys, const RfColumn *packed)
 {
     gsize n_rows = (gsize)index->rows->len + keys->length;

@@ -28,6 +28,7 @@ typedef struct {
     guint64 n_rows[RF_N_SIDES];
 
     RfPairingIndex *index;
+    gboolean index_recalled; /* it has had all the right rows from the start */
     RfSorter *by_key;
     RfSorter *results; /* of the merge */
     RfCursor *cursor;  /* over the results */
@@ -95,6 +96,8 @@ void rf_pairing_emit_right_only(RfPairing *self, RfTask *task, const char **rows
 
 RfPairingIndex *rf_pairing_index_new(RfAccount *account);
 void rf_pairing_index_free(RfPairingIndex *index);
+/* Readies an index that is full for another join, and gives its reservation back. */
+void rf_pairing_index_reset(RfPairingIndex *index);
 /* In turn. FALSE, with nothing added, if the budget has no room. */
 gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint64 *hashes,
                               const RfColumn *packed);
@@ -103,6 +106,15 @@ gboolean rf_pairing_index_hand_over(RfPairing *self, guint worker, GError **erro
 gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error);
 void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task);
 RfProduce rf_pairing_index_produce(RfPairing *self, RfTask *task);
+
+/* ---- pairing-memo.c ---- */
+
+/* An edit before a join changes only its left rows, so previews keep the index with the right ones. */
+
+/* The index that was left for these rows, if it is the one that `self` would build; or NULL. */
+RfPairingIndex *rf_pairing_recall_index(RfPairing *self);
+/* Takes the index from `self`, and keeps it if there is a place. */
+void rf_pairing_leave_index(RfPairing *self);
 
 /* ---- pairing-merge.c ---- */
 

@@ -72,7 +72,10 @@ static gboolean start(RfOperator *op, GError **error)
 
     guint n_cells = self->packings[RF_RIGHT]->n_cells;
     memset(rf_buffer_reserve(&self->no_partner, n_cells), RF_PACKED_MISSING, n_cells);
-    self->index = rf_pairing_index_new(op->account);
+    self->index = rf_pairing_recall_index(self);
+    self->index_recalled = self->index != NULL;
+    if (!self->index)
+        self->index = rf_pairing_index_new(op->account);
     self->near_misses = rf_near_misses_new(op->inputs[RF_LEFT], self->keys[RF_LEFT]);
     return TRUE;
 }
@@ -115,6 +118,12 @@ static gboolean give_up_index(RfPairing *self, RfTask *task, GError **error)
 static gboolean push_right(RfPairing *self, RfTask *task, RfBatch *batch, GError **error)
 {
     g_autoptr(RfColumn) keys = rf_keys_encode_array(batch, self->keys[RF_RIGHT]);
+    /* Its keys are read all the same, since inspection counts the mismatched cells that a step reads. */
+    if (self->index_recalled) {
+        rf_task_enter(task);
+        self->n_rows[RF_RIGHT] += batch->n_rows;
+        return TRUE;
+    }
     g_autoptr(RfColumn) packed = pack_right(self, batch);
     g_autofree guint64 *hashes = rf_keys_hash(keys);
 
@@ -171,8 +180,8 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
         return !self->product || rf_spool_close(self->product, error);
     if (self->index)
         rf_pairing_index_find_near_misses(self, task);
-    if (!self->wants_right_only)
-        g_clear_pointer(&self->index, rf_pairing_index_free);
+    if (self->index && !self->wants_right_only)
+        rf_pairing_leave_index(self);
     if (self->by_key && !rf_pairing_merge_finish(self, task, error))
         return FALSE;
     if (!self->rule.keyless) {

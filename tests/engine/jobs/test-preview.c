@@ -235,6 +235,48 @@ static void test_a_lazy_preview_has_the_same_cells(Fixture *self, gconstpointer 
     }
 }
 
+static char *preview_lazily(RfPreviewer *previewer, RfFlow *flow)
+{
+    g_autoptr(RfPreview) preview =
+        rf_previewer_request(previewer, &(RfPreviewRequest){flow, .step = "end", .lazy = TRUE}, NULL, NULL);
+    g_assert_cmpstr(preview->error, ==, NULL);
+    RfTable *table = preview->ports[RF_PORT_MAIN];
+    GString *cells = g_string_new(NULL);
+    for (guint64 row = 0; row < table->n_rows; row++)
+        for (guint column = 0; column < rf_schema_length(table->schema); column++) {
+            RfText cell = rf_table_cell(table, row, column, NULL);
+            g_string_append_printf(cells, "%.*s,", (int)cell.length, cell.length ? cell.bytes : "");
+        }
+    return g_string_free(cells, FALSE);
+}
+
+static void test_a_join_index_is_reused_only_where_it_fits(Fixture *self, gconstpointer unused)
+{
+    g_autofree char *json = g_strdelimit(
+        g_strdup("{'riffle': 1, 'steps': [{'id': 'a', 'type': 'table', 'csv': 'n,k\\n1,x\\n2,Y\\n3,z'},"
+                 "{'id': 'b', 'type': 'table', 'csv': 'n,k\\n3,x\\n1,y\\n2,x'},"
+                 "{'id': 'some', 'type': 'filter', 'from': 'a', 'where': 'n > 0'},"
+                 "{'id': 'join', 'type': 'join', 'from': ['some', 'b'], 'on': ['k']},"
+                 "{'id': 'end', 'type': 'limit', 'from': 'join', 'rows': 9}]}"),
+        "'", '"');
+    g_autoptr(RfFlow) flow = rf_flow_parse(json, strlen(json), NULL, rf_step_types(), NULL);
+    static const char *const edits[][4] = {
+        {"some", "where", "\"n < 3\"", "1,x,3,1,x,2,2,Y,,"},
+        {"some", "where", "\"n < 2\"", "1,x,3,1,x,2,"},
+        {"join", "ignore_case", "true", "1,x,3,1,x,2,"},
+        {"some", "where", "\"n > 1\"", "2,Y,1,3,z,,"},
+        {"join", "kind", "\"semi\"", "2,Y,"},
+        {"join", "kind", "\"inner\"", "2,Y,1,"},
+        {"join", "on", "[\"n\"]", "2,Y,x,3,z,x,"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {
+        JsonNode *value = rf_json_parse(edits[i][2], strlen(edits[i][2]), NULL);
+        g_assert_true(rf_flow_set(flow, rf_flow_find(flow, edits[i][0]), edits[i][1], value, NULL));
+        g_autofree char *cells = preview_lazily(self->previewer, flow);
+        g_assert_cmpstr(cells, ==, edits[i][3]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -253,5 +295,7 @@ int main(int argc, char **argv)
     g_test_add("/preview/room", Fixture, NULL, set_up, test_rows_make_room_and_come_back, tear_down);
     g_test_add("/preview/refresh", Fixture, NULL, set_up, test_the_clock_is_read_again_on_refresh, tear_down);
     g_test_add("/preview/lazy", Fixture, NULL, set_up, test_a_lazy_preview_has_the_same_cells, tear_down);
+    g_test_add("/preview/join-index", Fixture, NULL, set_up, test_a_join_index_is_reused_only_where_it_fits,
+               tear_down);
     return g_test_run();
 }
