@@ -2,8 +2,6 @@
 
 #include "formula/formula.h"
 
-#include "formula/formula.h"
-
 static const char *const keywords[] = {"and",    "between", "case",  "distinct", "else", "end",
                                        "escape", "false",   "ilike", "in",       "is",   "like",
                                        "not",    "null",    "or",    "then",     "true", "when"};

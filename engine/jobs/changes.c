@@ -98,7 +98,7 @@ RfChanges *rf_find_changes(const RfPreview *preview, GCancellable *cancellable)
         self->added[column] = old < 0;
         self->columns_added += old < 0;
         self->columns_removed -= old >= 0 && self->columns_removed;
-        if (old >= 0 && copied < 0 && self->rows_known && preview->port == RF_PORT_MAIN)
+        if (old >= 0 && copied < 0 && parents && self->rows_known && preview->port == RF_PORT_MAIN)
             compare_cells(self, before, (guint)old, after, column, parents);
     }
     return g_cancellable_is_cancelled(cancellable) ? NULL : g_steal_pointer(&self);

@@ -9,25 +9,25 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(RfInput, rf_input, GTK_TYPE_BOX)
 
 static guint changed_signal;
 
-static void keep(RfInputPrivate *private, const char *value)
+static void keep(RfInputPrivate *priv, const char *value)
 {
-    g_autofree char *old = private->value;
-    private->value = g_strdup(value);
+    g_autofree char *old = priv->value;
+    priv->value = g_strdup(value);
 }
 
 const char *rf_input_value(RfInput *self)
 {
-    RfInputPrivate *private = rf_input_get_instance_private(self);
-    return private->value;
+    RfInputPrivate *priv = rf_input_get_instance_private(self);
+    return priv->value;
 }
 
 void rf_input_set_value(RfInput *self, const char *value)
 {
-    RfInputPrivate *private = rf_input_get_instance_private(self);
-    keep(private, value);
-    private->showing = TRUE;
-    RF_INPUT_GET_CLASS(self)->show_value(self, private->value);
-    private->showing = FALSE;
+    RfInputPrivate *priv = rf_input_get_instance_private(self);
+    keep(priv, value);
+    priv->showing = TRUE;
+    RF_INPUT_GET_CLASS(self)->show_value(self, priv->value);
+    priv->showing = FALSE;
 }
 
 void rf_input_set_placeholder(RfInput *self, const char *text)
@@ -55,10 +55,10 @@ void rf_input_mark_fault(RfInput *self, const char *message)
 
 void rf_input_report(RfInput *self, const char *value, gboolean typed)
 {
-    RfInputPrivate *private = rf_input_get_instance_private(self);
-    if (private->showing)
+    RfInputPrivate *priv = rf_input_get_instance_private(self);
+    if (priv->showing)
         return;
-    keep(private, value);
+    keep(priv, value);
     g_signal_emit(self, changed_signal, 0, typed);
 }
 

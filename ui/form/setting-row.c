@@ -26,16 +26,16 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE(RfSettingRow, rf_setting_row, GTK_TYPE_BOX)
 
 static void on_edited(RfSettingRow *self)
 {
-    RfSettingRowPrivate *private = PRIVATE(self);
-    const RfSettingSlot *slot = &private->slot;
-    g_autofree char *old = private->signature;
-    private->signature = rf_slot_signature(slot);
+    RfSettingRowPrivate *priv = PRIVATE(self);
+    const RfSettingSlot *slot = &priv->slot;
+    g_autofree char *old = priv->signature;
+    priv->signature = rf_slot_signature(slot);
     gtk_widget_set_visible(GTK_WIDGET(self),
                            !slot->step || rf_step_setting_applies(slot->step, slot->setting));
-    if (!private->storing)
-        g_clear_object(&private->before);
-    if (!private->storing && g_strcmp0(old, private->signature) != 0) {
-        rf_label_show(private->refusal, NULL);
+    if (!priv->storing)
+        g_clear_object(&priv->before);
+    if (!priv->storing && g_strcmp0(old, priv->signature) != 0) {
+        rf_label_show(priv->refusal, NULL);
         RF_SETTING_ROW_GET_CLASS(self)->load(self);
     }
 }
@@ -43,34 +43,33 @@ static void on_edited(RfSettingRow *self)
 /* Later steps follow a column that this edit renames. */
 static void store(RfSettingRow *self, GError **error)
 {
-    RfSettingRowPrivate *private = PRIVATE(self);
-    const RfSettingSlot *slot = &private->slot;
-    RfPreview *known = rf_session_overview(private->session);
+    RfSettingRowPrivate *priv = PRIVATE(self);
+    const RfSettingSlot *slot = &priv->slot;
+    RfPreview *known = rf_session_overview(priv->session);
     gboolean may_rename = slot->step && known && rf_setting_names_columns(slot->setting);
-    if (may_rename && !private->before)
-    private->before = rf_flow_freeze(slot->flow);
+    if (may_rename && !priv->before)
+        priv->before = rf_flow_freeze(slot->flow);
     rf_flow_begin_edit(slot->flow, NULL);
     RF_SETTING_ROW_GET_CLASS(self)->store(self, error);
-    if (may_rename && rf_follow_renaming(slot->flow, private->before, slot->step, known))
-        g_clear_object(&private->before);
+    if (may_rename && rf_follow_renaming(slot->flow, priv->before, slot->step, known))
+        g_clear_object(&priv->before);
     rf_flow_end_edit(slot->flow);
 }
 
 void rf_setting_row_changed(RfSettingRow *self, gboolean typed)
 {
-    RfSettingRowPrivate *private = PRIVATE(self);
+    RfSettingRowPrivate *priv = PRIVATE(self);
     g_autoptr(GError) error = NULL;
-    g_autofree char *key =
-        g_strdup_printf("%p %p", (void *)private->slot.step, (void *)private->slot.setting);
+    g_autofree char *key = g_strdup_printf("%p %p", (void *)priv->slot.step, (void *)priv->slot.setting);
 
-    private->storing = TRUE;
+    priv->storing = TRUE;
     if (typed)
-        rf_session_begin_typing(private->session, key);
+        rf_session_begin_typing(priv->session, key);
     store(self, &error);
     if (typed)
-        rf_session_end_typing(private->session);
-    private->storing = FALSE;
-    rf_label_show(private->refusal, error ? error->message : NULL);
+        rf_session_end_typing(priv->session);
+    priv->storing = FALSE;
+    rf_label_show(priv->refusal, error ? error->message : NULL);
 }
 
 gboolean rf_setting_row_check(RfSettingRow *self, gboolean failing)
@@ -117,12 +116,12 @@ void rf_setting_row_add_below(RfSettingRow *self, gpointer widget)
 
 static void rf_setting_row_finalize(GObject *object)
 {
-    RfSettingRowPrivate *private = PRIVATE(RF_SETTING_ROW(object));
-    g_free(private->signature);
-    g_clear_object(&private->before);
-    g_clear_object(&private->slot.step);
-    g_clear_object(&private->slot.flow);
-    g_clear_object(&private->session);
+    RfSettingRowPrivate *priv = PRIVATE(RF_SETTING_ROW(object));
+    g_free(priv->signature);
+    g_clear_object(&priv->before);
+    g_clear_object(&priv->slot.step);
+    g_clear_object(&priv->slot.flow);
+    g_clear_object(&priv->session);
     G_OBJECT_CLASS(rf_setting_row_parent_class)->finalize(object);
 }
 
@@ -157,14 +156,14 @@ static GType row_type(RfSettingKind kind)
 GtkWidget *rf_setting_row_new(RfSession *session, RfStep *step, const RfSetting *setting)
 {
     RfSettingRow *self = g_object_new(row_type(setting->kind), NULL);
-    RfSettingRowPrivate *private = PRIVATE(self);
-    private->session = g_object_ref(session);
-    private->slot =
+    RfSettingRowPrivate *priv = PRIVATE(self);
+    priv->session = g_object_ref(session);
+    priv->slot =
         (RfSettingSlot){g_object_ref(rf_session_flow(session)), step ? g_object_ref(step) : NULL, setting};
 
-    gtk_label_set_text(GTK_LABEL(private->label), setting->label);
-    gtk_widget_set_tooltip_text(gtk_widget_get_parent(private->help), setting->help);
-    gtk_widget_set_visible(private->help, setting->help != NULL);
+    gtk_label_set_text(GTK_LABEL(priv->label), setting->label);
+    gtk_widget_set_tooltip_text(gtk_widget_get_parent(priv->help), setting->help);
+    gtk_widget_set_visible(priv->help, setting->help != NULL);
     rf_widget_set_label(self, setting->label);
     if (setting->help)
         gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,

@@ -94,7 +94,7 @@ static void on_opened(RfReportBrowser *self)
 {
     g_autofree char *name = self->review->path ? g_filename_display_basename(self->review->path) : NULL;
     RfReportFile *file = gtk_single_selection_get_selected_item(self->selection);
-    if (file && !g_str_equal(file->path, self->review->path))
+    if (file && g_strcmp0(file->path, self->review->path) != 0)
         gtk_single_selection_set_selected(self->selection, GTK_INVALID_LIST_POSITION);
     adw_window_title_set_subtitle(self->title, name ? name : "");
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "reports.export", self->review->report != NULL);
