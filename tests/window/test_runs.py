@@ -5,7 +5,7 @@ from pathlib import Path
 
 from driver import BUTTON
 from flows import ORDERS, expect_saved, select
-from harness import step, writer
+from harness import reader, step, writer
 
 
 def test_a_run_on_a_sample_writes_into_the_workspace(start, riffle):
@@ -61,3 +61,15 @@ def test_a_filter_keeps_the_last_days(start, riffle):
     editor.pick("Comparison", "is in the last N days")
     editor.fill("Value", "7")
     editor.expect("2 rows")
+
+
+def test_a_full_refresh_reads_an_incremental_source_whole(start, riffle):
+    riffle.write("in.csv", ["n", 1, 2, 3])
+    path = riffle.flow(reader(incremental=True), writer())
+    riffle.run()
+    before = (riffle.folder / "out.csv").stat().st_ino
+    editor = start(path)
+    editor.expect("3 rows")
+    editor.press("ctrl+shift+r")
+    editor.wait(lambda: (riffle.folder / "out.csv").stat().st_ino != before, "a new output")
+    assert riffle.lines() == ["n", "1", "2", "3"]

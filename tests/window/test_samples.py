@@ -111,3 +111,23 @@ def test_a_result_that_depends_on_the_clock_asks_for_its_age(start, riffle):
     editor.click(re.compile("1 hour.*"), BUTTON, index=1)
     editor.wait_active("• flow")
     expect_saved(editor, path, lambda steps: steps["formula"].get("max_age") == "1h")
+
+
+def test_a_quick_scan_is_taken_and_a_long_one_cancelled(start, riffle):
+    tables = riffle.tables(numbers=["n", *range(100_000)])
+    path = riffle.flow(*tables, step("join", source=["numbers", "numbers"], kind="cross"))
+    editor = start(path)
+    panel = editor.region("Samples")
+    editor.expect("100,000 rows")
+    editor.press("ctrl+m")
+    editor.wait_active("New Sample")
+    editor.click("Quick", within=editor.application[1])
+    take_sample(editor, "Random rows", Most_rows="7")
+    editor.expect("Showing the sample “Random”: 7 ")
+
+    select(editor, "Join")
+    editor.press("ctrl+m")
+    take_sample(editor, "Random rows")
+    editor.click("Cancel", BUTTON, panel)
+    editor.wait_gone("Cancel", BUTTON, panel)
+    assert [sample["step"] for sample in riffle.command("samples", path, "--json").json] == ["numbers"]

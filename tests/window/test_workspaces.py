@@ -105,3 +105,17 @@ def test_schedules_are_added_and_removed_or_shown_for_cron(start, riffle, monkey
     editor.click("Remove Schedule", BUTTON, dialog)
     editor.expect("0 6 * * * ", dialog)
     assert not list(units.glob("*.timer"))
+
+
+def test_a_report_from_elsewhere_opens(start, riffle):
+    issue = {"severity": "MAJOR", "issueType": "PERFORMANCE", "description": "Too <slow>", "why": "Because",
+             "suggestion": "Hurry", "transformationName": "Sorter"}
+    foreign = riffle.write("foreign.json", json.dumps(
+        {"flowIssues": [{"flowId": 616, "flowName": "Theirs", "severity": "MAJOR", "issues": [issue]}]}))
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS)))
+    editor.expect("5 rows")
+    editor.click("Reports", LABEL, editor.region("Issues"))
+    editor.region("Report Files")
+    editor.click("Open…", BUTTON)
+    editor.choose_file("Open Report", foreign)
+    editor.expect("Too <slow>", editor.region("Report"))
