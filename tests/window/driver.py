@@ -27,6 +27,11 @@ def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
 
 
+def is_over_tooltip():
+    window = xdotool("getmouselocation").split("window:")[1].strip()
+    return window != "0" and geometry(window) is None
+
+
 def geometry(window):
     """Where an X window is: x, y, width, height, and whether it is a popup. None for a tooltip."""
     text = subprocess.run(["xwininfo", "-stats", "-wm", "-id", window], capture_output=True, text=True).stdout
@@ -158,7 +163,10 @@ class Editor:
         """`target` is a widget, its name, or a point."""
         if isinstance(target, (str, re.Pattern)):
             target = self.find(target, role, within, index)
-        xdotool("mousemove", *self.point(target), "click", button)
+        xdotool("mousemove", *self.point(target))
+        # The pointer jumps, so it can land on the tooltip of where it was, which would take the click.
+        self.wait(lambda: not is_over_tooltip(), "a tooltip to go")
+        xdotool("click", button)
 
     def drag(self, start, end):
         (x, y), (to_x, to_y) = self.point(start), self.point(end)

@@ -70,6 +70,7 @@ def test_a_full_refresh_reads_an_incremental_source_whole(start, riffle):
     before = (riffle.folder / "out.csv").stat().st_ino
     editor = start(path)
     editor.expect("3 rows")
-    editor.press("ctrl+shift+r")
+    editor.click("More Ways to Run")
+    editor.click("Full Refresh", "menu item")
     editor.wait(lambda: (riffle.folder / "out.csv").stat().st_ino != before, "a new output")
     assert riffle.lines() == ["n", "1", "2", "3"]
