@@ -96,7 +96,7 @@ def test_bars_cells_and_headers_offer_steps(start, riffle):
     fill_offer(editor, "Rename To", "units")
     expect_saved(editor, path, lambda steps: steps["filter"]["where"] == "units < 7")
 
-    editor.click(cell(editor, "id, row 1: 1"))
+    editor.click(cell(editor, "id, row 1: 1"), button=3)
     fill_offer(editor, "Replace With", "<b>&")
     editor.find("1 cell changed", within=editor.results)
     cell(editor, "id, row 1: <b>&, changed")
@@ -126,7 +126,7 @@ def test_a_row_is_traced_both_ways(start, riffle):
     editor.click(cell(editor, "customer, row 1: ann"), button=3)
     editor.click(offer(editor, "Trace This Row Back"))
     editor.expect("2 rows, the first from orders.csv, line 2")
-    editor.click(cell(editor, "id, row 1: 1"))
+    editor.click(cell(editor, "id, row 1: 1"), button=3)
     editor.press("Down")
     cell(editor, "id, row 2: 3")
 
