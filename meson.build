@@ -9,6 +9,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DRF_VERSION="@0@"'.format(meson.project_version()),
+  '-DGETTEXT_PACKAGE="riffle"',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   '-DPCRE2_CODE_UNIT_WIDTH=8',
