@@ -5,7 +5,6 @@ editor_model_library = static_library('riffle-editor-model', files(
   'model/checker.c',
   'model/clauses.c',
   'model/detected.c',
-  'model/errand.c',
   'model/failing-rows.c',
   'model/formula-check.c',
   'model/graph.c',

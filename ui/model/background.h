@@ -2,6 +2,22 @@
 
 #include <gio/gio.h>
 
+/* Work off the main thread. */
+
+typedef struct {
+    gsize size;
+    gboolean (*work)(gpointer data, GError **error); /* on another thread */
+    /* On the main thread, unless the owner has gone; `error` is NULL after success. May be NULL. */
+    void (*done)(gpointer owner, gpointer data, const GError *error);
+    GDestroyNotify clear; /* frees what is in the data */
+} RfErrand;
+
+/* Copies `data`, and takes over what is in it. The errands of one GObject are done in their order, and are
+ * all done even if it goes away: the application waits for them. */
+void rf_errand_start(gpointer owner, const RfErrand *errand, gconstpointer data);
+
+/* An errand that only answers a question, and so is given up when the next is asked. */
+
 /* Runs on another thread. */
 typedef gpointer (*RfWork)(gpointer input, GCancellable *cancellable, GError **error);
 /* Runs on the main thread, unless the work was stopped. It borrows `result`, which may be NULL. */

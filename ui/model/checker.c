@@ -3,7 +3,7 @@
 #include "flow/fingerprint.h"
 #include "jobs/dry-run.h"
 #include "jobs/trust.h"
-#include "model/errand.h"
+#include "model/background.h"
 #include "model/session-private.h"
 #include "model/workspaces.h"
 

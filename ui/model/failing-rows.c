@@ -1,6 +1,6 @@
 #include "model/failing-rows.h"
 
-#include "model/errand.h"
+#include "model/background.h"
 #include "model/session-private.h"
 #include "steps/registry.h"
 

@@ -1,7 +1,7 @@
 #include "model/offenders.h"
 
 #include "formula/formula.h"
-#include "model/errand.h"
+#include "model/background.h"
 #include "model/failing-rows.h"
 #include "model/issues.h"
 #include "model/wording.h"

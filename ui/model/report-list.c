@@ -1,6 +1,6 @@
 #include "model/report-list.h"
 
-#include "model/errand.h"
+#include "model/background.h"
 
 /* Few enough that a search does not wait long behind them. */
 #define FILES_TO_TRY_AT_A_TIME 200

@@ -1,7 +1,7 @@
 #include "model/review.h"
 
 #include "base/replacement.h"
-#include "model/errand.h"
+#include "model/background.h"
 
 G_DEFINE_FINAL_TYPE(RfReview, rf_review, G_TYPE_OBJECT)
 

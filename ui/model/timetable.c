@@ -1,6 +1,6 @@
 #include "model/timetable.h"
 
-#include "model/errand.h"
+#include "model/background.h"
 
 G_DEFINE_FINAL_TYPE(RfTimetable, rf_timetable, G_TYPE_OBJECT)
 

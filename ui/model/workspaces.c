@@ -1,7 +1,7 @@
 #include "model/workspaces.h"
 
 #include "flow/setting.h"
-#include "model/errand.h"
+#include "model/background.h"
 #include "store/results.h"
 
 typedef struct {
