@@ -117,18 +117,21 @@ editor_sources = files(
   'workspace/workspace-button.c',
 )
 
-editor = executable('riffle-editor', editor_sources, editor_resources,
-  c_args: [
+editor_toolkit = declare_dependency(
+  compile_args: [
     '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
     '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
     '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
     '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   ],
   dependencies: [
-    editor_model,
     dependency('gtk4', version: '>= 4.8'),
     dependency('gtksourceview-5'),
     dependency('libadwaita-1', version: '>= 1.2'),
   ],
+)
+
+editor = executable('riffle-editor', editor_sources, editor_resources,
+  dependencies: [editor_model, editor_toolkit],
   install: true,
 )

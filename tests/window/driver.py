@@ -58,7 +58,7 @@ def is_popup(node):
 class Editor:
     """A widget is named by a string or a compiled pattern, and optionally its role and a widget around it."""
 
-    def __init__(self, program, *arguments, folder=None):
+    def __init__(self, program, *arguments, folder=None, pipes=False):
         # Importing it connects to the bus that the environment names by then.
         import pyatspi
         self.atspi = pyatspi
@@ -66,7 +66,8 @@ class Editor:
         # GTK and its libraries keep memory until the process ends.
         environment = dict(os.environ, G_DEBUG="fatal-warnings", ASAN_OPTIONS="detect_leaks=0")
         self.process = subprocess.Popen([os.path.abspath(program), *map(str, arguments)], cwd=folder,
-                                        env=environment, stdout=self.log, stderr=self.log)
+                                        env=environment, text=True, stdin=subprocess.PIPE if pipes else None,
+                                        stdout=subprocess.PIPE if pipes else self.log, stderr=self.log)
         self.application = self.wait(self.find_application, "the editor to start")
         self.wait(self.windows, "its window")
         self.regions = {}
