@@ -7,13 +7,14 @@
 #define RF_ERROR (rf_error_quark())
 
 typedef enum {
-    RF_ERROR_FLOW,     /* the flow file, a link or a setting */
-    RF_ERROR_FORMULA,  /* a formula that does not parse or fit its columns */
-    RF_ERROR_DATA,     /* a row error, or a file that is not what it should be */
-    RF_ERROR_FILE,     /* the system refused a read or a write */
-    RF_ERROR_LIMIT,    /* past a documented limit */
-    RF_ERROR_TRUST,    /* a step that needs trust, in a flow that does not have it */
-    RF_ERROR_ENCODING, /* a file that is not valid in the encoding that its step names */
+    RF_ERROR_FLOW,           /* the flow file, a link or a setting */
+    RF_ERROR_FORMULA,        /* a formula that does not parse or fit its columns */
+    RF_ERROR_DATA,           /* a row error, or a file that is not what it should be */
+    RF_ERROR_FILE,           /* the system refused a read or a write */
+    RF_ERROR_LIMIT,          /* past a documented limit */
+    RF_ERROR_TRUST,          /* a step that needs trust, in a flow that does not have it */
+    RF_ERROR_ENCODING,       /* a file that is not valid in the encoding that its step names */
+    RF_ERROR_UNTRANSLATABLE, /* a sound step or formula that a database cannot do */
 } RfError;
 
 GQuark rf_error_quark(void);

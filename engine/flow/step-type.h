@@ -5,6 +5,7 @@
 typedef struct _RfStep RfStep;
 typedef struct RfBinding RfBinding;
 typedef struct RfEnvironment RfEnvironment;
+typedef struct RfSqlStep RfSqlStep;
 
 /* What a setting holds, which decides its JSON, its validation and its row in the form. */
 typedef enum {
@@ -135,6 +136,8 @@ typedef struct {
     /* Fills in the parts that it reads or, as an output, writes, from settings that may be incomplete. They
      * then clash in place of its whole file. It contacts no server. May be NULL. */
     void (*find_parts)(RfStep *step, RfEnvironment *environment, RfParts *parts);
+    /* Writes what the operator that `bind` made does as SQL: see sql/step.h. NULL if no database can. */
+    void (*translate)(RfOperator *op, RfSqlStep *sql);
 } RfStepType;
 
 const char *rf_category_label(RfCategory category);
