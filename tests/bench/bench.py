@@ -11,15 +11,17 @@ from functools import partial
 from pathlib import Path
 from typing import Callable
 
+import agreement
+import inputs
 import peers
-from workloads import WORKLOADS, Workload
+import workloads
+from workload import Way, Workload
 
 HERE = Path(__file__).resolve().parent
 OUTPUTS = Path("out")
-RIFFLE_OUTPUT = OUTPUTS / "riffle.csv"
-OTHER_OUTPUT = OUTPUTS / "other.csv"
-ORDERS = {"full": 5_000_000, "small": 10_000}
-TRIALS = 2
+ORDERS = {"full": 5_000_000, "medium": 1_000_000, "tenth": 500_000, "small": 10_000}
+# A peer that takes so many times as long as another in the first round is not timed again.
+OUT_OF_THE_RUNNING = 1.3
 
 
 def say(message: str) -> None:
@@ -38,143 +40,138 @@ def prepare(output: Path) -> None:
     sync(OUTPUTS)
 
 
-def time_in_process(way: peers.Way) -> float:
-    prepare(OTHER_OUTPUT)
+def time_in_process(way: Way, output: Path = OUTPUTS / "other.csv") -> float:
+    prepare(output)
     start = time.perf_counter()
-    way(OTHER_OUTPUT)
-    sync(OTHER_OUTPUT)
+    way(output)
+    sync(output)
     sync(OUTPUTS)
     return time.perf_counter() - start
 
 
-def copy_riffle_output(output: Path) -> None:
-    shutil.copyfile(RIFFLE_OUTPUT, output)
+def enter_data_folder(options: argparse.Namespace, size: str | None = None) -> inputs.Size:
+    found = inputs.Size(options.build, ORDERS[size or options.size])
+    folder = (options.folder or options.build / "bench") / str(found.orders)
+    (folder / OUTPUTS).mkdir(parents=True, exist_ok=True)
+    os.chdir(folder)
+    os.environ.setdefault("RIFFLE_WORKSPACE", "workspace")
+    inputs.need(found, "orders.csv")
+    for name, steps in workloads.SUBFLOWS.items():
+        Path(name).write_text(json.dumps({"riffle": 1, "steps": steps}))
+    return found
 
 
 class Riffle:
     """The command for one workload, and what its runs have used. It syncs its own output."""
 
-    def __init__(self, workload: Workload, options: argparse.Namespace) -> None:
+    def __init__(self, name: str, size: inputs.Size) -> None:
+        workload = workloads.WORKLOADS[name]
+        files = [file for path in workload.inputs for file in Path().glob(inputs.need(size, path))]
+        self.input_bytes = sum(file.stat().st_size for file in files)
+        self.flow = Path(f"{name}.riffle")
+        self.output = OUTPUTS / f"riffle{workload.output}"
+        self.flow.write_text(json.dumps(workload.flow(self.output)))
         # Through GNU time, since a child of this process would count the peers' memory as its own peak.
-        self.command = ["time", "--format=%M", options.build / "app/riffle", "run", "--json",
-                        f"{workload.flow}.riffle"]
+        self.command: list[str | Path] = ["time", "--format=%M", size.build / "app/riffle", "run", self.flow]
         if workload.spills:
-            self.command += ["--memory", f"{options.memory}M"]
+            self.command += ["--memory", f"{peers.MEMORY_MIB}M"]
         self.peak_bytes = 0
-        self.spilled_bytes = 0
 
-    def time(self) -> float:
-        prepare(RIFFLE_OUTPUT)
+    def time(self, *arguments: str) -> float:
+        prepare(self.output)
         start = time.perf_counter()
-        finished = subprocess.run(self.command, capture_output=True, text=True)
+        finished = subprocess.run([*self.command, *arguments], capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if finished.returncode:
             sys.exit(finished.stderr)
         self.peak_bytes = max(self.peak_bytes, int(finished.stderr.split()[-1]) * 1024)
-        steps = json.loads(finished.stdout)["steps"]
-        self.spilled_bytes = sum(step.get("spilled_bytes", 0) for step in steps)
         return seconds
 
 
-def choose_ways(workload: Workload, options: argparse.Namespace,
-                all_ways: peers.Ways) -> dict[str, tuple[str, peers.Way]]:
-    """Each peer's fastest way, whose result agrees with the one that Riffle has just written."""
-    digest = partial(peers.digest, workload, ORDERS[options.size])
-    expected = digest(RIFFLE_OUTPUT)
+def choose_ways(name: str, options: argparse.Namespace) -> dict[str, str]:
+    """Each peer's fastest way. All are tried, on a tenth of the full size at most, and must agree with Riffle."""
+    workload = workloads.WORKLOADS[name]
+    riffle = Riffle(name, enter_data_folder(options, "small" if options.size == "small" else "tenth"))
+    riffle.time()
+    output = riffle.output.with_stem("other")
     chosen = {}
-    for peer, ways in all_ways(workload, ORDERS[options.size], options.memory).items():
-        trials = {}
-        for name, way in ways.items():
-            try:
-                trials[name] = min(time_in_process(way) for _ in range(TRIALS))
-            except peers.OutOfMemory:
-                say(f"  {peer}, {name}: out of memory")
-                continue
-            say(f"  {peer}, {name}: {trials[name]:.3f} s")
-            if digest(OTHER_OUTPUT) != expected:
-                sys.exit(f"{peer} ({name}) and Riffle disagree: see {OUTPUTS.resolve()}")
-        if trials:
-            fastest = min(trials, key=trials.__getitem__)
-            chosen[peer] = fastest, ways[fastest]
+    for peer, ways in peers.ways(workload).items():
+        trials = {way: time_in_process(work, output) for way, work in ways.items()}
+        chosen[peer] = min(trials, key=trials.__getitem__)
+        say(f"  {peer}: " + ", ".join(f"{way} {seconds:.3f}" for way, seconds in trials.items()))
+        time_in_process(ways[chosen[peer]], output)
+        if not agreement.agree(workload, riffle.output, output):
+            sys.exit(f"{peer} and Riffle disagree: see {OUTPUTS.resolve()}")
     return chosen
 
 
-def measure(workload: Workload, options: argparse.Namespace, all_ways: peers.Ways = peers.ways) -> list[str]:
-    """One row of the table."""
+def measure(name: str, workload: Workload, options: argparse.Namespace) -> tuple[list[str], float]:
+    """One row of the table, and its ratio."""
     say(workload.title)
-    riffle = Riffle(workload, options)
+    chosen = choose_ways(name, options)
+    riffle = Riffle(name, enter_data_folder(options))
     riffle.time()
-    chosen = choose_ways(workload, options, all_ways)
+    output = riffle.output.with_stem("other")
+    timers: dict[str, Callable[[], float]] = {
+        "Riffle": riffle.time,
+        "copy": partial(time_in_process, partial(shutil.copyfile, riffle.output), output),
+        **{peer: partial(time_in_process, peers.ways(workload)[peer][way], output) for peer, way in chosen.items()}}
+    times = {who: [timer()] for who, timer in timers.items()}
+    fastest = min(times[peer][0] for peer in chosen)
+    for _ in range(options.runs - 1):
+        for who, timer in timers.items():
+            if who not in chosen or times[who][0] < fastest * OUT_OF_THE_RUNNING:
+                times[who].append(timer())
+    for who, seconds in times.items():
+        say(f"  {who}: " + " ".join(f"{one:.3f}" for one in seconds))
 
-    timers: dict[str, Callable[[], float]] = {"Riffle": riffle.time}
-    timers["copy"] = partial(time_in_process, copy_riffle_output)
-    timers |= {peer: partial(time_in_process, way) for peer, (_, way) in chosen.items()}
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(options.runs)]
-    seconds = {name: statistics.median(times[name] for times in rounds) for name in timers}
-    for name in timers:
-        say(f"  {name}: " + " ".join(f"{times[name]:.3f}" for times in rounds))
-
-    title = workload.title
-    if workload.spills:
-        title += f" ({options.memory} MiB; {riffle.spilled_bytes / 1e6:.0f} MB spilled)"
-    return [
-        title,
-        f"{seconds['Riffle']:.3f}",
-        *(f"{seconds[peer]:.3f} ({chosen[peer][0]})" if peer in chosen else "–"
-          for peer in ("DuckDB", "Polars")),
-        f"{min(seconds[peer] for peer in chosen) / seconds['Riffle']:.1f}×" if chosen else "–",
-        f"{riffle.peak_bytes / 1e6:.0f} MB",
-        f"{seconds['copy']:.3f}",
-    ]
-
-
-def enter_data_folder(options: argparse.Namespace) -> None:
-    n_orders = ORDERS[options.size]
-    folder = (options.folder or options.build / "bench") / str(n_orders)
-    (folder / OUTPUTS).mkdir(parents=True, exist_ok=True)
-    if not (folder / "orders.csv").exists():
-        say(f"Generating {n_orders:,} orders in {folder}")
-        subprocess.run([options.build / "tests/bench/generate", folder, str(n_orders)], check=True)
-        sync(folder / "orders.csv")
-    shutil.copytree(HERE / "flows", folder, dirs_exist_ok=True)
-    os.chdir(folder)
+    median = {who: statistics.median(seconds) for who, seconds in times.items()}
+    ratio = min(median[peer] for peer in chosen) / median["Riffle"]
+    others = [f"{median[peer]:.3f} ({peer})" for peer in chosen if peer not in ("DuckDB", "Polars")]
+    return [f"{workload.title} (`{name}`)", f"{riffle.input_bytes / 1e6:.0f}", f"{median['Riffle']:.3f}",
+            f"{median['DuckDB']:.3f}" if "DuckDB" in chosen else "–",
+            f"{median['Polars']:.3f}" if "Polars" in chosen else "".join(others) or "–",
+            f"{ratio:.1f}×", f"{riffle.peak_bytes / 1e6:.0f}", f"{median['copy']:.3f}"], ratio
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--size", choices=ORDERS, default="full", help="524 MB (the default) or 1 MB")
-    parser.add_argument("--runs", type=int, default=5, help="timings to take the median of (default: 5)")
-    parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build", help="the build folder")
-    parser.add_argument("--folder", type=Path, help="where the data goes (default: BUILD/bench)")
+    parser.add_argument("--size", choices=ORDERS, default="full", help="500 MB (the default), 100, 50 or 1")
+    parser.add_argument("--runs", type=int, default=3, help="timings to take the median of (default: 3)")
+    parser.add_argument("--build", type=lambda path: Path(path).resolve(), default=HERE.parents[1] / "build",
+                        help="the build folder")
+    parser.add_argument("--folder", type=lambda path: Path(path).resolve(),
+                        help="where the data goes (default: BUILD/bench)")
 
 
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_options(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD",
-                        help=f"{', '.join(WORKLOADS)} (default: all)")
+                        help=f"{', '.join(workloads.FAMILIES | workloads.WORKLOADS)} (default: all)")
     add_common_options(parser)
-    parser.add_argument("--memory", type=int, default=200, metavar="MIB",
-                        help="the limit for sort-spilling (default: 200)")
-    options = parser.parse_args()
-    options.build = options.build.resolve()
-    for name in options.workloads:
-        if name not in WORKLOADS:
-            parser.error(f"there is no workload {name}")
-    return options
+    return parser.parse_args()
 
 
-def report(rows: list[list[str]], options: argparse.Namespace) -> None:
-    header = ["Workload", "Riffle", "DuckDB", "Polars", "Against the faster", "Riffle's peak", "Synced copy"]
-    print(f"{ORDERS[options.size]:,} orders, {os.path.getsize('orders.csv') / 1e6:.0f} MB; "
-          f"{len(os.sched_getaffinity(0))} cores; {peers.versions()}. Seconds, median of {options.runs}.\n")
-    for row in [header, ["---"] + ["---:"] * (len(header) - 1), *rows]:
-        print(f"| {' | '.join(row)} |")
-    shutil.rmtree(OUTPUTS)
+def print_row(cells: list[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_header(names: list[str]) -> None:
+    print_row(names)
+    print_row(["---"] + ["---:"] * (len(names) - 1))
 
 
 def main() -> None:
-    options = parse_options()
-    enter_data_folder(options)
-    report([measure(WORKLOADS[name], options) for name in options.workloads or WORKLOADS], options)
+    options = parse_options(__doc__)
+    print(f"{len(os.sched_getaffinity(0))} cores; {peers.versions()}. Seconds, median of {options.runs}.\n")
+    print_header(["Workload", "Input MB", "Riffle", "DuckDB", "Polars", "Against the faster", "Peak MB",
+                  "Synced copy"])
+    ratios = []
+    for name, workload in workloads.chosen(options.workloads).items():
+        row, ratio = measure(name, workload, options)
+        print_row(row)
+        ratios.append(ratio)
+    print(f"\nThe geometric mean is {statistics.geometric_mean(ratios):.1f}×.")
+    shutil.rmtree(OUTPUTS)
 
 
 if __name__ == "__main__":

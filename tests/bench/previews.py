@@ -13,6 +13,7 @@ from typing import Any, Callable
 
 import polars as pl
 
+import agreement
 import bench
 import peers
 from workloads import WORKLOADS
@@ -164,12 +165,14 @@ def measure_sample(options: argparse.Namespace) -> list[str]:
     command = ["time", "--format=%M", options.build / "app/riffle", "sample", "long.riffle", "orders",
                "--kind", "random", "--rows", str(n_orders // 100)]
     peak = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()[-1]
-    bench.RIFFLE_OUTPUT.write_bytes(riffle(options, "preview", "long.riffle", "orders"))
-    peers.digest(workload, n_orders, bench.RIFFLE_OUTPUT)
+    drawn = bench.OUTPUTS / "riffle.csv"
+    drawn.write_bytes(riffle(options, "preview", "long.riffle", "orders"))
+    if not agreement.is_sample(workload, drawn):
+        sys.exit(f"{drawn.resolve()} is not a sample of the orders")
 
     take = partial(subprocess.run, command, capture_output=True, check=True)
     timers: dict[str, Callable[[], float]] = {"Riffle": partial(seconds, take)}
-    for peer, ways in peers.ways(workload, n_orders, 0).items():
+    for peer, ways in peers.ways(workload).items():
         timers |= {f"{peer}, {name}": partial(bench.time_in_process, way) for name, way in ways.items()}
     rounds = [{name: timer() for name, timer in timers.items()} for _ in range(options.runs)]
     medians = {name: statistics.median(times[name] for times in rounds) for name in timers}
@@ -186,7 +189,6 @@ def main() -> None:
     parser.add_argument("--only", choices=parts)
     bench.add_common_options(parser)
     options = parser.parse_args()
-    options.build = options.build.resolve()
     bench.enter_data_folder(options)
     with tempfile.TemporaryDirectory(dir=".") as workspace:
         os.environ["RIFFLE_WORKSPACE"] = workspace
