@@ -1,5 +1,7 @@
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 char *rf_word_number(guint64 number)
 {
     GString *text = g_string_new(NULL);
@@ -10,10 +12,10 @@ char *rf_word_number(guint64 number)
 }
 
 /* With a point whatever the locale, as the grid's numbers have. */
-static char *with_unit(double amount, const char *format, const char *unit)
+static char *with_unit(double amount, const char *format, const char *phrase)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_strconcat(g_ascii_formatd(digits, sizeof digits, format, amount), " ", unit, NULL);
+    return g_strdup_printf(phrase, g_ascii_formatd(digits, sizeof digits, format, amount));
 }
 
 char *rf_word_short_number(guint64 number)
@@ -21,8 +23,19 @@ char *rf_word_short_number(guint64 number)
     if (number < 10000)
         return rf_word_number(number);
     if (number < 999500)
-        return with_unit((double)number / 1e3, "%.0f", "k");
-    return with_unit((double)number / 1e6, "%.1f", "M");
+        return with_unit((double)number / 1e3, "%.0f", C_("thousands", "%s k"));
+    return with_unit((double)number / 1e6, "%.1f", C_("millions", "%s M"));
+}
+
+char *rf_word_counted(const char *phrase, guint64 number)
+{
+    g_autofree char *digits = rf_word_number(number);
+    return g_strdup_printf(phrase, digits);
+}
+
+char *rf_word_rows(guint64 number)
+{
+    return rf_word_counted(ngettext("%s row", "%s rows", number), number);
 }
 
 char *rf_word_count(guint64 number, const char *noun)
@@ -33,19 +46,28 @@ char *rf_word_count(guint64 number, const char *noun)
 
 char *rf_word_seconds(double seconds)
 {
-    return with_unit(seconds, seconds < 10 ? "%.2f" : "%.1f", "s");
+    return with_unit(seconds, seconds < 10 ? "%.2f" : "%.1f", C_("seconds", "%s s"));
 }
 
 char *rf_word_bytes(guint64 bytes)
 {
     gboolean small = bytes < (1 << 20);
-    return with_unit((double)bytes / (small ? 1 << 10 : 1 << 20), "%.0f", small ? "KB" : "MB");
+    return with_unit((double)bytes / (small ? 1 << 10 : 1 << 20), "%.0f", small ? _("%s KB") : _("%s MB"));
+}
+
+const char *rf_word_type(RfType type)
+{
+    static const char *const names[RF_N_TYPES] = {N_("text"), N_("number"), N_("true or false"), N_("date"),
+                                                  N_("date and time")};
+    return _(names[type]);
 }
 
 const char *rf_word_type_mark(RfType type)
 {
-    static const char *const marks[RF_N_TYPES] = {"abc", "123", "t/f", "date", "time"};
-    return marks[type];
+    static const char *const marks[RF_N_TYPES] = {NC_("type mark", "abc"), NC_("type mark", "123"),
+                                                  NC_("type mark", "t/f"), NC_("type mark", "date"),
+                                                  NC_("type mark", "time")};
+    return g_dpgettext2(NULL, "type mark", marks[type]);
 }
 
 char *rf_word_one_line(RfText text, gsize most_bytes)
