@@ -3,6 +3,16 @@
   <gresource prefix="/org/riffle/Riffle">
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.riffle.Riffle.svg">icons/org.riffle.Riffle.svg</file>
+    <file alias="icons/scalable/apps/org.riffle.Riffle-symbolic.svg">icons/org.riffle.Riffle-symbolic.svg</file>
+    <file alias="examples/budget/budget.csv">../data/budget.csv</file>
+    <file alias="examples/budget/budget.riffle">../data/budget.riffle</file>
+    <file alias="examples/budget/spending.csv">../data/spending.csv</file>
+    <file alias="examples/contacts/contacts.csv">../data/contacts.csv</file>
+    <file alias="examples/contacts/contacts.riffle">../data/contacts.riffle</file>
+    <file alias="examples/sales/customers.csv">../data/customers.csv</file>
+    <file alias="examples/sales/orders.csv">../data/orders.csv</file>
+    <file alias="examples/sales/products.csv">../data/products.csv</file>
+    <file alias="examples/sales/sales.riffle">../data/sales.riffle</file>
     <file>steps/check.svg</file>
     <file>steps/clean.svg</file>
     <file>steps/comment.svg</file>
@@ -61,6 +71,7 @@
     <file>ui/setting-row.ui</file>
     <file>ui/step-card.ui</file>
     <file>ui/step-form.ui</file>
+    <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>
   </gresource>
 </gresources>

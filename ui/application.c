@@ -1,8 +1,9 @@
 #include "application.h"
 
+#include "shortcuts.h"
 #include "window.h"
 
-#define APPLICATION_ID "org.riffle.Riffle"
+#include <glib/gi18n.h>
 
 struct _RfApplication {
     AdwApplication parent_instance;
@@ -46,46 +47,34 @@ static void quit(GSimpleAction *action, GVariant *parameter, gpointer applicatio
 static void about(GSimpleAction *action, GVariant *parameter, gpointer application)
 {
     adw_show_about_window(gtk_application_get_active_window(application), "application-name", "Riffle",
-                          "application-icon", APPLICATION_ID, "version", RF_VERSION, "developer-name",
-                          "Prepare data by drawing a flow", NULL);
+                          "application-icon", RF_APPLICATION_ID, "version", RF_VERSION, "developer-name",
+                          _("Prepare data by drawing a flow"), NULL);
+}
+
+static void show_shortcuts(GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+    rf_shortcuts_show(gtk_application_get_active_window(application));
+}
+
+/* For a notification, whose window may have been closed since. */
+static void present(GSimpleAction *action, GVariant *id, gpointer application)
+{
+    GtkWindow *window = gtk_application_get_window_by_id(application, g_variant_get_uint32(id));
+    if (window)
+        gtk_window_present(window);
 }
 
 static void rf_application_startup(GApplication *application)
 {
-    static const GActionEntry actions[] = {{"new", new_flow}, {"quit", quit}, {"about", about}};
-    static const char *const accelerators[][4] = {
-        {"app.new", "<Control>n"},
-        {"app.quit", "<Control>q"},
-        {"window.close", "<Control>w"},
-        {"win.open", "<Control>o"},
-        {"win.save", "<Control>s"},
-        {"win.save-as", "<Control><Shift>s"},
-        {"win.undo", "<Control>z"},
-        {"win.redo", "<Control><Shift>z", "<Control>y"},
-        {"win.add-step", "<Control>k"},
-        {"win.duplicate", "<Control>d"},
-        {"win.rename", "F2"},
-        {"win.zoom-in", "<Control>plus", "<Control>equal"},
-        {"win.zoom-out", "<Control>minus"},
-        {"win.zoom-reset", "<Control>0"},
-        {"win.zoom-fit", "<Control>9"},
-        {"win.flow-settings", "<Control>comma"},
-        {"win.preferences", "<Control><Shift>p"},
-        {"win.schedule", "<Control><Shift>t"},
-        {"win.reports", "<Control><Shift>e"},
-        {"win.run", "<Control>r", "F5"},
-        {"win.full-refresh", "<Control><Shift>r"},
-        {"win.new-sample", "<Control>m"},
-        {"win.persist", "<Control>p"},
-        {"win.extract", "<Control>g"},
-        {"win.cancel-run", "<Control>period"},
-    };
+    static const GActionEntry actions[] = {{"new", new_flow},
+                                           {"quit", quit},
+                                           {"about", about},
+                                           {"shortcuts", show_shortcuts},
+                                           {"present", present, "u"}};
     G_APPLICATION_CLASS(rf_application_parent_class)->startup(application);
-    gtk_window_set_default_icon_name(APPLICATION_ID);
+    gtk_window_set_default_icon_name(RF_APPLICATION_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
-    for (guint i = 0; i < G_N_ELEMENTS(accelerators); i++)
-        gtk_application_set_accels_for_action(GTK_APPLICATION(application), accelerators[i][0],
-                                              &accelerators[i][1]);
+    rf_shortcuts_install(GTK_APPLICATION(application));
 }
 
 static void rf_application_class_init(RfApplicationClass *class)
@@ -103,6 +92,6 @@ static void rf_application_init(RfApplication *self)
 /* A process for each start keeps that start's folder and environment. */
 RfApplication *rf_application_new(void)
 {
-    return g_object_new(RF_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+    return g_object_new(RF_TYPE_APPLICATION, "application-id", RF_APPLICATION_ID, "flags",
                         G_APPLICATION_HANDLES_OPEN | G_APPLICATION_NON_UNIQUE, NULL);
 }

@@ -5,6 +5,7 @@ editor_model_library = static_library('riffle-editor-model', files(
   'model/checker.c',
   'model/clauses.c',
   'model/detected.c',
+  'model/examples.c',
   'model/failing-rows.c',
   'model/formula-check.c',
   'model/graph.c',
@@ -16,6 +17,7 @@ editor_model_library = static_library('riffle-editor-model', files(
   'model/offer-steps.c',
   'model/offers.c',
   'model/profiles.c',
+  'model/recent-flows.c',
   'model/report-list.c',
   'model/review.c',
   'model/run-wording.c',
@@ -28,6 +30,7 @@ editor_model_library = static_library('riffle-editor-model', files(
   'model/slot.c',
   'model/table-part.c',
   'model/timetable.c',
+  'model/translation.c',
   'model/wording.c',
   'model/workspaces.c',
 ), dependencies: engine)
@@ -101,10 +104,13 @@ editor_sources = files(
   'samples/sample-card.c',
   'samples/sample-dialog.c',
   'samples/sample-panel.c',
+  'shortcuts.c',
   'trust-dialog.c',
+  'welcome.c',
   'widgets.c',
   'window-actions.c',
   'window-adding.c',
+  'window-desktop.c',
   'window-files.c',
   'window-inspection.c',
   'window-runs.c',
@@ -130,6 +136,16 @@ editor_toolkit = declare_dependency(
     dependency('libadwaita-1', version: '>= 1.2'),
   ],
 )
+
+# Where the translations are, as seen from the folder of the programs.
+way_to_prefix = []
+foreach part : get_option('bindir').split('/')
+  way_to_prefix += '..'
+endforeach
+prefix = get_option('bindir').startswith('/') ? get_option('prefix') : '/'.join(way_to_prefix)
+places = configuration_data()
+places.set_quoted('RF_LOCALE_FOLDER', prefix / get_option('localedir'))
+configure_file(output: 'places.h', configuration: places)
 
 editor = executable('riffle-editor', editor_sources, editor_resources,
   dependencies: [editor_model, editor_toolkit],

@@ -4,6 +4,7 @@
 
 #include <adwaita.h>
 
+#define RF_APPLICATION_ID "org.riffle.Riffle"
 #define RF_RESOURCES "/org/riffle/Riffle"
 
 /* Small things that many widgets need. */

@@ -21,6 +21,7 @@ struct _RfWindow {
     GtkWidget *cancel_button;
     AdwToastOverlay *toasts;
     GtkStack *pages;
+    GtkWidget *welcome;
     RfCanvas *canvas;
     RfStepForm *form;
     RfIssueList *issues;
@@ -65,6 +66,9 @@ void rf_window_init_subflows(RfWindow *self);
 RfWindow *rf_window_outermost(RfWindow *self);
 /* Brings a flow that the session was just given into view. */
 void rf_window_show_flow(RfWindow *self);
+
+void rf_window_add_desktop(GtkWidgetClass *widget_class);
+void rf_window_init_desktop(RfWindow *self);
 
 void rf_window_add_inspection(GtkWidgetClass *widget_class);
 void rf_window_init_inspection(RfWindow *self);

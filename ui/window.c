@@ -1,3 +1,4 @@
+#include "model/translation.h"
 #include "steps/data-files.h"
 #include "window-private.h"
 
@@ -5,7 +6,7 @@ G_DEFINE_FINAL_TYPE(RfWindow, rf_window, ADW_TYPE_APPLICATION_WINDOW)
 
 void rf_window_tell(RfWindow *self, const char *message)
 {
-    g_autofree char *markup = g_markup_escape_text(message, -1);
+    g_autofree char *markup = g_markup_escape_text(rf_translated(message), -1);
     AdwToast *toast = adw_toast_new(markup);
     adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
     adw_toast_overlay_add_toast(self->toasts, toast);
@@ -94,6 +95,7 @@ static void rf_window_class_init(RfWindowClass *class)
     G_OBJECT_CLASS(class)->dispose = rf_window_dispose;
     GTK_WINDOW_CLASS(class)->close_request = rf_window_close_request;
     rf_window_add_actions(widget_class);
+    rf_window_add_desktop(widget_class);
     rf_window_add_inspection(widget_class);
 
     g_type_ensure(RF_TYPE_CANVAS);
@@ -112,6 +114,7 @@ static void rf_window_class_init(RfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfWindow, cancel_button);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, toasts);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, pages);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, welcome);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, canvas);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, form);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, issues);
@@ -136,6 +139,7 @@ static void rf_window_init(RfWindow *self)
     rf_explorer_attach(self->explorer, self->session, rf_data_panel_grid(self->data), self->tabs);
     rf_port_chooser_set_session(self->ports, self->session);
     rf_window_init_adding(self);
+    rf_window_init_desktop(self);
     rf_window_init_inspection(self);
     rf_window_init_runs(self);
     rf_window_init_samples(self);
