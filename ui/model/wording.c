@@ -1,5 +1,7 @@
 #include "model/wording.h"
 
+#include "model/translation.h"
+
 #include <glib/gi18n.h>
 
 char *rf_word_number(guint64 number)
@@ -94,10 +96,19 @@ char *rf_word_first_sentence(const char *text)
     return end ? g_strndup(text, end - text + 1) : g_strdup(text);
 }
 
+static gboolean name_by_label(const GMatchInfo *match, GString *result, gpointer data)
+{
+    g_autofree char *label = g_match_info_fetch(match, 1);
+    g_string_append_printf(result, "“%s”", rf_translated(label));
+    return FALSE;
+}
+
 char *rf_word_problem(const char *message)
 {
     g_autofree char *valid = g_utf8_make_valid(message, -1);
-    g_auto(GStrv) parts =
-        g_regex_split_simple("(?<=”) \\([a-z_]+\\)", valid, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
-    return g_strjoinv("", parts);
+    g_autoptr(GRegex) setting =
+        g_regex_new("“([^“”]*)” \\([a-z_]+\\)", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autofree char *plain =
+        g_regex_replace_eval(setting, valid, -1, 0, G_REGEX_MATCH_DEFAULT, name_by_label, NULL, NULL);
+    return g_strdup(rf_translated(plain ? plain : valid));
 }
