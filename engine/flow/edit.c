@@ -2,14 +2,14 @@
 #include "flow/json.h"
 #include "flow/setting.h"
 
-static gboolean same_link(RfLink a, RfLink b)
+gboolean rf_link_equal(RfLink a, RfLink b)
 {
     return g_strcmp0(a.step, b.step) == 0 && g_strcmp0(a.port, b.port) == 0;
 }
 
 void rf_flow_set_link(RfFlow *flow, RfStep *step, guint input, RfLink link)
 {
-    if (same_link(rf_step_input(step, input), link))
+    if (rf_link_equal(rf_step_input(step, input), link))
         return;
     RfStepState *state = rf_step_state_copy(step->state);
     rf_step_state_link(state, input, link);

@@ -4,6 +4,7 @@
 #include "flow/step-private.h"
 
 #define RF_FLOW_VERSION 1
+#define RF_FARTHEST_POSITION 100000000
 
 typedef struct RfHistory RfHistory;
 
@@ -12,7 +13,8 @@ struct _RfFlow {
     const RfStepType *const *types;
     GPtrArray *steps;
     GHashTable *by_id;
-    JsonNode *header; /* a sealed object: "id", "name", "parameters" and "settings", where it has them */
+    JsonNode
+        *header; /* a sealed object: "id", "name", "parameters", "settings" and "notes", where it has them */
     char *path;
     char *folder;
     char *file_name; /* without folder and extension */
@@ -26,6 +28,7 @@ void rf_flow_emit_changed(RfFlow *flow, RfChange change);
 void rf_flow_move_paths(RfFlow *flow, const char *path);
 /* `stem`, or that with a number, so that it is no step's id. */
 char *rf_flow_fresh_id(RfFlow *flow, const char *stem);
+gboolean rf_link_equal(RfLink a, RfLink b);
 /* Unchecked, but recorded for undo. */
 void rf_flow_set_link(RfFlow *flow, RfStep *step, guint input, RfLink link);
 /* Of the subflow steps whose path has changed, or of all. Returns whether any ports did. */
@@ -52,6 +55,7 @@ RfPoint *rf_flow_lay_out(RfFlow *flow);
 JsonNode *rf_flow_header_with_parameter(RfFlow *flow, const char *name, JsonNode *value, GError **error);
 JsonNode *rf_flow_header_with_setting(RfFlow *flow, const char *name, JsonNode *value, GError **error);
 gboolean rf_parameter_check(const char *name, JsonNode *value, GError **error);
+gboolean rf_notes_check(JsonNode *notes, GError **error);
 /* A new table from each parameter's name to its value as it is spelled. */
 GHashTable *rf_flow_spell_parameters(RfFlow *flow);
 
@@ -60,10 +64,11 @@ void rf_history_free(RfHistory *history);
 
 /* These make one change and record it, taking over the new state or header. */
 void rf_history_add_step(RfFlow *flow, RfStep *step);
+void rf_history_insert_step(RfFlow *flow, guint index, RfStep *step);
 void rf_history_remove_step(RfFlow *flow, RfStep *step);
 void rf_history_change_step(RfFlow *flow, RfStep *step, RfStepState *state, RfChange change);
 void rf_history_change_header(RfFlow *flow, JsonNode *header, RfChange change);
-void rf_history_mark_saved(RfFlow *flow);
+void rf_history_mark_saved(RfFlow *flow, guint64 revision);
 
 /* Lets `visit_state` and `visit_header` replace each of those that undo or redo could bring back. */
 void rf_history_visit(RfFlow *flow, void (*visit_state)(RfStepState **, gpointer),

@@ -1,6 +1,7 @@
 /* Undo and redo. States and headers are immutable, so a change only has to keep the one that is not in use.
  */
 #include "flow/flow-private.h"
+#include "flow/revisions.h"
 
 typedef enum {
     SWAP_HEADER,
@@ -128,12 +129,14 @@ static Edit *open_edit(RfHistory *history)
         edit->swaps = g_array_new(FALSE, FALSE, sizeof(Swap));
         g_array_set_clear_func(edit->swaps, clear_swap);
         edit->swapped = g_hash_table_new(NULL, NULL);
-        edit->serial = ++history->last_serial;
         g_ptr_array_set_size(history->edits, (int)history->n_done++);
         g_ptr_array_add(history->edits, edit);
     }
     history->recording = TRUE;
-    return history->edits->pdata[history->n_done - 1];
+    /* An edit that grows is another revision than the one that may be on its way to the disk. */
+    Edit *edit = history->edits->pdata[history->n_done - 1];
+    edit->serial = ++history->last_serial;
+    return edit;
 }
 
 static void record(RfFlow *flow, Swap swap, RfChange change)
@@ -151,10 +154,15 @@ static void record(RfFlow *flow, Swap swap, RfChange change)
     rf_flow_end_edit(flow);
 }
 
+void rf_history_insert_step(RfFlow *flow, guint index, RfStep *step)
+{
+    Swap swap = {SWAP_PRESENCE, .step = g_object_ref(step), .index = index};
+    record(flow, swap, RF_CHANGE_ROWS | RF_CHANGE_LOOKS);
+}
+
 void rf_history_add_step(RfFlow *flow, RfStep *step)
 {
-    Swap swap = {SWAP_PRESENCE, .step = g_object_ref(step), .index = rf_flow_n_steps(flow)};
-    record(flow, swap, RF_CHANGE_ROWS | RF_CHANGE_LOOKS);
+    rf_history_insert_step(flow, rf_flow_n_steps(flow), step);
 }
 
 void rf_history_remove_step(RfFlow *flow, RfStep *step)
@@ -175,20 +183,21 @@ void rf_history_change_header(RfFlow *flow, JsonNode *header, RfChange change)
     record(flow, (Swap){SWAP_HEADER, .header = header}, change);
 }
 
-static guint64 current_serial(const RfHistory *history)
+guint64 rf_flow_revision(RfFlow *flow)
 {
+    const RfHistory *history = flow->history;
     return history->n_done ? ((Edit *)history->edits->pdata[history->n_done - 1])->serial : 0;
 }
 
-void rf_history_mark_saved(RfFlow *flow)
+void rf_history_mark_saved(RfFlow *flow, guint64 revision)
 {
-    flow->history->saved_serial = current_serial(flow->history);
+    flow->history->saved_serial = revision;
     g_clear_pointer(&flow->history->merges_for, g_free);
 }
 
 gboolean rf_flow_is_modified(RfFlow *flow)
 {
-    return current_serial(flow->history) != flow->history->saved_serial;
+    return rf_flow_revision(flow) != flow->history->saved_serial;
 }
 
 gboolean rf_flow_can_undo(RfFlow *flow)

@@ -1,17 +1,52 @@
 /* A layered layout: each step goes right of all its inputs, and level with its first one where there is room.
  */
+#include "flow/layout.h"
+
 #include "flow/flow-private.h"
 
 #include <stdlib.h>
 
 #define LAYER_WIDTH (RF_STEP_WIDTH + 70)
 #define ROW_HEIGHT (RF_STEP_HEIGHT + 48)
+/* For the words under a step. */
+#define ROOM_BELOW 31
+
+guint rf_step_n_sockets(RfStep *step)
+{
+    return rf_step_n_inputs(step) + (rf_step_type(step)->n_inputs == RF_ANY_INPUTS);
+}
+
+/* How many named ports come before `end`. */
+static int count_lines(RfStep *step, guint end)
+{
+    int lines = 0;
+    for (guint port = RF_PORT_MAIN + 1; port < end; port++)
+        lines += rf_step_has_port(step, port);
+    return lines;
+}
+
+int rf_step_height(RfStep *step)
+{
+    int lines = count_lines(step, rf_step_n_ports(step));
+    return RF_STEP_HEIGHT + RF_PORT_PITCH * MAX(lines, (int)rf_step_n_sockets(step) - 2);
+}
+
+int rf_step_input_level(RfStep *step, guint input)
+{
+    return RF_STEP_HEIGHT / 2 + (rf_step_n_sockets(step) > 1 ? (int)input * RF_PORT_PITCH - 8 : 0);
+}
+
+int rf_step_port_level(RfStep *step, guint port)
+{
+    return port == RF_PORT_MAIN ? RF_STEP_HEIGHT / 2
+                                : RF_STEP_HEIGHT + 3 + RF_PORT_PITCH * count_lines(step, port);
+}
 
 typedef struct {
     guint index;
     int layer;
-    int wanted_row; /* G_MAXINT where any will do */
-    int port;       /* that it follows */
+    int wanted_y; /* G_MAXINT where any will do */
+    int port;     /* that it follows */
 } Place;
 
 static int compare_places(const void *left, const void *right)
@@ -20,8 +55,8 @@ static int compare_places(const void *left, const void *right)
     const Place *b = right;
     if (a->layer != b->layer)
         return a->layer < b->layer ? -1 : 1;
-    if (a->wanted_row != b->wanted_row)
-        return a->wanted_row < b->wanted_row ? -1 : 1;
+    if (a->wanted_y != b->wanted_y)
+        return a->wanted_y < b->wanted_y ? -1 : 1;
     if (a->port != b->port)
         return a->port < b->port ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
@@ -61,7 +96,7 @@ static void follow_first_input(RfFlow *flow, GHashTable *indexes, const RfPoint 
 {
     RfStep *step = rf_flow_step(flow, place->index);
     int from = rf_flow_input_index(indexes, step, 0);
-    place->wanted_row = from < 0 ? G_MAXINT : points[from].y / ROW_HEIGHT;
+    place->wanted_y = from < 0 ? G_MAXINT : points[from].y;
     if (from >= 0)
         place->port = rf_step_find_port(rf_flow_step(flow, from), rf_step_input(step, 0).port);
 }
@@ -80,11 +115,12 @@ RfPoint *rf_flow_lay_out(RfFlow *flow)
             follow_first_input(flow, indexes, points, &places[end]);
         qsort(places + first, end - first, sizeof *places, compare_places);
 
-        int row = 0;
-        for (const Place *place = places + first; place < places + end; place++, row++) {
-            if (place->wanted_row != G_MAXINT)
-                row = MAX(row, place->wanted_row);
-            points[place->index] = (RfPoint){place->layer * LAYER_WIDTH, row * ROW_HEIGHT};
+        int y = 0;
+        for (const Place *place = places + first; place < places + end; place++) {
+            if (place->wanted_y != G_MAXINT)
+                y = MAX(y, place->wanted_y);
+            points[place->index] = (RfPoint){place->layer * LAYER_WIDTH, y};
+            y += MAX(ROW_HEIGHT, rf_step_height(rf_flow_step(flow, place->index)) + ROOM_BELOW);
         }
     }
     return points;

@@ -1,11 +1,10 @@
 #include "flow/flow-private.h"
 #include "flow/json.h"
+#include "flow/layout.h"
 #include "flow/setting.h"
 
 #include <math.h>
 #include <stdio.h>
-
-#define FARTHEST_POSITION 100000000.0
 
 static gboolean check_version(JsonNode *root, GError **error)
 {
@@ -30,7 +29,7 @@ static gboolean check_keys(JsonNode *root, GError **error)
         {"riffle", JSON_NODE_VALUE, "a number"},     {"id", JSON_NODE_VALUE, "a number or text"},
         {"name", JSON_NODE_VALUE, "text"},           {"parameters", JSON_NODE_OBJECT, "an object"},
         {"settings", JSON_NODE_OBJECT, "an object"}, {"steps", JSON_NODE_ARRAY, "a list"},
-        {"layout", JSON_NODE_OBJECT, "an object"},
+        {"layout", JSON_NODE_OBJECT, "an object"},   {"notes", JSON_NODE_ARRAY, "a list"},
     };
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (gsize i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -63,7 +62,9 @@ static gboolean load_header(RfFlow *flow, JsonNode *root, GError **error)
         if (!rf_parameter_check(member.name, member.value, error))
             return FALSE;
     }
-    static const char *const kept[] = {"id", "name", "parameters"};
+    if (!rf_notes_check(rf_json_member(root, "notes"), error))
+        return FALSE;
+    static const char *const kept[] = {"id", "name", "parameters", "notes"};
     for (gsize i = 0; i < G_N_ELEMENTS(kept); i++) {
         JsonNode *value = rf_json_member(root, kept[i]);
         if (!rf_json_is_empty(value))
@@ -181,13 +182,15 @@ static gboolean read_coordinate(JsonNode *position, guint index, int *coordinate
         return FALSE;
     g_autofree char *written = rf_json_written(number);
     *coordinate =
-        (int)round(fmax(-FARTHEST_POSITION, fmin(g_ascii_strtod(written, NULL), FARTHEST_POSITION)));
+        (int)round(fmax(-RF_FARTHEST_POSITION, fmin(g_ascii_strtod(written, NULL), RF_FARTHEST_POSITION)));
     return TRUE;
 }
 
 /* Steps without a position are arranged below those that have one. */
 static gboolean load_layout(RfFlow *flow, JsonNode *layout, GError **error)
 {
+    /* A subflow step is as tall as its ports make it. */
+    rf_flow_read_subflow_ports(flow, TRUE);
     int free_from = 0;
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
         RfStepState *state = rf_flow_step(flow, i)->state;
@@ -197,7 +200,7 @@ static gboolean load_layout(RfFlow *flow, JsonNode *layout, GError **error)
         if (!read_coordinate(position, 0, &state->x) || !read_coordinate(position, 1, &state->y))
             return rf_fail(error, RF_ERROR_FLOW, "The position of “%s” in \"layout\" must be [x, y]",
                            state->id);
-        free_from = MAX(free_from, state->y + 2 * RF_STEP_HEIGHT);
+        free_from = MAX(free_from, state->y + rf_step_height(rf_flow_step(flow, i)) + RF_STEP_HEIGHT);
     }
 
     g_autofree RfPoint *points = rf_flow_lay_out(flow);
@@ -216,6 +219,8 @@ static RfFlow *parse(const char *json, gsize length, const char *path, const RfS
 {
     g_autoptr(RfFlow) flow = rf_flow_new(types);
     g_autoptr(JsonNode) root = NULL;
+    if (path)
+        rf_flow_set_path(flow, path);
     if (length > RF_MAX_FLOW_BYTES)
         rf_fail(error, RF_ERROR_LIMIT, "The file is over the limit of %u MB for a flow",
                 RF_MAX_FLOW_BYTES >> 20);
@@ -230,9 +235,6 @@ static RfFlow *parse(const char *json, gsize length, const char *path, const RfS
             g_prefix_error(error, "%s: ", shown);
         return NULL;
     }
-    if (path)
-        rf_flow_set_path(flow, path);
-    rf_flow_read_subflow_ports(flow, TRUE);
     return g_steal_pointer(&flow);
 }
 

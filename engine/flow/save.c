@@ -2,6 +2,7 @@
 #include "flow/flow-private.h"
 #include "flow/json.h"
 #include "flow/paths.h"
+#include "flow/revisions.h"
 #include "flow/setting.h"
 #include "formats/database-url.h"
 
@@ -74,6 +75,7 @@ char *rf_flow_to_json(RfFlow *flow)
         json_object_set_array_member(layout, rf_step_id(step), position);
     }
     json_object_set_array_member(root, "steps", steps);
+    put(root, "notes", rf_json_member(flow->header, "notes"));
     json_object_set_object_member(root, "layout", layout);
 
     g_autoptr(JsonNode) node = rf_json_seal_object(root);
@@ -155,6 +157,14 @@ void rf_flow_move_paths(RfFlow *flow, const char *path)
     rf_history_visit(flow, move_state, move_header, &move);
 }
 
+void rf_flow_mark_saved(RfFlow *flow, const char *path, guint64 revision)
+{
+    rf_flow_move_paths(flow, path);
+    rf_flow_set_path(flow, path);
+    rf_history_mark_saved(flow, revision);
+    rf_flow_emit_changed(flow, RF_CHANGE_LOOKS);
+}
+
 gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error)
 {
     /* A copy moves first, so that a failure leaves the flow as it was. */
@@ -167,10 +177,6 @@ gboolean rf_flow_save(RfFlow *flow, const char *path, GError **error)
                        RF_MAX_FLOW_BYTES >> 20);
     if (!rf_replace_file(path, json, strlen(json), error))
         return FALSE;
-
-    rf_flow_move_paths(flow, path);
-    rf_flow_set_path(flow, path);
-    rf_history_mark_saved(flow);
-    rf_flow_emit_changed(flow, RF_CHANGE_LOOKS);
+    rf_flow_mark_saved(flow, path, rf_flow_revision(flow));
     return TRUE;
 }

@@ -197,7 +197,7 @@ static guint choose_input(RfFlow *flow, const Hit *hit)
     if (hit->dot == RF_DOT_INPUT)
         return hit->index;
     guint input = 0;
-    while (input + 1 < rf_graph_n_sockets(hit->step) && rf_graph_origin(flow, hit->step, input, NULL))
+    while (input + 1 < rf_step_n_sockets(hit->step) && rf_graph_origin(flow, hit->step, input, NULL))
         input++;
     return input;
 }
@@ -210,7 +210,7 @@ static void drop_link(RfCanvas *self, const RfDrag *drag, const Hit *hit)
         guint port = hit->dot == RF_DOT_PORT ? hit->index : RF_PORT_MAIN;
         if (rf_step_has_port(hit->step, port))
             rf_flow_link(flow, hit->step, port, drag->step, drag->index, &error);
-    } else if (rf_graph_n_sockets(hit->step)) {
+    } else if (rf_step_n_sockets(hit->step)) {
         guint input = choose_input(flow, hit);
         if (hit->step == drag->lifted && (input == drag->lifted_input || hit->dot != RF_DOT_INPUT))
             return;

@@ -32,7 +32,7 @@ graphene_rect_t rf_canvas_step_bounds(RfCanvas *self, RfStep *step)
 {
     int x, y;
     rf_step_position(step, &x, &y);
-    graphene_rect_t bounds = GRAPHENE_RECT_INIT(x, y, RF_STEP_WIDTH, rf_graph_step_height(step));
+    graphene_rect_t bounds = GRAPHENE_RECT_INIT(x, y, RF_STEP_WIDTH, rf_step_height(step));
     if (self->drag.kind == RF_DRAG_STEP && self->drag.moved && rf_canvas_is_selected(self, step))
         graphene_rect_offset(&bounds, self->drag.at.x - self->drag.start.x,
                              self->drag.at.y - self->drag.start.y);

@@ -36,7 +36,7 @@ graphene_point_t rf_step_card_dot(RfStepCard *self, RfDotKind kind, guint index)
 {
     int y = RF_STEP_HEIGHT / 2;
     if (kind == RF_DOT_INPUT) {
-        if (rf_graph_n_sockets(self->step) > 1)
+        if (rf_step_n_sockets(self->step) > 1)
             y += (int)index * (RF_PORT_PITCH + 3) - 10;
         return GRAPHENE_POINT_INIT(0, y);
     }
@@ -85,7 +85,7 @@ static void add_dot(RfStepCard *self, RfDotKind kind, guint index, const char *n
 static void update_dots(RfStepCard *self)
 {
     g_autoptr(GString) shape = g_string_new(NULL);
-    g_string_printf(shape, "%u", rf_graph_n_sockets(self->step));
+    g_string_printf(shape, "%u", rf_step_n_sockets(self->step));
     for (guint port = 0; port < rf_step_n_ports(self->step); port++)
         if (rf_step_has_port(self->step, port))
             g_string_append_printf(shape, "\n%s", rf_step_port_label(self->step, port));
@@ -95,7 +95,7 @@ static void update_dots(RfStepCard *self)
     self->shape = g_strdup(shape->str);
 
     g_array_set_size(self->dots, 0);
-    for (guint input = 0; input < rf_graph_n_sockets(self->step); input++) {
+    for (guint input = 0; input < rf_step_n_sockets(self->step); input++) {
         g_autofree char *name = rf_graph_input_label(self->step, input);
         add_dot(self, RF_DOT_INPUT, input, name);
     }

@@ -46,7 +46,7 @@ static gboolean has_visible_child(GtkWidget *box)
 /* A single input that is linked needs no row: the canvas shows it. */
 static void update_links(RfStepForm *self)
 {
-    guint count = rf_graph_n_sockets(self->step);
+    guint count = rf_step_n_sockets(self->step);
     for (; self->n_links < count; self->n_links++)
         gtk_box_append(GTK_BOX(self->links), rf_link_row_new(self->session, self->step, self->n_links));
     for (; self->n_links > count; self->n_links--)

@@ -34,11 +34,6 @@ GHashTable *rf_graph_followed(RfFlow *flow)
     return followed;
 }
 
-guint rf_graph_n_sockets(RfStep *step)
-{
-    return rf_step_n_inputs(step) + (rf_step_type(step)->n_inputs == RF_ANY_INPUTS);
-}
-
 char *rf_graph_input_label(RfStep *step, guint input)
 {
     const RfStepType *type = rf_step_type(step);
@@ -60,14 +55,6 @@ GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step)
         }
     }
     return reached;
-}
-
-int rf_graph_step_height(RfStep *step)
-{
-    int lines = 0;
-    for (guint port = RF_PORT_MAIN + 1; port < rf_step_n_ports(step); port++)
-        lines += rf_step_has_port(step, port);
-    return RF_STEP_HEIGHT + RF_PORT_PITCH * MAX(lines, (int)rf_graph_n_sockets(step) - 2);
 }
 
 const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind)
@@ -154,8 +141,7 @@ static gboolean is_covered(RfFlow *flow, int x, int y, int height)
         int other_x, other_y;
         rf_step_position(rf_flow_step(flow, i), &other_x, &other_y);
         if (ABS(other_x - x) < RF_STEP_WIDTH + MARGIN &&
-            y < other_y + rf_graph_step_height(rf_flow_step(flow, i)) + MARGIN &&
-            other_y < y + height + MARGIN)
+            y < other_y + rf_step_height(rf_flow_step(flow, i)) + MARGIN && other_y < y + height + MARGIN)
             return TRUE;
     }
     return FALSE;

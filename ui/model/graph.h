@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flow/flow.h"
+#include "flow/layout.h"
 
 /* Questions about a flow's shape, and the edits that the editor makes of several of the document's. Each edit
  * is one step of undo. */
@@ -9,14 +9,9 @@
 RfStep *rf_graph_origin(RfFlow *flow, RfStep *to, guint input, guint *port);
 /* The set of the ids of steps that something is linked from; valid until the next edit. */
 GHashTable *rf_graph_followed(RfFlow *flow);
-/* A step's inputs, with one to spare where any number will do. */
-guint rf_graph_n_sockets(RfStep *step);
 char *rf_graph_input_label(RfStep *step, guint input);
 /* The set of the RfSteps that a step's rows reach, with itself. */
 GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step);
-/* On the canvas a step grows by a line for each port but the main one, and to fit its inputs. */
-#define RF_PORT_PITCH 17
-int rf_graph_step_height(RfStep *step);
 /* The type's first setting of this kind, or NULL. */
 const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind);
 /* Whether it brings rows into the flow from outside. */

@@ -14,6 +14,13 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
     g_autoptr(RfInput) input = rf_input_new_text("the typed table", rf_text(text));
     RfCsvReading reading = {{.dialect = {.quote = '"', .trim = TRUE}, .table = RF_DETECT_TABLE},
                             .input = input};
+    char *delimiter = &reading.options.dialect.delimiter;
+    if (!rf_character_setting(binding->step, "delimiter", delimiter, error))
+        return NULL;
+    if (*delimiter == '"') {
+        rf_fail(error, RF_ERROR_FLOW, "The delimiter cannot be the quote");
+        return NULL;
+    }
     return rf_csv_source_new(binding, &reading, error);
 }
 
@@ -30,6 +37,8 @@ const RfStepType rf_step_table = {
              "The column names on the first line, then a line for each row, with commas or tabs between "
              "values.",
              RF_SETTING_REQUIRED},
+            {"delimiter", RF_SETTING_TEXT, "Delimiter", "The character between values.", RF_SETTING_ADVANCED,
+             .empty_label = "Detect", .choices = rf_delimiter_choices},
             RF_TYPES_SETTING,
             {NULL},
         },

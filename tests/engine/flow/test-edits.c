@@ -1,3 +1,6 @@
+#include "flow/layout.h"
+#include "flow/notes.h"
+#include "flow/revisions.h"
 #include "flows.h"
 
 #define CHAIN \
@@ -168,6 +171,70 @@ static void test_random_history(void)
     }
 }
 
+static void test_replace(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autoptr(RfFlow) flow = rf_flow_new(rf_step_types());
+    g_autoptr(RfFlow) other = rf_flow_new(rf_step_types());
+    for (int round = 0; round < 100; round++) {
+        for (int i = 0; i < 6; i++)
+            edit_at_random(i % 2 ? flow : other, random);
+        g_autofree char *before = rf_flow_to_json(flow);
+        g_autofree char *wanted = rf_flow_to_json(other);
+        guint64 revision = rf_flow_revision(flow);
+        rf_flow_replace(flow, other);
+        assert_saves_as(flow, wanted);
+        if (rf_flow_revision(flow) != revision)
+            rf_flow_undo(flow);
+        assert_saves_as(flow, before);
+        g_assert_cmpuint(rf_flow_revision(flow), ==, revision);
+    }
+}
+
+static void test_typing_during_a_save(void)
+{
+    g_autoptr(RfFlow) flow = flow_of("'steps': []");
+    guint64 revision = 0;
+    for (const char *const *name = (const char *const[]){"a", "ab", NULL}; *name; name++) {
+        revision = rf_flow_revision(flow);
+        rf_flow_begin_edit(flow, "typing");
+        rf_flow_set_name(flow, *name);
+        rf_flow_end_edit(flow);
+    }
+    rf_flow_mark_saved(flow, rf_flow_path(flow), revision);
+    g_assert_true(rf_flow_is_modified(flow));
+}
+
+static void test_tall_steps_are_arranged_apart(void)
+{
+    g_autoptr(RfFlow) flow = flow_of(
+        "'steps': [{'id': 'a', 'type': 'table'}, {'id': 'tall', 'type': 'route', 'from': 'a', 'routes': ["
+        "{'name': 'p', 'where': 'x'}, {'name': 'q', 'where': 'x'}, {'name': 'r', 'where': 'x'}, "
+        "{'name': 's', 'where': 'x'}]}, {'id': 'below', 'type': 'limit', 'from': 'a'}]");
+    int top;
+    rf_step_position(rf_flow_find(flow, "below"), NULL, &top);
+    g_assert_cmpint(rf_step_height(rf_flow_find(flow, "tall")), >, 2 * RF_STEP_HEIGHT);
+    g_assert_cmpint(top, >, rf_step_height(rf_flow_find(flow, "tall")));
+}
+
+static void test_notes(void)
+{
+    g_autoptr(RfFlow) flow = flow_of("'notes': [{'text': 'one', 'x': -5, 'y': 7}]");
+    g_autofree char *before = rf_flow_to_json(flow);
+    g_assert_cmpint(rf_flow_note(flow, 0).x, ==, -5);
+    rf_flow_set_note(flow, 1, &(RfNote){"two", 1, 2});
+    rf_flow_set_note(flow, 0, NULL);
+    g_assert_cmpuint(rf_flow_n_notes(flow), ==, 1);
+    g_assert_cmpstr(rf_flow_note(flow, 0).text, ==, "two");
+    rf_flow_undo(flow);
+    rf_flow_undo(flow);
+    assert_saves_as(flow, before);
+
+    g_autoptr(GError) error = NULL;
+    g_assert_null(try_flow("'notes': ['one']", &error));
+    assert_says(&error, "Note number 1");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -177,5 +244,9 @@ int main(int argc, char **argv)
     g_test_add_func("/edits/ports-that-change", test_ports_that_change);
     g_test_add_func("/edits/fresh-ids", test_fresh_ids);
     g_test_add_func("/edits/random-history", test_random_history);
+    g_test_add_func("/flow/replace", test_replace);
+    g_test_add_func("/flow/typing-during-a-save", test_typing_during_a_save);
+    g_test_add_func("/flow/tall-steps", test_tall_steps_are_arranged_apart);
+    g_test_add_func("/flow/notes", test_notes);
     return g_test_run();
 }
