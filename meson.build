@@ -25,6 +25,10 @@ add_project_arguments(
 
 subdir('engine')
 subdir('app')
+subdir('data')
+subdir('po')
 subdir('resources')
 subdir('ui')
 subdir('tests')
+
+install_subdir('docs', strip_directory: true, install_dir: get_option('datadir') / 'doc/riffle')

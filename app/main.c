@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "command.h"
+#include "completion.h"
+#include "manual.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -70,6 +72,10 @@ int main(int argc, char **argv)
         return print_help();
     if (g_str_equal(argv[1], "--version"))
         return rf_print_result("riffle " RF_VERSION "\n");
+    if (g_str_equal(argv[1], "--manual"))
+        return rf_print_manual(commands, G_N_ELEMENTS(commands));
+    if (g_str_equal(argv[1], "--complete"))
+        return rf_print_completions(commands, G_N_ELEMENTS(commands), argv + 2);
     if (argv[1][0] == '-')
         return rf_exit_usage(NULL, "Unknown option %s", argv[1]);
     return open_file(argv);

@@ -1,11 +1,13 @@
 riffle = executable('riffle',
   files(
     'command.c',
+    'completion.c',
     'config.c',
     'editor.c',
     'findings.c',
     'inspect.c',
     'main.c',
+    'manual.c',
     'preview.c',
     'reference.c',
     'run.c',
@@ -22,3 +24,13 @@ riffle = executable('riffle',
   dependencies: engine,
   install: true,
 )
+
+custom_target('manual',
+  output: 'riffle.1',
+  command: [riffle, '--manual'],
+  capture: true,
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
+install_symlink('riffle-editor.1', pointing_to: 'riffle.1', install_dir: get_option('mandir') / 'man1')
+install_data('riffle.bash', rename: 'riffle', install_dir: get_option('datadir') / 'bash-completion/completions')
