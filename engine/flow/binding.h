@@ -51,6 +51,14 @@ typedef enum {
                      */
 } RfWriting;
 
+/* What this computer has of a file that Spark reads. */
+typedef struct {
+    char *path; /* without its scheme and server */
+    guint64 size;
+    char *excerpt;    /* the path of a local file with some of its lines; or */
+    RfSchema *schema; /* its columns */
+} RfRemoteFile;
+
 /* A step about to become an operator. */
 struct RfBinding {
     RfEnvironment *environment;
@@ -60,7 +68,8 @@ struct RfBinding {
     const char *const *input_ids; /* of the steps that they come from; may be NULL without inputs */
     /* For an incremental source: the `mark` of its last run, after which it should go on; or NULL. */
     const char *mark;
-    RfWriting writing; /* for an output */
+    RfWriting writing;             /* for an output */
+    const GPtrArray *remote_files; /* of RfRemoteFile, for a source that needs Spark; or NULL */
 };
 
 /* Checks the required settings, calls the type's `bind`, and sets `on_error` and the errors port's columns.

@@ -59,7 +59,7 @@ static char *resolve(RfEnvironment *environment, const char *setting, GError **e
         rf_fail(error, RF_ERROR_FLOW, "The path is empty");
         return NULL;
     }
-    return rf_path_resolve(rf_flow_folder(environment->flow), path);
+    return rf_path_check_uri(path, error) ? rf_path_resolve(rf_flow_folder(environment->flow), path) : NULL;
 }
 
 RfEnvironment *rf_environment_new(RfFlow *flow, const char *const *assignments, GCancellable *cancellable,

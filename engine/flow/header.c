@@ -13,7 +13,24 @@ const RfSetting *rf_flow_settings(void)
         {"together", "All or none"},
         {NULL},
     };
+    static const RfChoice backends[] = {
+        {"local", "This computer"},
+        {"spark", "Apache Spark"},
+        {NULL},
+    };
     static const RfSetting settings[] = {
+        {.name = "backend",
+         .kind = RF_SETTING_CHOICE,
+         .label = "Run on",
+         .help = "Where runs do their work. Previews are always computed on this computer.",
+         .fallback = "\"local\"",
+         .choices = backends},
+        {.name = "spark_profile",
+         .kind = RF_SETTING_TEXT,
+         .label = "Spark profile",
+         .help = "The cluster that runs on Spark go to, unless an output names its own.",
+         .flags = RF_SETTING_SPARK_PROFILE,
+         .empty_label = "Spark on this computer"},
         {.name = "max_workers",
          .kind = RF_SETTING_INTEGER,
          .label = "Workers",

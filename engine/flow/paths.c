@@ -22,8 +22,32 @@ char *rf_path_folder(const char *path)
     }
 }
 
+gboolean rf_path_is_uri(const char *path)
+{
+    return path && g_uri_peek_scheme(path) &&
+           (g_str_has_prefix(strchr(path, ':'), "://") || g_str_has_prefix(path, "file:/"));
+}
+
+const char *rf_path_past_server(const char *path)
+{
+    if (!rf_path_is_uri(path))
+        return path;
+    const char *rest = strchr(path, ':') + 1;
+    return rest[1] == '/' ? rest + 2 + strcspn(rest + 2, "/") : rest;
+}
+
+gboolean rf_path_check_uri(const char *path, GError **error)
+{
+    /* The secret of s3a://KEY:SECRET@bucket may hold slashes, which no port does. */
+    return !rf_path_is_uri(path) || !g_regex_match_simple("^[^:]*://[^/:@\\[]*:(?![0-9]*/).*@", path, 0, 0) ||
+           rf_fail(error, RF_ERROR_FLOW,
+                   "It holds a password. Give that to Spark in the configuration of a Spark profile instead");
+}
+
 char *rf_path_resolve(const char *folder, const char *path)
 {
+    if (rf_path_is_uri(path))
+        return g_strdup(path);
     const char *rest = path;
     while (g_str_has_prefix(rest, "../") || g_str_has_prefix(rest, "./"))
         rest = strchr(rest, '/') + 1;
@@ -36,6 +60,8 @@ char *rf_path_resolve(const char *folder, const char *path)
 
 char *rf_path_relative(const char *folder, const char *path)
 {
+    if (rf_path_is_uri(path))
+        return g_strdup(path);
     g_autofree char *base = g_strconcat(folder, g_str_has_suffix(folder, "/") ? "" : "/", NULL);
     gsize shared = 0;
     for (gsize i = 0; base[i] && base[i] == path[i]; i++) {

@@ -15,3 +15,10 @@ char *rf_path_relative(const char *folder, const char *path);
  * in `parameters` (name to text), whose own text is not looked into. */
 char *rf_path_escape(const char *path);
 char *rf_path_expand(const char *setting, GHashTable *parameters, GError **error);
+
+/* Whether a path names a place that only Spark reaches: hdfs://…, s3a://… or file:/…. It may be NULL. */
+gboolean rf_path_is_uri(const char *path);
+/* What follows such a path's scheme and server; any other path as it is. */
+const char *rf_path_past_server(const char *path);
+/* Refuses one with a password in it, which would be repeated in records. */
+gboolean rf_path_check_uri(const char *path, GError **error);

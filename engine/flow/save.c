@@ -97,7 +97,7 @@ static JsonNode *move_path(const Move *move, JsonNode *value)
         return NULL;
     const char *path = json_node_get_string(value);
     g_autofree char *expanded = rf_path_expand(path, move->parameters, NULL);
-    if (g_strcmp0(expanded, "-") == 0)
+    if (g_strcmp0(expanded, "-") == 0 || rf_path_is_uri(expanded))
         return NULL;
     if (g_path_is_absolute(path) ? !move->first : expanded && g_path_is_absolute(expanded))
         return NULL;

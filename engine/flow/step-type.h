@@ -48,6 +48,7 @@ typedef enum {
     RF_SETTING_COMMAND = 1 << 18,       /* texts that are a program and its arguments */
     RF_SETTING_DATABASE = 1 << 19,      /* text that is a database's URL: see formats/database-url.h */
     RF_SETTING_TABLE = 1 << 20,         /* text that names a table of that database */
+    RF_SETTING_SPARK_PROFILE = 1 << 24, /* text that names a Spark profile of the workspace */
 } RfSettingFlags;
 
 typedef struct {
@@ -100,6 +101,7 @@ typedef enum {
     RF_STEP_VOLATILE = 1 << 7,      /* its rows depend on a server, a script or an unseeded draw */
     RF_STEP_NEEDS_TRUST = 1 << 8,   /* it runs a program or contacts a server */
     RF_STEP_SPARES_INPUTS = 1 << 9, /* it goes on without an input whose file is missing and ignored */
+    RF_STEP_NEEDS_SPARK = 1 << 12,  /* a source whose files only Spark can read */
 } RfStepFlags;
 
 #define RF_ANY_INPUTS G_MAXUINT

@@ -232,6 +232,14 @@ const RfSetting *rf_step_common_settings(void)
          .flags = RF_SETTING_COSMETIC | RF_SETTING_ADVANCED,
          .fallback = "\"on\"",
          .choices = modes},
+        {.name = "spark_profile",
+         .kind = RF_SETTING_TEXT,
+         .label = "Spark profile",
+         .help =
+             "Where this output is computed when the flow runs on Spark. Outputs that share a profile go in "
+             "one job.",
+         .flags = RF_SETTING_COSMETIC | RF_SETTING_ADVANCED | RF_SETTING_SPARK_PROFILE,
+         .empty_label = "The flow's"},
         {.name = "dismissed",
          .kind = RF_SETTING_REPLACEMENTS,
          .label = "Dismissed findings",
@@ -257,6 +265,8 @@ gboolean rf_step_setting_applies(RfStep *step, const RfSetting *setting)
         return (type->flags & RF_STEP_ROW_ERRORS) != 0;
     if (g_str_equal(setting->name, "persist"))
         return !(type->flags & RF_STEP_OUTPUT);
+    if (g_str_equal(setting->name, "spark_profile"))
+        return (type->flags & RF_STEP_OUTPUT) != 0;
     if (!setting->when)
         return TRUE;
 

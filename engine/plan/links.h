@@ -46,7 +46,7 @@ typedef struct {
     gboolean is_volatile; /* it, or a step before it, depends on a server, a script, the clock or chance */
     gboolean persist;     /* by its own setting or, for an output step, its subflow step's */
     gint64 max_age;       /* microseconds; 0 for none */
-    GPtrArray *files;     /* that it reads; NULL unless it has a source path */
+    GPtrArray *files;     /* that it reads; NULL unless it has a source path on this computer */
     GPtrArray *versions;  /* private */
     char *output_file;
 
@@ -80,6 +80,9 @@ RfSource rf_links_rows_at(const RfLinks *links, guint step, guint port);
 /* Adds a step that takes all the rows of `source`, for a job's own use, and returns its index. Pointers into
  * `steps` are then no longer valid. */
 guint rf_links_add_tap(RfLinks *links, RfSource source, RfTapFunc tap, gpointer data);
+
+/* Makes a source absent, with what depends on it, once its file turns out to be missing. */
+void rf_links_leave_out(RfLinks *links, guint source);
 
 /* Adds to `flags` all the steps that the flagged ones come from, but not past those flagged in `stops`, which
  * may be NULL. */

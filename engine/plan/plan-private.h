@@ -17,7 +17,7 @@ typedef struct {
     RfIncrement *increment; /* of an incremental source */
 } RfPlanned;
 
-typedef struct {
+struct RfPlan {
     RfLinks *links;
     const RfPlanOptions *options;
     RfRunRecord *record;
@@ -28,10 +28,15 @@ typedef struct {
     guint8 *done; /* it was in an earlier stage, or is stored */
     guint8 *lost; /* it failed, or something before it did */
     gboolean failed;
-} RfPlan;
+};
 
 /* plan.c. New flags for the steps that have yet to run, for the goals that can still be reached. */
 guint8 *rf_plan_find_wanted(RfPlan *plan);
+gboolean rf_plan_must_stop(const RfPlan *plan);
+/* FALSE if the step cannot be bound whatever its columns, which fails it. */
+gboolean rf_plan_check_step(RfPlan *plan, guint index);
+/* Sets the step's `op`, or fails the step. */
+gboolean rf_plan_bind_step(RfPlan *plan, guint index, RfBinding *binding);
 
 /* plan-stage.c. Runs the flagged steps, and holds what the other `wanted` ones will read of them. */
 void rf_plan_run_stage(RfPlan *plan, const guint8 *running, const guint8 *wanted);
@@ -40,6 +45,7 @@ void rf_plan_run_stage(RfPlan *plan, const guint8 *running, const guint8 *wanted
 void rf_plan_start_record(RfPlan *plan);
 void rf_plan_fail_step(RfPlan *plan, guint index, const char *message);
 void rf_plan_warn(RfPlan *plan, guint index, const char *message);
+void rf_plan_warn_missing(RfPlan *plan, guint index);
 void rf_plan_record_binding(RfPlan *plan, guint index);
 void rf_plan_record_outcome(RfPlan *plan, guint index, const RfOutcome *outcome);
 void rf_plan_finish_record(RfPlan *plan);

@@ -8,6 +8,15 @@ void rf_plan_warn(RfPlan *self, guint index, const char *message)
         record->warning = g_strdup_printf("Step %s: %s", self->links->steps[index].described, message);
 }
 
+void rf_plan_warn_missing(RfPlan *self, guint index)
+{
+    const RfLinkedStep *linked = &self->links->steps[index];
+    g_autofree char *path = rf_environment_file(linked->environment, linked->step, RF_SETTING_SOURCE_PATH);
+    g_autofree char *name = g_filename_display_name(path);
+    g_autofree char *message = g_strdup_printf("%s is missing, so what depends on it was left out", name);
+    rf_plan_warn(self, index, message);
+}
+
 void rf_plan_start_record(RfPlan *self)
 {
     self->record->on_sample = self->options->sample.coefficient != 0;
@@ -21,14 +30,8 @@ void rf_plan_start_record(RfPlan *self)
                            .fingerprint = g_strdup(linked->fingerprint),
                            .is_output = (linked->flags & RF_STEP_OUTPUT) != 0,
                            .path = g_strdup(linked->output_file)};
-        if (linked->files && linked->presence == RF_ABSENT) {
-            g_autofree char *path =
-                rf_environment_file(linked->environment, linked->step, RF_SETTING_SOURCE_PATH);
-            g_autofree char *name = g_filename_display_name(path);
-            g_autofree char *message =
-                g_strdup_printf("%s is missing, so what depends on it was left out", name);
-            rf_plan_warn(self, i, message);
-        }
+        if (linked->files && linked->presence == RF_ABSENT)
+            rf_plan_warn_missing(self, i);
     }
 }
 

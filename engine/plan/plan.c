@@ -1,3 +1,4 @@
+#include "flow/paths.h"
 #include "plan/clash.h"
 #include "plan/plan-private.h"
 #include "plan/workbooks.h"
@@ -22,7 +23,7 @@ static void clear_plan(RfPlan *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RfPlan, clear_plan)
 
-static gboolean must_stop(const RfPlan *self)
+gboolean rf_plan_must_stop(const RfPlan *self)
 {
     return self->record->error || (self->failed && self->options->executor.all_or_nothing) ||
            g_cancellable_is_cancelled(self->options->executor.cancellable);
@@ -115,11 +116,43 @@ static RfSchema *schema_at(const RfPlan *self, RfSource source)
     return from->op && !late ? from->op->schemas[source.port] : NULL;
 }
 
+gboolean rf_plan_check_step(RfPlan *self, guint index)
+{
+    const RfLinkedStep *linked = &self->links->steps[index];
+    if (!linked->problem && (!linked->loses_rows || self->options->lenient))
+        return TRUE;
+    rf_plan_fail_step(self, index, linked->problem ? linked->problem : RF_LOSES_ROWS_MESSAGE);
+    return FALSE;
+}
+
+gboolean rf_plan_bind_step(RfPlan *self, guint index, RfBinding *binding)
+{
+    const RfLinkedStep *linked = &self->links->steps[index];
+    g_autoptr(GError) error = NULL;
+    RfOperator *op = linked->tap ? linked->tap(binding->inputs[0], linked->tap_data, &error)
+                                 : rf_binding_bind(binding, &error);
+    if (!op) {
+        if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+            self->record->steps[index].bind_error = g_strdup(error->message);
+        rf_plan_fail_step(self, index, error->message);
+        return FALSE;
+    }
+    op->previewing = self->options->lenient;
+    self->steps[index].op = op;
+    rf_plan_record_binding(self, index);
+    return TRUE;
+}
+
 static void bind_step(RfPlan *self, guint index)
 {
     const RfLinkedStep *linked = &self->links->steps[index];
-    if (linked->problem || (linked->loses_rows && !self->options->lenient)) {
-        rf_plan_fail_step(self, index, linked->problem ? linked->problem : RF_LOSES_ROWS_MESSAGE);
+    if (!rf_plan_check_step(self, index))
+        return;
+    if (rf_path_is_uri(linked->output_file)) {
+        rf_plan_fail_step(
+            self, index,
+            "Only Spark can write to its path. Choose Spark in the flow's Run Settings, or with "
+            "--backend spark");
         return;
     }
     g_autofree RfSchema **inputs = g_new0(RfSchema *, linked->n_inputs + 1);
@@ -128,27 +161,16 @@ static void bind_step(RfPlan *self, guint index)
         if (!inputs[input])
             return;
     }
-    g_autoptr(GError) error = NULL;
     RfBinding binding = {linked->environment, linked->step, linked->n_inputs, inputs, linked->input_ids};
     rf_plan_prepare_binding(self, index, &binding);
-    RfOperator *op =
-        linked->tap ? linked->tap(inputs[0], linked->tap_data, &error) : rf_binding_bind(&binding, &error);
-    if (!op) {
-        if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-            self->record->steps[index].bind_error = g_strdup(error->message);
-        rf_plan_fail_step(self, index, error->message);
-        return;
-    }
-    op->previewing = self->options->lenient;
-    self->steps[index].op = op;
-    rf_plan_record_binding(self, index);
+    rf_plan_bind_step(self, index, &binding);
 }
 
 /* Runs all that can run with the columns known so far. Returns whether there was anything. */
 static gboolean run_next_stage(RfPlan *self)
 {
     g_autofree guint8 *unbound = rf_plan_find_wanted(self);
-    for (guint i = 0; i < self->n_steps && !must_stop(self); i++)
+    for (guint i = 0; i < self->n_steps && !rf_plan_must_stop(self); i++)
         if (unbound[self->links->order[i]] && !self->steps[self->links->order[i]].op)
             bind_step(self, self->links->order[i]);
 
@@ -157,7 +179,7 @@ static gboolean run_next_stage(RfPlan *self)
     for (guint i = 0; i < self->n_steps; i++)
         running[i] = wanted[i] && self->steps[i].op &&
                      (self->goals[i] || (self->links->steps[i].flags & RF_STEP_LATE_COLUMNS));
-    if (must_stop(self) || !memchr(running, TRUE, self->n_steps))
+    if (rf_plan_must_stop(self) || !memchr(running, TRUE, self->n_steps))
         return FALSE;
     rf_links_flag_ancestors(self->links, running, self->done);
     for (guint i = 0; i < self->n_steps; i++)
@@ -168,7 +190,7 @@ static gboolean run_next_stage(RfPlan *self)
 
 static void prepare_outputs(RfPlan *self)
 {
-    for (guint i = 0; i < self->n_steps && !must_stop(self); i++) {
+    for (guint i = 0; i < self->n_steps && !rf_plan_must_stop(self); i++) {
         RfOperator *op = self->steps[i].op;
         g_autoptr(GError) error = NULL;
         if (!op || !op->class->prepare || !self->steps[i].complete || self->lost[i])
@@ -202,7 +224,7 @@ static void commit_outputs(RfPlan *self)
     rf_plan_save_increments(self);
 }
 
-static void run_stages(RfPlan *self)
+static void compute_here(RfPlan *self)
 {
     if (self->options->workspace) {
         rf_plan_use_results(self);
@@ -211,10 +233,18 @@ static void run_stages(RfPlan *self)
     }
     while (run_next_stage(self))
         ;
+}
+
+static void run_stages(RfPlan *self)
+{
+    if (self->options->backend)
+        self->options->backend(self, self->options->backend_data);
+    else
+        compute_here(self);
     rf_links_flag_descendants(self->links, self->lost);
     prepare_outputs(self);
     self->record->cancelled = g_cancellable_is_cancelled(self->options->executor.cancellable);
-    if (!must_stop(self))
+    if (!rf_plan_must_stop(self))
         commit_outputs(self);
     rf_plan_commit_results(self);
 }

@@ -5,6 +5,8 @@
 #include "store/workspace.h"
 #include "table/number.h"
 
+typedef struct RfPlan RfPlan;
+
 typedef struct {
     RfExecutorOptions executor;
     const char *const *only; /* the ids of the outputs to build; NULL for all */
@@ -16,6 +18,11 @@ typedef struct {
     RfWorkspace *workspace; /* for persisted results and increments; NULL to use neither */
     gboolean full_refresh;
     RfNumber sample; /* unless 0, the share of each driving source that is drawn */
+
+    /* If set, it brings the goals their rows in place of the plan's own stages; the plan then commits them.
+     */
+    void (*backend)(RfPlan *plan, gpointer data);
+    gpointer backend_data;
 
     /* For other threads to watch; both may be NULL. */
     _Atomic guint64 *source_bytes; /* grows by the size of each source that is to be read */

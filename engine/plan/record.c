@@ -15,8 +15,8 @@ typedef struct {
 #name, G_STRUCT_OFFSET(RfStepRecord, name) \
     }
 
-static const Member texts[] = {MEMBER(title),   MEMBER(error), MEMBER(warning),    MEMBER(reason),
-                               MEMBER(remarks), MEMBER(query), MEMBER(fingerprint)};
+static const Member texts[] = {MEMBER(title),   MEMBER(error), MEMBER(warning),     MEMBER(reason),
+                               MEMBER(remarks), MEMBER(query), MEMBER(fingerprint), MEMBER(spark_profile)};
 static const Member counts[] = {MEMBER(rejected), MEMBER(emptied), MEMBER(spilled_bytes),
                                 MEMBER(source_bytes)};
 
@@ -130,6 +130,7 @@ char *rf_run_record_to_json(const RfRunRecord *record)
         rf_json_set_integer(object, "started", record->started);
     if (record->on_sample)
         json_object_set_member(object, "on_sample", rf_json_new_boolean(TRUE));
+    rf_json_set_text(object, "backend", record->on_spark ? "spark" : NULL);
     rf_json_set_text(object, "error", record->error);
     json_object_set_member(object, "steps", rf_json_seal_array(steps));
     json_object_set_member(object, "outputs", rf_json_seal_array(outputs));
@@ -188,6 +189,7 @@ gboolean rf_run_record_from_json(RfRunRecord *record, const char *json, GError *
     record->ok = g_str_equal(status, "ok");
     record->cancelled = g_str_equal(status, "cancelled");
     record->on_sample = rf_json_get_boolean(node, "on_sample");
+    record->on_spark = g_strcmp0(rf_json_get_text(node, "backend"), "spark") == 0;
     record->started = rf_json_get_integer(node, "started");
     record->seconds = rf_json_get_double(node, "seconds");
     record->error = g_strdup(rf_json_get_text(node, "error"));

@@ -35,12 +35,14 @@ typedef struct {
     gboolean is_output; /* then it has these too, and RF_STATUS_RAN means written */
     char *path;
     double output_seconds;
+    char *spark_profile; /* the one that it was computed with, if any */
 } RfStepRecord;
 
 typedef struct {
     gboolean ok;
     gboolean cancelled;
     gboolean on_sample;
+    gboolean on_spark;
     gint64 started; /* microseconds since 1970 */
     char *error;    /* what stopped the run as a whole, as opposed to a step; or NULL */
     double seconds;

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/size.h"
 #include "flow/fingerprint.h"
+#include "flow/paths.h"
 #include "plan/links-private.h"
 #include "steps/flows/subflow.h"
 
@@ -35,6 +36,10 @@ static void find_files(RfLinkedStep *linked)
     linked->output_file = rf_environment_file(linked->environment, linked->step, RF_SETTING_OUTPUT_PATH);
     if (!path)
         return;
+    if (rf_path_is_uri(path)) {
+        linked->flags |= RF_STEP_NEEDS_SPARK;
+        return;
+    }
     linked->files = rf_environment_source_files(linked->environment, linked->step);
     linked->is_volatile |= g_str_equal(path, "-");
     if (!linked->files->len && rf_step_get_boolean(linked->step, "ignore_missing"))
@@ -88,6 +93,13 @@ void rf_links_assess(RfLinks *links)
             if (links->steps[i].inputs[input].port == RF_PORT_ERRORS &&
                 links->steps[i].presence != RF_DISABLED)
                 links->steps[links->steps[i].inputs[input].step].loses_rows = FALSE;
+}
+
+void rf_links_leave_out(RfLinks *links, guint source)
+{
+    links->steps[source].presence = RF_ABSENT;
+    for (guint i = 0; i < links->n_steps; i++)
+        inherit_presence(links, &links->steps[links->order[i]]);
 }
 
 JsonNode *rf_links_versions(RfLinks *links, const guint8 *flags)

@@ -70,6 +70,7 @@ static void rf_sample_finalize(GObject *object)
     g_free(self->name);
     g_free((char *)self->options.column);
     g_free((char *)self->options.where);
+    g_free((char *)self->options.spark_profile);
     g_free(self->step);
     g_free(self->step_title);
     g_free(self->port);
@@ -93,6 +94,7 @@ RfSample *rf_sample_new(const RfSampleOptions *options)
     self->options = *options;
     self->options.column = g_strdup(options->column);
     self->options.where = g_strdup(options->where);
+    self->options.spark_profile = g_strdup(options->spark_profile);
     const char *label = kinds[options->kind].label;
     if (options->column)
         self->name =
@@ -112,6 +114,8 @@ JsonObject *rf_sample_describe(const RfSample *sample)
     rf_json_set_text(object, "column", sample->options.column);
     rf_json_set_text(object, "where", sample->options.where);
     json_object_set_boolean_member(object, "quick", sample->options.quick);
+    json_object_set_boolean_member(object, "on_spark", sample->options.on_spark);
+    rf_json_set_text(object, "spark_profile", sample->options.spark_profile);
     rf_json_set_integer(object, "seed", (gint64)sample->options.seed);
     rf_json_set_integer(object, "max_rows", (gint64)sample->options.rows);
     rf_json_set_integer(object, "max_bytes", (gint64)sample->options.bytes);
@@ -131,6 +135,8 @@ RfSample *rf_sample_from_description(JsonNode *about)
         .seed = (guint64)rf_json_get_integer(about, "seed"),
         .column = rf_json_get_text(about, "column"),
         .where = rf_json_get_text(about, "where"),
+        .on_spark = rf_json_get_boolean(about, "on_spark"),
+        .spark_profile = rf_json_get_text(about, "spark_profile"),
     };
     const char *kind = rf_json_get_text(about, "kind");
     const char *step = rf_json_get_text(about, "step");

@@ -40,6 +40,8 @@ typedef struct {
     guint64 seed;
     const char *column; /* these two are NULL where the kind does not take them */
     const char *where;
+    gboolean on_spark;
+    const char *spark_profile; /* NULL for the flow's */
 } RfSampleOptions;
 
 /* Refuses a column or a condition that the kind lacks, or does not take. */

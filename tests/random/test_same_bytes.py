@@ -11,7 +11,8 @@ SEEDS = seeds(200)
 PLAINEST = ["--unplanned", "--workers=1"]
 PLANNED = ["--workers=1"]
 # The first two stand only inside sub-flows, and the others have files or servers of their own kind.
-LEFT_OUT = {"input", "output", "read-json", "read-excel", "write-excel", "read-database", "write-database"}
+LEFT_OUT = {"input", "output", "read-json", "read-excel", "write-excel", "read-database", "write-database",
+            "read-parquet"}
 SPILLING_TYPES = ["sort", "group", "join", "dedupe", "window", "pivot", "sample"]
 
 

@@ -19,6 +19,13 @@ static void report_error(const RfInspected *at, const char *error)
     }
 }
 
+/* Without a sample from there, nothing is known against it. */
+static gboolean awaits_spark(const RfLinkedStep *linked)
+{
+    return (linked->flags & RF_STEP_NEEDS_SPARK) && !rf_json_is_empty(rf_step_get(linked->step, "path")) &&
+           (!linked->files || linked->files->len);
+}
+
 static void check_step(const RfInspected *at)
 {
     const RfLinkedStep *linked = at->linked;
@@ -35,7 +42,7 @@ static void check_step(const RfInspected *at)
                rf_json_is_empty(rf_step_get(at->step, "python"))) {
         /* Without trust, a script is not even bound. */
         rf_find(at, NULL, "It has neither a command nor Python code.");
-    } else if (at->evidence->error && !linked->is_subflow) {
+    } else if (at->evidence->error && !linked->is_subflow && !awaits_spark(linked)) {
         report_error(at, at->evidence->error);
     }
 }

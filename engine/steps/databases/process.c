@@ -23,7 +23,8 @@ struct RfProcess {
     GString *messages;
     RfOutputFunc output;
     gpointer data;
-    siginfo_t end; /* si_pid is 0 while it runs */
+    RfOutputFunc listener; /* may be NULL */
+    siginfo_t end;         /* si_pid is 0 while it runs */
 };
 
 static void close_fd(int *fd)
@@ -100,18 +101,30 @@ static void read_messages(RfProcess *self)
 {
     char bytes[READ_BYTES];
     RfText text = read_some(&self->messages_fd, bytes);
+    if (self->listener)
+        self->listener(self->data, text, NULL);
     g_string_append_len(self->messages, text.bytes, (gssize)text.length);
     if (self->messages->len > KEPT_MESSAGES)
         g_string_prepend(g_string_erase(self->messages, 0, (gssize)self->messages->len - KEPT_MESSAGES), "…");
+}
+
+void rf_process_listen(RfProcess *self, RfOutputFunc messages)
+{
+    self->listener = messages;
+}
+
+void rf_process_drain_messages(RfProcess *self)
+{
+    for (int left = PIPE_BYTES / READ_BYTES;
+         left && poll(&(struct pollfd){self->messages_fd, POLLIN}, 1, 0) > 0; left--)
+        read_messages(self);
 }
 
 static gboolean check_status(RfProcess *self, GError **error)
 {
     if (!rf_process_has_ended(self) || (self->end.si_code == CLD_EXITED && self->end.si_status == 0))
         return TRUE;
-    for (int left = PIPE_BYTES / READ_BYTES;
-         left && poll(&(struct pollfd){self->messages_fd, POLLIN}, 1, 0) > 0; left--)
-        read_messages(self);
+    rf_process_drain_messages(self);
     g_autofree char *said = g_strstrip(g_utf8_make_valid(self->messages->str, (gssize)self->messages->len));
     return rf_fail(error, RF_ERROR_DATA, "“%s” %s %d%s%s", self->name,
                    self->end.si_code == CLD_EXITED ? "failed with exit status" : "was ended by signal",
@@ -140,7 +153,20 @@ static gboolean exchange(RfProcess *self, RfText *pending, RfTask *task, GError 
                waitid(P_PID, (id_t)self->id, &self->end, WEXITED | WNOHANG | WNOWAIT) < 0 && errno != EINTR) {
         return rf_fail_errno(error, "wait for", self->name);
     }
-    return rf_task_check(task, error) && check_status(self, error);
+    return (!task || rf_task_check(task, error)) && check_status(self, error);
+}
+
+gboolean rf_process_poll(RfProcess *self, GError **error)
+{
+    return exchange(self, &RF_NO_TEXT, NULL, error);
+}
+
+void rf_process_terminate(RfProcess *self, guint milliseconds)
+{
+    gint64 deadline = g_get_monotonic_time() + milliseconds * G_TIME_SPAN_MILLISECOND;
+    kill(-self->id, SIGTERM);
+    while (!rf_process_has_ended(self) && g_get_monotonic_time() < deadline)
+        rf_process_poll(self, NULL);
 }
 
 gboolean rf_process_feed(RfProcess *self, RfText bytes, RfTask *task, GError **error)

@@ -17,10 +17,15 @@ void rf_file_columns_free(RfFileColumns *self)
     g_free(self);
 }
 
-static int own_column(const RfSourceFile *file, guint column)
+int rf_source_file_column(const RfSourceFile *file, guint column)
 {
     const GArray *sources = file->place->sources;
     return column < sources->len ? g_array_index(sources, int, column) : -1;
+}
+
+RfColumn *rf_file_columns_constants(const RfFileSource *source, guint column)
+{
+    return source->columns->constants->pdata[column];
 }
 
 static void add_constant(RfFileColumns *self, const RfField *field, RfColumn *texts)
@@ -46,7 +51,7 @@ static void add_folder_keys(RfFileSource *source)
         }
         gboolean lacked = FALSE;
         for (guint file = 0; file < source->files->len; file++)
-            lacked |= own_column(source->files->pdata[file], (guint)column) < 0;
+            lacked |= rf_source_file_column(source->files->pdata[file], (guint)column) < 0;
         if (!lacked)
             continue;
         RfField combined = *rf_schema_field(self->schema, (guint)column);
@@ -79,6 +84,8 @@ static gboolean add_names(RfFileSource *source, RfStep *step, const char *settin
 /* The files have applied these to their own columns. */
 static gboolean declare_types(RfFileSource *source, RfStep *step, GError **error)
 {
+    if (!g_hash_table_size(source->types))
+        return TRUE;
     RfSchema *schema = source->columns->schema;
     g_autoptr(GArray) entries = rf_step_get_entries(step, "types");
     for (guint i = 0; i < entries->len; i++) {
@@ -140,7 +147,7 @@ void rf_file_columns_take_guard(RfOperator *op, RfGuard *guard)
             return;
         rf_batch_set(files, column, rf_ref(constants->pdata[column]));
         for (guint file = 0; file < n_files; file++)
-            kept[file] |= own_column(source->files->pdata[file], column) >= 0;
+            kept[file] |= rf_source_file_column(source->files->pdata[file], column) >= 0;
     }
     RfColumn *numbers = rf_column_new(RF_TYPE_NUMBER, n_files);
     for (guint file = 0; file < n_files; file++)
@@ -163,13 +170,13 @@ void rf_file_columns_need(RfSourceFile *file)
 {
     file->needed = g_new0(guint8, rf_schema_length(file->schema) + 1);
     for (guint column = 0; column < file->place->sources->len; column++)
-        if (own_column(file, column) >= 0)
-            file->needed[own_column(file, column)] = is_needed(&file->source->op, column);
+        if (rf_source_file_column(file, column) >= 0)
+            file->needed[rf_source_file_column(file, column)] = is_needed(&file->source->op, column);
 }
 
 static void share_own(RfSourceFile *file, RfBatch *result, guint column, RfType type, RfBatch *batch)
 {
-    guint own = (guint)own_column(file, column);
+    guint own = (guint)rf_source_file_column(file, column);
     RfType own_type = rf_schema_field(file->schema, own)->type;
     if (type == RF_TYPE_TEXT && own_type != type && file->source->format->texts)
         rf_batch_set(result, column, file->source->format->texts(file, batch, own));
@@ -189,7 +196,7 @@ static RfBatch *widen(RfSourceFile *file, RfBatch *batch)
         RfType type = rf_schema_field(self->schema, column)->type;
         const RfColumn *constants = self->constants->pdata[column];
         RfValue value = constants ? rf_column_get(constants, file->place->index) : rf_value_empty(type);
-        if (own_column(file, column) >= 0)
+        if (rf_source_file_column(file, column) >= 0)
             share_own(file, result, column, type, batch);
         else if (constants)
             rf_batch_set(result, column, rf_column_new_repeated(&value, batch->n_rows));

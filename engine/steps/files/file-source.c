@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "flow/paths.h"
 #include "flow/setting.h"
 #include "steps/files/file-source-private.h"
 
@@ -54,6 +55,8 @@ static char *mark(RfOperator *op, GError **error)
 static void read_common_settings(RfFileSource *self, RfStep *step)
 {
     self->types = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!rf_step_type_find_setting(rf_step_type(step), "types"))
+        return;
     g_autoptr(GArray) types = rf_step_get_entries(step, "types");
     for (guint i = 0; i < types->len; i++) {
         const RfEntry *entry = &g_array_index(types, RfEntry, i);
@@ -112,13 +115,39 @@ static gboolean add_path(RfFileSource *self, const char *path, const char *patte
     return TRUE;
 }
 
-static gboolean find_files(RfFileSource *self, RfStep *step, GError **error)
+static gboolean add_remote_files(RfFileSource *self, const GPtrArray *remotes, const char *pattern,
+                                 GError **error)
 {
+    if (!remotes) {
+        g_autofree char *shown = g_filename_display_name(pattern);
+        return rf_fail(
+            error, RF_ERROR_FLOW,
+            "Only Spark can read %s. To see its rows, take a sample on Spark. To run the flow, choose "
+            "Spark in its Run Settings, or with --backend spark",
+            shown);
+    }
+    for (guint i = 0; i < remotes->len; i++) {
+        RfSourceFile *file = add_file(self);
+        file->remote = remotes->pdata[i];
+        file->path = g_strdup(file->remote->path);
+        file->name = name_file(file->path, rf_path_past_server(pattern));
+        file->size = file->remote->size;
+        file->before = self->op.source_bytes;
+        self->op.source_bytes += file->size;
+    }
+    return TRUE;
+}
+
+static gboolean find_files(RfFileSource *self, RfBinding *binding, GError **error)
+{
+    RfStep *step = binding->step;
     if (!rf_step_type_find_setting(rf_step_type(step), "path"))
         return add_file(self) != NULL;
     g_autofree char *pattern = rf_environment_path(self->environment, step, "path", error);
     if (!pattern)
         return FALSE;
+    if (rf_path_is_uri(pattern) || (rf_step_flags(step) & RF_STEP_NEEDS_SPARK))
+        return add_remote_files(self, binding->remote_files, pattern, error);
     g_autoptr(GPtrArray) paths = rf_environment_source_files(self->environment, step);
     for (guint i = 0; i < paths->len; i++)
         if (!add_path(self, paths->pdata[i], pattern, error))
@@ -137,8 +166,8 @@ static gboolean find_files(RfFileSource *self, RfStep *step, GError **error)
 gboolean rf_source_file_open(RfSourceFile *file, const char *encoding, GError **error)
 {
     const RfEnvironment *environment = file->source->environment;
-    file->input = rf_input_open_named(file->path, file->name, encoding, environment->temp_dir,
-                                      environment->cancellable, error);
+    file->input = rf_input_open_named(file->remote ? file->remote->excerpt : file->path, file->name, encoding,
+                                      environment->temp_dir, environment->cancellable, error);
     return file->input != NULL;
 }
 
@@ -189,7 +218,7 @@ RfOperator *rf_file_source_new(RfBinding *binding, const RfFileFormat *format, g
     self->environment = rf_ref(binding->environment);
     self->files = g_ptr_array_new_with_free_func(free_file);
     read_common_settings(self, binding->step);
-    if (!find_files(self, binding->step, error) || !rf_parallel_for(self->files->len, examine, self, error) ||
+    if (!find_files(self, binding, error) || !rf_parallel_for(self->files->len, examine, self, error) ||
         !rf_file_columns_unite(self, binding->step, error))
         return NULL;
     combine_detected(self);

@@ -21,21 +21,23 @@
             "The file to read, or a pattern such as sales/*.csv for several; - is standard input.", \
             RF_SETTING_REQUIRED \
     }
-#define RF_FILE_SOURCE_SETTINGS \
-    RF_TYPES_SETTING, \
-        {"empty_values", RF_SETTING_TEXTS, "Values that mean empty", \
-         "Cells with exactly this text are empty, in every column.", RF_SETTING_ADVANCED}, \
-        {"file_column", \
-         RF_SETTING_TEXT, \
-         "Column for the file's name", \
-         "Adds a column of this name that says which file each row came from.", \
-         RF_SETTING_ADVANCED, \
-         .empty_label = "None"}, \
+#define RF_FILE_COLUMN_SETTING \
+    { \
+        "file_column", RF_SETTING_TEXT, "Column for the file's name", \
+            "Adds a column of this name that says which file each row came from.", RF_SETTING_ADVANCED, \
+            .empty_label = "None" \
+    }
+#define RF_IGNORE_MISSING_SETTING \
     { \
         "ignore_missing", RF_SETTING_BOOLEAN, "Go on if the file is missing", \
             "Skips the steps that depend on the file, with a warning, instead of failing.", \
             RF_SETTING_ADVANCED, .fallback = "false" \
     }
+#define RF_FILE_SOURCE_SETTINGS \
+    RF_TYPES_SETTING, \
+        {"empty_values", RF_SETTING_TEXTS, "Values that mean empty", \
+         "Cells with exactly this text are empty, in every column.", RF_SETTING_ADVANCED}, \
+        RF_FILE_COLUMN_SETTING, RF_IGNORE_MISSING_SETTING
 
 #define RF_UNKNOWN_CHUNKS G_MAXUINT64
 
@@ -49,7 +51,8 @@ typedef struct {
     char *sheet;    /* one of `list_sheets`, or NULL */
     guint64 size;   /* as stored; 0 for a pipe. Give rf_task_progress() this much in all */
     guint64 before; /* the sizes of the files before it */
-    RfInput *input; /* see rf_source_file_open() */
+    const RfRemoteFile *remote; /* what stands in for it, during `examine` only; or NULL */
+    RfInput *input;             /* see rf_source_file_open() */
 
     /* Set by `examine`. */
     RfSchema *schema;
@@ -63,7 +66,7 @@ typedef struct {
     struct RfFilePlace *place; /* private */
 } RfSourceFile;
 
-/* `examine` and `read` are required. */
+/* `examine` is required, and so is `read` unless only Spark reads the format. */
 typedef struct {
     gsize size; /* of the struct that starts with RfSourceFile */
 
@@ -113,3 +116,8 @@ gboolean rf_source_file_open(RfSourceFile *file, const char *encoding, GError **
  * caller's. `errors` (may be NULL) are settled as by rf_task_settle(). */
 gboolean rf_source_file_emit(RfSourceFile *file, RfTask *task, RfBatch *batch, const RfRowErrors *errors,
                              GError **error);
+
+/* Which of the file's own columns fills a column of the source; -1 if none does. */
+int rf_source_file_column(const RfSourceFile *file, guint column);
+/* NULL, or a cell for each file, which fills the column in the rows of a file that lacks it. */
+RfColumn *rf_file_columns_constants(const RfFileSource *source, guint column);

@@ -13,5 +13,8 @@ engine_sources += files(
   'write-csv.c',
 )
 
+step_types += ['read-parquet']
+engine_sources += files('read-parquet.c')
+
 step_types += ['read-excel', 'write-excel', 'read-json', 'write-json']
 engine_sources += files('read-excel.c', 'read-json.c', 'write-excel.c', 'write-json.c')
