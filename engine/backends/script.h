@@ -2,7 +2,6 @@
 
 #include "plan/links.h"
 #include "sql/relation.h"
-#include "table/rule.h"
 
 /* A flow as Spark SQL, in the exact form: a temporary view for each port of each step. Whoever runs it goes
  * through the steps that it needs in the links' order, and for each one either
@@ -39,24 +38,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSqlScript, rf_sql_script_free)
 
 /* A source's rows as text. */
 typedef struct {
-    /* A view, best a cached one, with RF_SQL_ORDER and the STRING columns t0, t1 and so on. Those are as in
-     * the file, but trimmed, and NULL for an empty field or one of `empty_values`. */
+    /* A view, best a cached one, with a BIGINT RF_SQL_ORDER and the STRING columns t0, t1 and so on: each
+     * cell's written form, or its text if it is mismatched. */
     const char *view;
     RfSchema *schema;
-    const RfRule *rules; /* how each column is spelled; NULL if all are in written form */
-    gboolean order_is_list;
+    /* A flag for each column; may be NULL. Where it is set, the view also has the BOOLEAN m0, m1 and so on.
+     */
+    const guint8 *may_mismatch;
     gboolean has_origin; /* the view has RF_SQL_ORIGIN */
-    gboolean has_errors; /* and RF_SQL_ERROR, which then goes by the step's on_error */
 } RfSqlTexts;
 
 /* Errors of these three do not name the step. */
 
-/* Types the texts, with markers and mismatched cells as in a local run. It asks one query over the view. */
-gboolean rf_sql_script_read(RfSqlScript *script, guint step, const RfSqlTexts *texts, GError **error);
+/* Types the texts. If there are numbers or datetimes, it asks one query over the view. */
+gboolean rf_sql_script_read(RfSqlScript *script, RfSource port, const RfSqlTexts *texts, GError **error);
 /* `view` has the rows of SELECT * over a relation, and `description` is its rf_sql_relation_to_json(). */
 gboolean rf_sql_script_restore(RfSqlScript *script, RfSource port, const char *view, JsonNode *description,
                                GError **error);
-/* Binds and translates a step, a typed table included. Inputs that are not RF_PRESENT are left out. The error
+/* Binds and translates a step that has inputs. Inputs that are not RF_PRESENT are left out. The error
  * is RF_ERROR_UNTRANSLATABLE where the step is sound but Spark cannot do it. */
 gboolean rf_sql_script_add(RfSqlScript *script, guint step, GError **error);
 
@@ -71,3 +70,7 @@ const char *rf_sql_script_errors(RfSqlScript *script, guint step);
 /* The rows of `relation` for which a condition is true; a row error counts as false. */
 const RfSqlRelation *rf_sql_script_filter(RfSqlScript *script, const RfSqlRelation *relation,
                                           const RfFormula *condition, GError **error);
+
+/* The same rows, with their positions from 0 as RF_SQL_ORDER, and with RF_SQL_DRAW, which a filter keeps. */
+const RfSqlRelation *rf_sql_script_draw(RfSqlScript *script, const RfSqlRelation *relation, guint64 seed,
+                                        GError **error);

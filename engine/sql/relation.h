@@ -13,8 +13,8 @@
 #define RF_SQL_ORDER "_row"
 /* Text such as "orders.csv, line 21", for messages; NULL in a row that has none. */
 #define RF_SQL_ORIGIN "_origin"
-/* The message of a row's error; NULL in a row that has none. */
-#define RF_SQL_ERROR "_error"
+/* A BIGINT that sorts as the row's rf_draw_priority() does. */
+#define RF_SQL_DRAW "_draw"
 
 /* Immutable. Whoever made it owns it, and all that it points to. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     const RfSqlCell *cells;
     gboolean order_is_list; /* RF_SQL_ORDER is an ARRAY<BIGINT>; else a BIGINT */
     gboolean has_origin;    /* it has RF_SQL_ORIGIN */
+    gboolean has_draw;      /* and RF_SQL_DRAW */
     gboolean sorted;        /* a sort has decided its order */
 } RfSqlRelation;
 
