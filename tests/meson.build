@@ -7,6 +7,7 @@ add_test_setup('default',
 subdir('engine')
 subdir('bench')
 subdir('random')
+subdir('fuzz')
 
 # The system's own Python, since that is the one that its packages are for.
 python = find_program('/usr/bin/python3', 'python3')
