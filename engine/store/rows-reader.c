@@ -142,6 +142,57 @@ RfStoredRows *rf_stored_rows_open(const char *path, GError **error)
     return read_ending(self) || fail_damaged(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
+/* FALSE unless all of it is before `end`. */
+static inline gboolean take_varint(const char **at, const char *end, guint64 *number)
+{
+    *number = 0;
+    for (guint shift = 0; *at < end && shift < 64; shift += 7) {
+        guint8 byte = (guint8) * (*at)++;
+        *number |= (guint64)(byte & 0x7f) << shift;
+        if (G_LIKELY(byte < 0x80))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_row(const char *at, const char *end, guint n_columns)
+{
+    guint64 head = 0;
+    for (guint cell = 0; cell <= n_columns; cell++) {
+        if (!take_varint(&at, end, &head) || head >> 2 > (guint64)(end - at) ||
+            rf_state_is_empty(head & 3) != (head >> 2 == 0))
+            return FALSE;
+        at += head >> 2;
+    }
+    return at == end && (head >> 2 == 0 || head >> 2 == sizeof(gint64));
+}
+
+/* A checksum says only that the page is as it was written, so its lengths are checked too. Sets `*rows` to
+ * where each row starts. NULL if the page is damaged. */
+static Page *read_page(const RfStoredRows *self, const Port *port, guint64 number, const char ***rows)
+{
+    const RfStoredPage *stored = &g_array_index(port->pages, RfStoredPage, number);
+    g_autoptr(Page) page = read_checked(self, stored->offset, stored->length, stored->checksum);
+    if (!page)
+        return NULL;
+    const char *end = page->bytes + stored->length;
+    const char *lengths = page->bytes;
+    const char *at = page->bytes;
+    guint64 length = 0;
+    for (guint64 row = 0; row < stored->n_rows; row++)
+        if (!take_varint(&at, end, &length))
+            return NULL;
+    guint n_columns = rf_schema_length(port->schema);
+    *rows = g_new(const char *, stored->n_rows + 1);
+    for (guint64 row = 0; row < stored->n_rows; row++, at += length) {
+        length = rf_varint_get(&lengths);
+        if (length > (guint64)(end - at) || !is_row(at, at + length, n_columns))
+            return NULL;
+        (*rows)[row] = at;
+    }
+    return g_steal_pointer(&page);
+}
+
 gboolean rf_stored_rows_verify(RfStoredRows *self, GCancellable *cancellable, GError **error)
 {
     for (guint port = 0; port < self->ports->len; port++) {
@@ -200,17 +251,10 @@ static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
     if (rf_task_chunk(task) >= self->port->pages->len)
         return RF_PRODUCE_DONE;
     const RfStoredPage *stored = &g_array_index(self->port->pages, RfStoredPage, rf_task_chunk(task));
-    g_autoptr(Page) page = read_checked(self->rows, stored->offset, stored->length, stored->checksum);
+    g_autofree const char **rows = NULL;
+    g_autoptr(Page) page = read_page(self->rows, self->port, rf_task_chunk(task), &rows);
     if (!page)
         return (RfProduce)fail_damaged(self->rows, error);
-
-    g_autofree const char **rows = g_new(const char *, stored->n_rows + 1);
-    const char *lengths = page->bytes;
-    rows[0] = page->bytes;
-    for (guint64 row = 0; row < stored->n_rows; row++)
-        rf_varint_get(&rows[0]);
-    for (guint64 row = 0; row < stored->n_rows; row++)
-        rows[row + 1] = rows[row] + rf_varint_get(&lengths);
     RfBatch *batch = rf_unpack(self->packing, rows, (guint)stored->n_rows, page);
     rf_batch_set(batch, RF_ORIGIN, renumber_origins(self->rows, rf_batch_column(batch, RF_ORIGIN)));
     rf_task_progress(task, stored->length);
