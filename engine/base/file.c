@@ -1,10 +1,12 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,16 +40,37 @@ gboolean rf_write_at(int fd, const char *bytes, gsize length, guint64 offset)
     return TRUE;
 }
 
-int rf_temporary_file(const char *folder, GError **error)
+void rf_unlock(RfLock lock)
+{
+    if (lock >= 0)
+        close(lock);
+}
+
+RfLock rf_lock_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (fd >= 0 && flock(fd, LOCK_EX) != 0 && errno == EINTR)
+        ;
+    return fd;
+}
+
+const char *rf_temporary_folder(const char *folder)
 {
     /* Not /tmp, which is memory on many systems: spilling there would free none. */
-    if (!folder)
-        folder = g_getenv("TMPDIR") || access("/var/tmp", W_OK) != 0 ? g_get_tmp_dir() : "/var/tmp";
-    g_autofree char *path = g_build_filename(folder, "riffle-XXXXXX", NULL);
+    if (folder)
+        return folder;
+    return g_getenv("TMPDIR") || access("/var/tmp", W_OK) != 0 ? g_get_tmp_dir() : "/var/tmp";
+}
+
+int rf_temporary_file(const char *folder, GError **error)
+{
+    folder = rf_temporary_folder(folder);
+    g_autofree char *path = NULL;
     int fd = -1;
-    if (g_mkdir_with_parents(folder, 0700) == 0) {
-        fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-        if (fd < 0 && (fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600)) >= 0)
+    if (g_mkdir_with_parents(folder, 0700) == 0 &&
+        (fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) < 0) {
+        rf_remove_abandoned(folder);
+        if ((fd = rf_unfinished_new(folder, 0600, &path)) >= 0)
             unlink(path);
     }
     if (fd < 0)

@@ -6,8 +6,17 @@
 gssize rf_read_at(int fd, char *bytes, gsize length, guint64 offset);
 gboolean rf_write_at(int fd, const char *bytes, gsize length, guint64 offset);
 
+/* `folder`, or if that is NULL the system's for temporary files. */
+const char *rf_temporary_folder(const char *folder);
 /* A file with no name in `folder` (NULL for the system's), so that not even a kill leaves it behind. */
 int rf_temporary_file(const char *folder, GError **error);
+
+/* Holds a lock on a file or a folder until it is cleaned up. Starts as -1, for none. */
+typedef int RfLock;
+void rf_unlock(RfLock lock);
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(RfLock, rf_unlock, -1)
+/* Waits for other processes' locks. Where the file system has none, it goes on without. */
+RfLock rf_lock_folder(const char *folder);
 
 /* Text that two paths share exactly when they lead to one file, by any spelling or link, existing or not. */
 char *rf_file_identity(const char *path);

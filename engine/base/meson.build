@@ -3,6 +3,7 @@ engine_sources += files(
   'arena.c',
   'budget.c',
   'buffer.c',
+  'cancel.c',
   'digest.c',
   'direct-writer.c',
   'error.c',
@@ -13,5 +14,6 @@ engine_sources += files(
   'shared.c',
   'size.c',
   'text.c',
+  'unfinished.c',
   'utf8.c',
 )

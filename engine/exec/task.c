@@ -142,7 +142,7 @@ static void push(RfWorker *worker, RfEdge edge, RfBatch *batch, gboolean last)
     RfNode *node = edge.to;
     RfTask task = {worker, node, last};
     GError *error = NULL;
-    if (node->wanted && !node->satisfied && node->class->push) {
+    if (node->wanted && !node->satisfied && node->class->push && rf_task_check(&task, &error)) {
         charge(worker, node);
         node->outcome.rows_in += batch->n_rows;
         RfWatch watch = {batch, node->op->inputs[edge.input], edge.input, measure_for_watch, &task};
@@ -222,11 +222,12 @@ void rf_task_remark(RfTask *task, const char *one, const char *many, guint64 cou
     pthread_mutex_lock(&task->worker->executor->lock);
     if (!outcome->remarks)
         outcome->remarks = g_array_new(FALSE, FALSE, sizeof(RfRemark));
+    /* They are kept sorted, since the order in which they come depends on the workers. */
     guint i = 0;
-    while (i < outcome->remarks->len && !g_str_equal(g_array_index(outcome->remarks, RfRemark, i).one, one))
+    while (i < outcome->remarks->len && strcmp(g_array_index(outcome->remarks, RfRemark, i).one, one) < 0)
         i++;
-    if (i == outcome->remarks->len)
-        g_array_append_vals(outcome->remarks, &(RfRemark){one, many}, 1);
+    if (i == outcome->remarks->len || !g_str_equal(g_array_index(outcome->remarks, RfRemark, i).one, one))
+        g_array_insert_vals(outcome->remarks, i, &(RfRemark){one, many}, 1);
     g_array_index(outcome->remarks, RfRemark, i).count += count;
     pthread_mutex_unlock(&task->worker->executor->lock);
 }

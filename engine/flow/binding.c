@@ -1,5 +1,6 @@
 #include "flow/binding.h"
 
+#include "base/cancel.h"
 #include "flow/flow-private.h"
 #include "flow/json.h"
 #include "flow/setting.h"
@@ -32,7 +33,10 @@ RfOperator *rf_binding_bind(RfBinding *binding, GError **error)
         return NULL;
     }
     const RfStepType *type = rf_step_type(binding->step);
+    /* Binding computes the constant parts of formulas. */
+    GCancellable *outer = rf_thread_set_cancellable(binding->environment->cancellable);
     RfOperator *self = type->bind(binding, error);
+    rf_thread_set_cancellable(outer);
     if (!self)
         return NULL;
 

@@ -1,9 +1,14 @@
 #include "formula/evaluate.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "formula/decimal.h"
 
 #define MOST_ARGUMENTS_SHOWN 4
+/* Roughly in bytes handled: how much a cell counts for at least, and how often the job is asked whether to go
+ * on. */
+#define CELL_EFFORT 256
+#define UNCHECKED_EFFORT (16 << 10)
 
 guint32 *rf_all_rows(guint count)
 {
@@ -117,7 +122,15 @@ static inline RfValue compute_cell(RfWork *work, guint row)
 
 void rf_work_cell(RfWork *work, guint row)
 {
+    if (G_UNLIKELY(work->effort > UNCHECKED_EFFORT)) {
+        if (rf_thread_is_cancelled()) {
+            rf_column_set_empty(work->result, row);
+            return;
+        }
+        work->effort = 0;
+    }
     RfValue value = compute_cell(work, row);
+    work->effort += CELL_EFFORT + work->cells[0].text.length + work->buffer.length;
     rf_column_set_view(work->result, row, &value);
 }
 
@@ -155,7 +168,12 @@ static RfColumn *apply(const RfNode *node, RfFrame *frame, RfColumn *first)
                    .cells = cells,
                    .parameters = parameters};
     work.result = rf_column_new(node->type, frame->n_rows);
-    (node->function->columns ? node->function->columns : rf_work_cells)(&work);
+    if (rf_thread_is_cancelled()) {
+        for (guint row = 0; row < work.n_rows; row++)
+            rf_column_set_empty(work.result, row);
+    } else {
+        (node->function->columns ? node->function->columns : rf_work_cells)(&work);
+    }
 
     for (guint i = 0; i < count; i++) {
         if (!work.sealed && work.result->texts && arguments[i]->texts)

@@ -96,6 +96,7 @@ struct RfWork {
     RfBuffer buffer; /* empty when `cell` is called */
     gpointer state;  /* whatever `cell` keeps from row to row */
     GDestroyNotify free_state;
+    gsize effort;     /* private */
     RfValue *cells;   /* private */
     char *parameters; /* private */
 };

@@ -73,13 +73,16 @@ int rf_formula_as_column(const RfFormula *formula);
 void rf_formula_need(const RfFormula *formula, guint8 *needed);
 /* Sets the flag of each of the scope's calls that it uses; the other columns of `results` may be absent. */
 void rf_formula_need_calls(const RfFormula *formula, guint8 *needed);
+/* Whether it matches a regular expression, which can take any time. */
+gboolean rf_formula_may_run_away(const RfFormula *formula);
 /* Whether a formula, which need not be checked yet, calls now() or today(). */
 gboolean rf_formula_text_uses_clock(const char *text);
 /* The conditions that `and` joins at its top, or else itself: an array of RfFormula. */
 GPtrArray *rf_formula_conjuncts(RfFormula *formula);
 
 /* A sealed column with a cell for each row. `results` has a column for each of the scope's calls, and is NULL
- * without them. A row with an error is added to `errors` and comes out empty. */
+ * without them. A row with an error is added to `errors` and comes out empty. It gives up as base/cancel.h
+ * says. */
 RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results,
                               RfRowErrors *errors);
 

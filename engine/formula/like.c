@@ -1,3 +1,4 @@
+#include "base/cancel.h"
 #include "formula/binder.h"
 #include "formula/characters.h"
 #include "formula/evaluate.h"
@@ -6,6 +7,10 @@
 /* In a prepared pattern the wildcards are bytes that UTF-8 never has, and all else stands for itself. */
 #define ANY_RUN '\xff'
 #define ANY_CHARACTER '\xfe'
+
+enum {
+    UNCHECKED_RETRIES = 64
+};
 
 /* Character for character, so that "_" still counts them. */
 static void append_folded(RfBuffer *to, RfText text)
@@ -41,7 +46,7 @@ static void append_pattern(RfBuffer *to, RfText pattern, RfText escape, gboolean
 }
 
 /* After a mismatch only the last "%" has to take more, so there is no recursion. */
-static gboolean matches(RfText text, RfText pattern)
+static gboolean matches(RfText text, RfText pattern, guint *retries)
 {
     const char *at = text.bytes;
     const char *end = at + text.length;
@@ -57,7 +62,7 @@ static gboolean matches(RfText text, RfText pattern)
                 return TRUE;
         } else if (more && (pattern.bytes[next] == *at || pattern.bytes[next] == ANY_CHARACTER)) {
             at = pattern.bytes[next++] == ANY_CHARACTER ? g_utf8_next_char(at) : at + 1;
-        } else if (run_end) {
+        } else if (run_end && (++*retries % UNCHECKED_RETRIES || !rf_thread_is_cancelled())) {
             next = after_run;
             run_end = g_utf8_next_char(run_end);
             if (pattern.bytes[next] != ANY_CHARACTER)
@@ -81,6 +86,7 @@ static void like_columns(RfWork *work)
     RfArrays patterns = rf_arrays(work->arguments[1]);
     RfText escape = work->n_arguments > 2 ? work->arguments[2]->texts[0] : RF_NO_TEXT;
     g_auto(RfBuffer) pattern = {0};
+    guint retries = 0;
     for (guint row = 0; row < work->n_rows; row++) {
         if (!row || patterns.mask) {
             pattern.length = 0;
@@ -92,7 +98,7 @@ static void like_columns(RfWork *work)
             append_folded(&work->buffer, text);
             text = (RfText){work->buffer.bytes, work->buffer.length};
         }
-        work->result->values[row] = matches(text, (RfText){pattern.bytes, pattern.length});
+        work->result->values[row] = matches(text, (RfText){pattern.bytes, pattern.length}, &retries);
     }
 }
 

@@ -121,6 +121,17 @@ static RfNode *bind_pattern(RfBinder *binder, RfNode *node)
     return node;
 }
 
+gboolean rf_formula_may_run_away(const RfFormula *formula)
+{
+    g_autoptr(GPtrArray) nodes = rf_node_list(formula->root);
+    for (guint i = 0; i < nodes->len; i++) {
+        const RfNode *node = nodes->pdata[i];
+        if (node->kind == RF_NODE_FUNCTION && node->function->bind == bind_pattern)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 const RfFunction rf_regex_functions[] = {
     {{"regex_matches", "regex_matches(text, pattern)",
       "Whether a regular expression matches anywhere in the text.",

@@ -1,5 +1,6 @@
 #include "steps/columns/rewriter.h"
 
+#include "base/cancel.h"
 #include "table/spelling.h"
 
 /* Reading a deferred column reads those that it is made from, so such chains are kept short. */
@@ -31,6 +32,7 @@ static void need(RfOperator *op, guint8 **inputs)
         Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
         assignment->skipped = !live[assignment->column] && !rf_operator_shows_errors(op);
         live[assignment->column] = FALSE;
+        op->deferred &= !rf_formula_may_run_away(assignment->formula);
         if (!assignment->skipped)
             rf_formula_need(assignment->formula, live);
     }
@@ -69,7 +71,10 @@ static RfColumn *read_deferred(RfCells *cells, guint field, const guint32 *rows,
     Deferred *self = (Deferred *)cells;
     if (!g_atomic_pointer_get(&self->values)) {
         g_auto(RfRowErrors) errors = {.n_rows = self->input->n_rows};
+        /* The cells outlast the job that happens to read them first, so it cannot cancel this. */
+        GCancellable *reader = rf_thread_set_cancellable(NULL);
         RfColumn *computed = rf_formula_evaluate(self->formula, self->input, NULL, &errors);
+        rf_thread_set_cancellable(reader);
         if (!g_atomic_pointer_compare_and_exchange(&self->values, NULL, computed))
             rf_unref(computed);
     }
