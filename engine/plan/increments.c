@@ -2,11 +2,15 @@
  * full refresh. What the workspace keeps for it is
  *
  *   {"mark": the source's own, "versions": of the other files that those outputs read,
- *    "outputs": {id: {"fingerprint", "version": of its file}}, "interrupted": true while they are committed}
+ *    "outputs": {id: {"fingerprint", "version": of its file}}}
+ *
+ * While outputs to databases are committed it has "interrupted": {"before", "after", "receipts": {id:
+ * receipt}}. The first two are what it should be if none of them, or all, turn out to have landed.
  */
 #include "base/file.h"
 #include "flow/fingerprint.h"
 #include "plan/plan-private.h"
+#include "steps/databases/receipts.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -81,7 +85,7 @@ static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
         return g_strdup("A full refresh was asked for");
     if (!rf_json_get_text(self->last, "mark"))
         return g_strdup("No earlier run left a mark to go on from");
-    if (rf_json_get_boolean(self->last, "interrupted"))
+    if (rf_json_member(self->last, "interrupted"))
         return g_strdup("The last run was stopped while it saved its outputs");
     for (guint i = 0; i < plan->n_steps; i++) {
         if (!self->outputs[i])
@@ -126,6 +130,32 @@ static char *mark_path(const RfPlan *plan, const RfLinkedStep *source)
     return rf_workspace_path(plan->options->workspace, "marks", name);
 }
 
+/* Where the last run was stopped while it committed, asks its databases how far it got. */
+static JsonNode *read_last(const RfPlan *plan, const RfIncrement *self)
+{
+    g_autoptr(JsonNode) last = rf_workspace_read_json(self->path);
+    JsonNode *interrupted = rf_json_member(last, "interrupted");
+    JsonNode *receipts = rf_json_member(interrupted, "receipts");
+    if (!receipts || !JSON_NODE_HOLDS_OBJECT(receipts))
+        return g_steal_pointer(&last);
+    gboolean all = TRUE;
+    gboolean none = TRUE;
+    RF_JSON_FOR_MEMBERS (receipt, receipts) {
+        int index = rf_links_find(plan->links, receipt.name, NULL);
+        const RfLinkedStep *linked = index >= 0 && self->outputs[index] ? &plan->links->steps[index] : NULL;
+        JsonNode *then = rf_json_member(rf_json_member(last, "outputs"), receipt.name);
+        gboolean askable = linked && rf_json_is_text(receipt.value) &&
+                           g_strcmp0(rf_json_get_text(then, "fingerprint"), linked->fingerprint) == 0;
+        RfLanding landing = askable ? rf_ask_about_receipt(linked->environment, linked->step,
+                                                           json_node_get_string(receipt.value))
+                                    : RF_LANDING_UNKNOWN;
+        all &= landing == RF_LANDED;
+        none &= landing == RF_NOT_LANDED;
+    }
+    JsonNode *settled = all || none ? rf_json_member(interrupted, none ? "before" : "after") : NULL;
+    return json_node_ref(settled ? settled : last);
+}
+
 static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
 {
     RfIncrement *self = plan->steps[source].increment = g_new(RfIncrement, 1);
@@ -148,7 +178,7 @@ static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
     rf_links_flag_ancestors(plan->links, others, NULL);
     others[source] = FALSE;
     self->versions = rf_links_versions(plan->links, others);
-    self->last = rf_workspace_read_json(self->path);
+    self->last = read_last(plan, self);
 
     g_autofree char *reason = check_flow(plan, fed);
     self->possible = !reason;
@@ -187,8 +217,9 @@ void rf_plan_prepare_binding(RfPlan *plan, guint index, RfBinding *binding)
     }
 }
 
-/* Outputs that were not in this run stay listed, without a fingerprint: they have had rows, but not all. */
-static JsonNode *describe_outputs(const RfPlan *plan, const RfIncrement *self)
+/* Outputs that were not in this run stay listed, without a fingerprint: they have had rows, but not all.
+ * Until they are `committed`, files have no version. */
+static JsonNode *describe_outputs(const RfPlan *plan, const RfIncrement *self, gboolean committed)
 {
     JsonObject *outputs = json_object_new();
     JsonNode *last = rf_json_member(self->last, "outputs");
@@ -198,7 +229,8 @@ static JsonNode *describe_outputs(const RfPlan *plan, const RfIncrement *self)
         const RfLinkedStep *linked = &plan->links->steps[i];
         if (!self->outputs[i] || plan->lost[i])
             continue;
-        g_autofree char *version = linked->output_file ? rf_file_version(linked->output_file) : NULL;
+        g_autofree char *version =
+            linked->output_file && committed ? rf_file_version(linked->output_file) : NULL;
         JsonObject *output = json_object_new();
         rf_json_set_text(output, "fingerprint", linked->fingerprint);
         rf_json_set_text(output, "version", version);
@@ -207,20 +239,52 @@ static JsonNode *describe_outputs(const RfPlan *plan, const RfIncrement *self)
     return rf_json_seal_object(outputs);
 }
 
-static gboolean save(RfPlan *plan, RfIncrement *self, gboolean interrupted, GError **error)
+static JsonNode *describe(const RfPlan *plan, const RfIncrement *self, gboolean committed, GError **error)
 {
     RfOperator *source = plan->steps[self->source].op;
-    gboolean marked = self->possible && !interrupted;
+    gboolean marked = self->possible && plan->steps[self->source].complete;
     g_autofree char *mark = marked ? source->class->mark(source, error) : NULL;
     if (marked && !mark)
+        return NULL;
+    JsonObject *object = json_object_new();
+    rf_json_set_text(object, "mark", mark);
+    json_object_set_member(object, "versions", json_node_ref(self->versions));
+    json_object_set_member(object, "outputs", describe_outputs(plan, self, committed));
+    return rf_json_seal_object(object);
+}
+
+/* An output that adds no rows needs none: it is the same whether it lands or not. */
+static JsonNode *collect_receipts(const RfPlan *plan, const RfIncrement *self, GError **error)
+{
+    g_autoptr(JsonObject) receipts = json_object_new();
+    for (guint i = 0; i < plan->n_steps; i++) {
+        RfOperator *op = plan->steps[i].op;
+        if (!self->outputs[i] || plan->links->steps[i].output_file || !plan->record->steps[i].rows_in)
+            continue;
+        g_autofree char *receipt = op && op->class->mark ? op->class->mark(op, error) : g_strdup("");
+        if (!receipt)
+            return NULL;
+        rf_json_set_text(receipts, plan->links->steps[i].id, receipt);
+    }
+    return rf_json_seal_object(g_steal_pointer(&receipts));
+}
+
+static gboolean save_interrupted(const RfPlan *plan, const RfIncrement *self, GError **error)
+{
+    g_autoptr(JsonNode) after = describe(plan, self, FALSE, error);
+    JsonNode *receipts = after ? collect_receipts(plan, self, error) : NULL;
+    if (!receipts)
         return FALSE;
     JsonObject *object = json_object_new();
-    rf_json_set_text(object, "mark", interrupted ? "" : mark);
-    json_object_set_member(object, "versions", json_node_ref(self->versions));
-    json_object_set_member(object, "outputs", describe_outputs(plan, self));
-    if (interrupted)
-        json_object_set_member(object, "interrupted", rf_json_new_boolean(TRUE));
-    g_autoptr(JsonNode) node = rf_json_seal_object(object);
+    g_autoptr(JsonNode) nothing = rf_json_seal_object(json_object_new());
+    if (self->last)
+        json_object_set_member(object, "before", json_node_ref(self->last));
+    else if (!g_file_test(self->path, G_FILE_TEST_EXISTS))
+        json_object_set_member(object, "before", rf_json_with_member(NULL, "outputs", nothing));
+    json_object_set_member(object, "after", json_node_ref(after));
+    json_object_set_member(object, "receipts", receipts);
+    g_autoptr(JsonNode) interrupted = rf_json_seal_object(object);
+    g_autoptr(JsonNode) node = rf_json_with_member(after, "interrupted", interrupted);
     return rf_workspace_write_json(self->path, node, error);
 }
 
@@ -240,7 +304,7 @@ void rf_plan_suspend_increments(RfPlan *plan)
         g_autoptr(GError) error = NULL;
         if (!self || !self->to_server)
             continue;
-        if (!count_outputs(plan, self, TRUE) && !save(plan, self, TRUE, &error))
+        if (!count_outputs(plan, self, TRUE) && !save_interrupted(plan, self, &error))
             rf_plan_fail_step(plan, i, error->message);
         for (guint output = 0; (error || count_outputs(plan, self, TRUE)) && output < plan->n_steps; output++)
             plan->lost[output] |= self->outputs[output] && !plan->links->steps[output].output_file;
@@ -255,9 +319,10 @@ void rf_plan_save_increments(RfPlan *plan)
         if (!self || !plan->steps[i].complete || count_outputs(plan, self, TRUE) ||
             !count_outputs(plan, self, FALSE))
             continue;
-        if (!save(plan, self, FALSE, &error)) {
+        g_autoptr(JsonNode) node = describe(plan, self, TRUE, &error);
+        if (!node || !rf_workspace_write_json(self->path, node, &error)) {
             g_autofree char *message =
-                g_strconcat("The next run will read everything again. ", error->message, NULL);
+                g_strconcat("The next run may have to read everything again. ", error->message, NULL);
             rf_plan_warn(plan, i, message);
         }
     }

@@ -5,7 +5,9 @@
 #define INCOMING "pg_temp.riffle_incoming"
 
 enum {
-    LONGEST_NAME = 63
+    LONGEST_NAME = 63,
+    ENDING_POLLS = 200,
+    ENDING_POLL_MICROSECONDS = 50000,
 };
 
 /* After `start`, it is touched in turn. */
@@ -257,14 +259,54 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
            rf_postgres_run(self->postgres, error, "SET CONSTRAINTS ALL IMMEDIATE");
 }
 
+/* The receipt is the transaction's id. */
+static char *mark(RfOperator *op, GError **error)
+{
+    g_auto(GStrv) id = rf_postgres_ask(((Writer *)op)->postgres, "SELECT txid_current()", NULL, error);
+    return id ? g_strdup(*id) : NULL;
+}
+
+/* The server may not have noticed yet that the run is gone. */
+static GStrv await_ending(RfPostgres *postgres, const char *id)
+{
+    for (guint polls = 0; polls < ENDING_POLLS; polls++) {
+        g_auto(GStrv) status = rf_postgres_ask(postgres, "SELECT txid_status($1)", id, NULL);
+        if (!status || !g_str_equal(*status, "in progress"))
+            return g_steal_pointer(&status);
+        g_usleep(ENDING_POLL_MICROSECONDS);
+    }
+    return NULL;
+}
+
+RfLanding rf_postgres_ask_about_receipt(const RfConnecting *connecting, const char *table,
+                                        const char *receipt)
+{
+    g_autoptr(RfPostgres) postgres = rf_postgres_connect(connecting, NULL);
+    g_auto(GStrv) status = postgres ? await_ending(postgres, receipt) : NULL;
+    if (status && g_str_equal(*status, "aborted"))
+        return RF_NOT_LANDED;
+    g_auto(GStrv) found = status ? rf_postgres_find_table(postgres, table, NULL) : NULL;
+    if (!found || !*found)
+        return RF_LANDING_UNKNOWN;
+    /* A server that crashed may have given the id out again, so only a row of that transaction is proof. */
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT 1 FROM %s WHERE xmin::text = ($1::bigint %% 4294967296)::text LIMIT 1", found[1]);
+    g_auto(GStrv) rows = rf_postgres_ask(postgres, sql, receipt, NULL);
+    return rows && *rows ? RF_LANDED : RF_LANDING_UNKNOWN;
+}
+
 static gboolean commit(RfOperator *op, GError **error)
 {
-    return rf_postgres_run(((Writer *)op)->postgres, error, "COMMIT");
+    if (rf_postgres_run(((Writer *)op)->postgres, error, "COMMIT"))
+        return TRUE;
+    g_prefix_error(error, "The commit was not confirmed, though the rows may have been written. ");
+    return FALSE;
 }
 
 const RfOperatorClass rf_postgres_writer_class = {.size = sizeof(Writer),
                                                   .start = start,
                                                   .push = push,
                                                   .end_input = end_input,
+                                                  .mark = mark,
                                                   .commit = commit,
                                                   .clear = clear};

@@ -25,6 +25,7 @@ typedef struct {
     RfTableWriter writer;
     RfSqliteLoad *load;
     Transaction *transaction; /* that has its rows */
+    char *receipt;
 } Writer;
 
 /* The open ones. A job prepares and commits on one thread. */
@@ -101,6 +102,7 @@ static void clear(RfOperator *op)
         end_transaction(self->transaction, FALSE);
     rf_unref(self->transaction);
     rf_sqlite_load_free(self->load);
+    g_free(self->receipt);
     rf_table_writer_clear(&self->writer);
 }
 
@@ -204,6 +206,49 @@ static gboolean write_rows(Writer *self, RfSqlite *sqlite, GError **error)
                  : rf_sqlite_load_insert(self->load, sqlite, writer->table, "", writer->batch_size, error);
 }
 
+/* A checksum of the table's last row, with its rowid; NULL for a table that has no such thing. */
+static char *digest_last_row(RfSqlite *sqlite, const char *table)
+{
+    g_auto(GStrv) columns = rf_sqlite_ask(sqlite, NULL, "SELECT name FROM pragma_table_info(%Q)", table);
+    g_auto(GStrv) cells =
+        columns && *columns
+            ? rf_sqlite_ask(sqlite, NULL, "SELECT _rowid_, * FROM \"%w\" ORDER BY _rowid_ DESC LIMIT 1",
+                            table)
+            : g_strdupv(columns);
+    g_autofree char *row = cells ? g_strjoinv("\xff", cells) : NULL;
+    return row ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, row, -1) : NULL;
+}
+
+/* The receipt is the checksums of the last row before and after, if they tell the two apart; or else "". */
+static gboolean write_with_receipt(Writer *self, RfSqlite *sqlite, GError **error)
+{
+    g_autofree char *before = digest_last_row(sqlite, self->writer.table);
+    if (!write_rows(self, sqlite, error))
+        return FALSE;
+    g_autofree char *after = digest_last_row(sqlite, self->writer.table);
+    g_free(self->receipt);
+    self->receipt =
+        before && after && !g_str_equal(before, after) ? g_strconcat(before, after, NULL) : g_strdup("");
+    return TRUE;
+}
+
+static char *mark(RfOperator *op, GError **error)
+{
+    return g_strdup(((Writer *)op)->receipt);
+}
+
+RfLanding rf_sqlite_ask_about_receipt(const RfConnecting *connecting, const char *table, const char *receipt)
+{
+    const char *path = rf_url_sqlite_path(connecting->url);
+    /* As a writer, so as to recover from the journal of one that was killed. */
+    g_autoptr(RfSqlite) sqlite = rf_sqlite_open(g_file_test(path, G_FILE_TEST_EXISTS) ? path : NULL, TRUE,
+                                                NULL, connecting->cancellable, NULL);
+    g_autofree char *now = sqlite ? digest_last_row(sqlite, table) : NULL;
+    if (now && g_str_has_suffix(receipt, now))
+        return RF_LANDED;
+    return now && g_str_has_prefix(receipt, now) ? RF_NOT_LANDED : RF_LANDING_UNKNOWN;
+}
+
 static gboolean prepare(RfOperator *op, GError **error)
 {
     Writer *self = (Writer *)op;
@@ -214,7 +259,7 @@ static gboolean prepare(RfOperator *op, GError **error)
     if (!transaction && !(transaction = begin_transaction(&self->writer, error)))
         return FALSE;
     RfSqlite *sqlite = transaction->sqlite;
-    if (rf_sqlite_run(sqlite, error, "SAVEPOINT output") && write_rows(self, sqlite, error) &&
+    if (rf_sqlite_run(sqlite, error, "SAVEPOINT output") && write_with_receipt(self, sqlite, error) &&
         rf_sqlite_run(sqlite, error, "RELEASE output")) {
         self->transaction = g_steal_pointer(&transaction);
         return TRUE;
@@ -239,5 +284,6 @@ const RfOperatorClass rf_sqlite_writer_class = {.size = sizeof(Writer),
                                                 .push = push,
                                                 .end_input = end_input,
                                                 .prepare = prepare,
+                                                .mark = mark,
                                                 .commit = commit,
                                                 .clear = clear};

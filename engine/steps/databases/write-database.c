@@ -86,6 +86,17 @@ char *rf_table_writer_list(const RfTableWriter *self, const char *const *names, 
     return g_string_free(list, FALSE);
 }
 
+RfLanding rf_ask_about_receipt(RfEnvironment *environment, RfStep *step, const char *receipt)
+{
+    g_autofree char *url = rf_environment_url(environment, step, "url", NULL);
+    const char *table = rf_step_get_text(step, "table");
+    if (!url || !table || !rf_database_check_url(url, NULL))
+        return RF_LANDING_UNKNOWN;
+    RfConnecting connecting = rf_connecting_in(environment, url);
+    return rf_url_sqlite_path(url) ? rf_sqlite_ask_about_receipt(&connecting, table, receipt)
+                                   : rf_postgres_ask_about_receipt(&connecting, table, receipt);
+}
+
 static RfIfExists read_if_exists(RfStep *step)
 {
     RfIfExists choice = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "steps/databases/connection.h"
+#include "steps/databases/receipts.h"
 
 typedef enum {
     RF_IF_EXISTS_FAIL,
@@ -22,6 +23,10 @@ typedef struct {
 } RfTableWriter;
 
 extern const RfOperatorClass rf_sqlite_writer_class, rf_postgres_writer_class;
+
+RfLanding rf_sqlite_ask_about_receipt(const RfConnecting *connecting, const char *table, const char *receipt);
+RfLanding rf_postgres_ask_about_receipt(const RfConnecting *connecting, const char *table,
+                                        const char *receipt);
 
 void rf_table_writer_clear(RfTableWriter *writer);
 
