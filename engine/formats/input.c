@@ -81,13 +81,6 @@ static gboolean start_decoding(RfInput *self, GError **error)
     return self->decoding != NULL;
 }
 
-static gboolean starts_compressed(int fd)
-{
-    char start[8];
-    gssize count = rf_read_at(fd, start, sizeof start, 0);
-    return count > 0 && rf_is_compressed(start, (gsize)count);
-}
-
 RfInput *rf_input_open_named(const char *path, const char *name, const char *encoding, const char *temp_dir,
                              GCancellable *cancellable, GError **error)
 {
@@ -102,7 +95,13 @@ RfInput *rf_input_open_named(const char *path, const char *name, const char *enc
     self->path = !standard && S_ISREG(self->opened.st_mode) ? g_strdup(path) : NULL;
     self->temp_dir = g_strdup(temp_dir);
     g_set_object(&self->cancellable, cancellable);
-    self->decoded = !self->path || is_converted(self) || starts_compressed(self->fd);
+    char start[8];
+    gssize count = self->path ? rf_read_at(self->fd, start, sizeof start, 0) : 0;
+    if (count < 0) {
+        rf_fail_errno(error, "read", path);
+        return NULL;
+    }
+    self->decoded = !self->path || is_converted(self) || (count && rf_is_compressed(start, (gsize)count));
     self->length = self->decoded ? RF_UNKNOWN_LENGTH : rf_input_size(self);
     return start_decoding(self, error) ? g_steal_pointer(&self) : NULL;
 }

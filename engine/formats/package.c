@@ -14,6 +14,7 @@ enum {
     DEEPEST = 1000,
 };
 
+#define START_BYTES 8
 #define ZIP_START "PK"
 #define COMPOUND_START "\xd0\xcf\x11\xe0"
 
@@ -69,8 +70,10 @@ static zip_int64_t serve_zip(void *state, void *data, zip_uint64_t length, zip_s
     zip_int64_t result = 0;
     switch (command) {
     case ZIP_SOURCE_READ:
-        g_clear_error(&self->read_error);
-        if ((result = rf_input_read(self->input, self->offset, data, length, &self->read_error)) < 0)
+        /* The first failure is kept, as the library may read on and then blame the file. */
+        result =
+            self->read_error ? -1 : rf_input_read(self->input, self->offset, data, length, &self->read_error);
+        if (result < 0)
             libzip.zip_error_set(&self->zip_error, ZIP_ER_READ, 0);
         self->offset += (guint64)MAX(result, 0);
         return result;
@@ -104,15 +107,11 @@ gboolean rf_package_fail(const RfPackage *self, const char *fault, GError **erro
            rf_fail(error, RF_ERROR_DATA, "The workbook %s is damaged: %s", rf_input_name(self->input), fault);
 }
 
-static gboolean starts_with(RfInput *input, const char *start)
-{
-    char bytes[8] = {0};
-    return rf_input_read(input, 0, bytes, strlen(start), NULL) > 0 && g_str_equal(bytes, start);
-}
-
 gboolean rf_may_be_workbook(RfInput *input)
 {
-    return starts_with(input, ZIP_START) || starts_with(input, COMPOUND_START);
+    char start[START_BYTES + 1] = {0};
+    return rf_input_read(input, 0, start, START_BYTES, NULL) < 0 || g_str_has_prefix(start, ZIP_START) ||
+           g_str_has_prefix(start, COMPOUND_START);
 }
 
 /* A pipe's length is known only once it has been read. */
@@ -120,17 +119,19 @@ static gboolean check_kind(RfPackage *self, GError **error)
 {
     const char *name = rf_input_name(self->input);
     char byte = 0;
-    if (rf_input_read(self->input, RF_UNKNOWN_LENGTH / 2, &byte, 1, error) < 0)
+    char start[START_BYTES + 1] = {0};
+    if (rf_input_read(self->input, 0, start, START_BYTES, error) < 0 ||
+        rf_input_read(self->input, RF_UNKNOWN_LENGTH / 2, &byte, 1, error) < 0)
         return FALSE;
     self->length = rf_input_length(self->input);
     if (!self->length)
         return rf_fail(error, RF_ERROR_DATA, "%s is empty", name);
-    if (starts_with(self->input, COMPOUND_START))
+    if (g_str_has_prefix(start, COMPOUND_START))
         return rf_fail(error, RF_ERROR_DATA,
                        "%s is in the old .xls format, or is encrypted with a password. Save it as .xlsx, "
                        "without a password",
                        name);
-    return starts_with(self->input, ZIP_START) ||
+    return g_str_has_prefix(start, ZIP_START) ||
            rf_fail(error, RF_ERROR_DATA,
                    "%s is not an .xlsx workbook. If it is text, read it with Read CSV (read-csv)", name);
 }

@@ -11,7 +11,7 @@ void rf_package_free(RfPackage *package);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfPackage, rf_package_free)
 
 gboolean rf_package_has(RfPackage *package, const char *part);
-/* Whether the file starts as a workbook of any age does. */
+/* Whether the file starts as a workbook of any age does, or cannot be read. */
 gboolean rf_may_be_workbook(RfInput *input);
 
 typedef struct RfPart RfPart;

@@ -188,15 +188,37 @@ gboolean rf_csv_increment_start(RfFileSource *source, GError **error)
     return rf_parallel_for(source->files->len, digest_whole, source, error);
 }
 
+static gboolean refuse_change(const RfCsvFile *self, GError **error)
+{
+    return refuse(self, "changed while it was being read; try again once it is complete", error);
+}
+
+static gboolean check_digest(RfCsvFile *self, guint64 length, const char *expected, GError **error)
+{
+    g_autofree char *now = digest(self, length, error);
+    return now && (g_strcmp0(now, expected) == 0 || refuse_change(self, error));
+}
+
+static gboolean check_layout(RfCsvFile *self, GError **error)
+{
+    g_autoptr(RfCsvLayout) layout = rf_csv_file_find_layout(self, error);
+    g_autofree char *now = layout ? rf_csv_layout_to_json(layout) : NULL;
+    g_autofree char *used = rf_csv_layout_to_json(self->layout);
+    return now && (g_str_equal(now, used) || refuse_change(self, error));
+}
+
+/* The layout was found, and the earlier rows were checked, before the file was hashed. */
 gboolean rf_csv_increment_check(RfCsvFile *self, GError **error)
 {
     g_autofree char *version = self->digest ? rf_file_version(self->file.path) : NULL;
     if (!version || g_str_equal(version, self->version))
         return TRUE;
     g_clear_pointer(&self->digests, g_array_unref);
-    g_autofree char *now = digest(self, rf_input_size(self->file.input), error);
-    return now && (g_str_equal(now, self->digest) ||
-                   refuse(self, "changed while it was being read; try again once it is complete", error));
+    gboolean resumed = self->marked && !self->file.source->op.not_resumed;
+    return check_digest(self, rf_input_size(self->file.input), self->digest, error) &&
+           (!resumed || check_digest(self, (guint64)rf_json_get_integer(self->marked, "size"),
+                                     rf_json_get_text(self->marked, "digest"), error)) &&
+           (!self->detected || check_layout(self, error));
 }
 
 static JsonNode *describe_file(const RfCsvFile *self)

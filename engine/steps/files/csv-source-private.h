@@ -31,14 +31,16 @@ typedef struct {
     gboolean ended;
 
     /* Of an incremental source. */
-    JsonNode *marked; /* the mark's entry for a file of this name, or NULL */
-    char *version;    /* from before it was opened */
-    gboolean settled; /* no added row could change the layout */
-    GArray *digests;  /* see rf_digest_file(); NULL until it is hashed */
-    char *digest;     /* of the whole file, from before its rows are read */
+    JsonNode *marked;  /* the mark's entry for a file of this name, or NULL */
+    char *version;     /* from before it was opened */
+    gboolean settled;  /* no added row could change the layout */
+    GArray *digests;   /* see rf_digest_file(); NULL until it is hashed */
+    char *digest;      /* of the whole file, from before its rows are read */
+    gboolean detected; /* its layout, in this run; or else that is the mark's */
 } RfCsvFile;
 
 /* Sets `first`, and with it the chunks. */
+RfCsvLayout *rf_csv_file_find_layout(RfCsvFile *file, GError **error);
 void rf_csv_file_start_at(RfCsvFile *file, guint64 offset, guint64 line);
 
 /* NULL, with the reason, if no run can go on from `text`. */

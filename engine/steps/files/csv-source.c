@@ -100,14 +100,20 @@ static void share_columns(RfCsvSettings *settings, RfCsvLayout *layout)
     g_mutex_unlock(&settings->sharing);
 }
 
-static gboolean detect_layout(RfCsvFile *self, GError **error)
+RfCsvLayout *rf_csv_file_find_layout(RfCsvFile *self, GError **error)
 {
     RfSourceFile *file = &self->file;
     RfCsvOptions options = settings_of(self)->options;
     options.table = rf_source_file_table_options(file, &options.table);
     options.detected_bytes = file->before < RF_DETECTED_BYTES ? 0 : GLANCE;
-    self->layout = rf_csv_layout_new(file->input, &options, file->source->environment->cancellable, error);
-    self->settled = self->layout && self->layout->detected_end < rf_input_length(file->input);
+    return rf_csv_layout_new(file->input, &options, file->source->environment->cancellable, error);
+}
+
+static gboolean detect_layout(RfCsvFile *self, GError **error)
+{
+    self->layout = rf_csv_file_find_layout(self, error);
+    self->detected = TRUE;
+    self->settled = self->layout && self->layout->detected_end < rf_input_length(self->file.input);
     return self->layout != NULL;
 }
 
@@ -210,8 +216,9 @@ static gboolean advance(RfCsvFile *self, RfTask *task, RfCsvBlock **block, RfRow
     }
     if (*block)
         accept(self, task, *block, errors);
-    return !self->ended ||
-           (rf_input_check_unchanged(input, error) && (!incremental || rf_csv_increment_check(self, error)));
+    /* After every block, since a limit may end the reading at any. */
+    return rf_input_check_unchanged(input, error) &&
+           (!self->ended || !incremental || rf_csv_increment_check(self, error));
 }
 
 /* Workers read their chunks at the same time, each from a guess of where its first row starts. In turn, a

@@ -102,7 +102,7 @@ static gboolean examine(RfSourceFile *file, GError **error)
 }
 
 /* In turn. */
-static gboolean cut(JsonFile *self, RfTask *task, gboolean last, RfJsonBlock *block, GError **error)
+static gboolean cut(JsonFile *self, RfTask *task, RfJsonBlock *block, GError **error)
 {
     RfJsonCutter *cutter = &self->cutter;
     if (!rf_json_cut(cutter, block, error)) {
@@ -114,7 +114,7 @@ static gboolean cut(JsonFile *self, RfTask *task, gboolean last, RfJsonBlock *bl
     self->progress = progress;
     if (!cutter->ended && cutter->offset >= self->file.limit)
         cutter->ended = self->file.source->op.partial = TRUE;
-    return !(cutter->ended || last) || rf_input_check_unchanged(cutter->input, error);
+    return rf_input_check_unchanged(cutter->input, error);
 }
 
 static gboolean emit(JsonFile *self, RfTask *task, RfGridRows rows, const int *columns, GError **error)
@@ -136,7 +136,7 @@ static RfProduce read_chunk(RfSourceFile *file, RfTask *task, guint64 chunk, GEr
     rf_task_enter(task);
     if (self->cutter.ended)
         return RF_PRODUCE_DONE;
-    if (!cut(self, task, chunk + 1 == self->layout.n_blocks, &block, error))
+    if (!cut(self, task, &block, error))
         return RF_PRODUCE_FAILED;
     rf_task_leave(task);
     if (!rf_json_block_parse(&block, error))
