@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/replacement.h"
+#include "base/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#define STAGE_PREFIX ".riffle-parts-"
 #define OWNER_ATTRIBUTE "user.riffle.owner"
 
 enum {
@@ -23,7 +23,7 @@ struct RfFolderReplacement {
     char *target;
     char *owner;
     char *pattern;
-    char *home;   /* the folder that the stage is in; its lock is held to make a stage and to commit one */
+    char *home;   /* the folder that the stage is in; its lock is held to commit */
     char *stage;  /* where the new files are gathered */
     int stage_fd; /* locked while the stage is in use */
     int fd;       /* of the file being written */
@@ -59,7 +59,7 @@ static Listing list(const char *root)
         for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             struct stat status;
-            if (lstat(path, &status) != 0 || g_str_has_prefix(name, STAGE_PREFIX) ||
+            if (lstat(path, &status) != 0 || rf_is_unfinished(name) ||
                 (S_ISDIR(status.st_mode) && status.st_dev != top.st_dev))
                 listing.incomplete = TRUE;
             else
@@ -68,50 +68,6 @@ static Listing list(const char *root)
         }
     }
     return listing;
-}
-
-static void remove_each(const char *root, const GPtrArray *paths)
-{
-    for (guint i = paths->len; i-- > 0;) {
-        g_autofree char *path = g_build_filename(root, paths->pdata[i], NULL);
-        (void)remove(path);
-    }
-}
-
-static void remove_stage(const char *stage)
-{
-    g_auto(Listing) listing = list(stage);
-    remove_each(stage, listing.files);
-    remove_each(stage, listing.folders);
-}
-
-/* Closing the descriptor unlocks. */
-static int lock_folder(const char *folder, int how)
-{
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (fd >= 0 && flock(fd, how) != 0 && errno == EWOULDBLOCK) {
-        close(fd);
-        return -1;
-    }
-    return fd;
-}
-
-static void unlock_folder(int fd)
-{
-    if (fd >= 0)
-        close(fd);
-}
-
-static void remove_abandoned_stages(const char *home)
-{
-    g_autoptr(GDir) entries = g_dir_open(home, 0, NULL);
-    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *stage = g_build_filename(home, name, NULL);
-        int fd = g_str_has_prefix(name, STAGE_PREFIX) ? lock_folder(stage, LOCK_EX | LOCK_NB) : -1;
-        if (fd >= 0)
-            remove_stage(stage);
-        unlock_folder(fd);
-    }
 }
 
 /* `old` is NULL if there is no folder yet. One that is a mount point, or in a folder that is not ours to
@@ -125,17 +81,10 @@ static gboolean make_stage(RfFolderReplacement *self, const struct stat *old)
         g_free(self->home);
         self->home = g_strdup(self->target);
     }
-    int lock = lock_folder(self->home, LOCK_EX);
-    remove_abandoned_stages(self->home);
-    g_autofree char *unique = g_uuid_string_random();
-    self->stage = g_strconcat(self->home, "/" STAGE_PREFIX, unique, NULL);
-    if (mkdir(self->stage, old ? 0700 : 0777) == 0)
-        self->stage_fd = lock_folder(self->stage, LOCK_EX);
-    int failure = errno;
-    unlock_folder(lock);
+    rf_remove_abandoned(self->home);
+    self->stage_fd = rf_unfinished_new(self->home, S_IFDIR | (old ? 0700 : 0777), &self->stage);
     if (old && self->stage_fd >= 0)
         rf_keep_permissions(self->stage_fd, self->target, old);
-    errno = failure;
     return self->stage_fd >= 0;
 }
 
@@ -252,11 +201,16 @@ gboolean rf_folder_replacement_sync(RfFolderReplacement *self, guint *strangers,
     return TRUE;
 }
 
-/* Moves the stage's files into the folder one by one. */
-static gboolean merge(const RfFolderReplacement *self)
+/* Moves the stage's files into the folder one by one, but for those in `left` (may be NULL). */
+static gboolean merge(const RfFolderReplacement *self, const GPtrArray *left)
 {
+    g_autoptr(GHashTable) is_left = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; left && i < left->len; i++)
+        g_hash_table_add(is_left, left->pdata[i]);
     g_auto(Listing) staged = list(self->stage);
     for (guint i = 0; i < staged.files->len; i++) {
+        if (g_hash_table_contains(is_left, staged.files->pdata[i]))
+            continue;
         g_autofree char *from = g_build_filename(self->stage, staged.files->pdata[i], NULL);
         g_autofree char *to = g_build_filename(self->target, staged.files->pdata[i], NULL);
         g_autofree char *folder = g_path_get_dirname(to);
@@ -266,8 +220,8 @@ static gboolean merge(const RfFolderReplacement *self)
     return TRUE;
 }
 
-/* Links others' files into the stage and exchanges it with the folder. Whatever was put in the old folder
- * meanwhile is then all that is left in the stage. */
+/* Links others' files into the stage and exchanges it with the folder. The stage then has the old files, and
+ * whatever was put among them meanwhile. */
 static gboolean exchange(const RfFolderReplacement *self, const Listing *old, const GPtrArray *kept)
 {
     if (old->incomplete || g_str_equal(self->home, self->target))
@@ -283,21 +237,21 @@ static gboolean exchange(const RfFolderReplacement *self, const Listing *old, co
     if (renameat2(AT_FDCWD, self->stage, AT_FDCWD, self->target, RENAME_EXCHANGE) != 0)
         return FALSE;
     rf_sync_folder(self->home);
-    remove_each(self->stage, old->files);
     return TRUE;
 }
 
 /* Each folder above `path` goes too, while that leaves it empty. */
-static void remove_obsolete(const RfFolderReplacement *self, const char *path, gboolean file_too)
+static gboolean remove_obsolete(const RfFolderReplacement *self, const char *path, gboolean file_too)
 {
     g_autofree char *whole = g_build_filename(self->target, path, NULL);
-    if (file_too)
-        unlink(whole);
+    if (file_too && unlink(whole) != 0 && errno != ENOENT)
+        return FALSE;
     for (char *slash = NULL; (slash = strrchr(whole, '/')) > whole + strlen(self->target);) {
         *slash = '\0';
         if (rmdir(whole) != 0)
-            return;
+            break;
     }
+    return TRUE;
 }
 
 static gboolean put_in_place(const RfFolderReplacement *self)
@@ -312,22 +266,25 @@ static gboolean put_in_place(const RfFolderReplacement *self)
         if (!is_staged(self, old.files->pdata[i]))
             g_ptr_array_add(is_owned(self, old.files->pdata[i]) ? obsolete : kept, old.files->pdata[i]);
     gboolean exchanged = exchange(self, &old, kept);
-    if (!merge(self))
+    if (!merge(self, exchanged ? old.files : NULL))
         return FALSE;
     for (guint i = 0; i < obsolete->len; i++)
-        remove_obsolete(self, obsolete->pdata[i], !exchanged);
+        if (!remove_obsolete(self, obsolete->pdata[i], !exchanged))
+            return FALSE;
     return TRUE;
 }
 
 gboolean rf_folder_replacement_commit(RfFolderReplacement *self, GError **error)
 {
-    int lock = lock_folder(self->home, LOCK_EX);
+    g_auto(RfLock) lock = rf_lock_folder(self->home);
+    /* An exchange puts the old folder where the stage was, and what is in it may still be wanted. */
+    g_auto(RfLock) old = open(self->target, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(old, LOCK_EX | LOCK_NB);
     gboolean done = put_in_place(self) || rf_fail_errno(error, "write into", self->target);
-    /* The stage may now be the folder itself, which others lock to make a stage in it. */
+    /* The stage may now be the folder itself, which others lock to commit in it. */
     flock(self->stage_fd, LOCK_UN);
-    remove_stage(self->stage);
+    rf_remove_whole(self->stage);
     rf_sync_folder(self->home);
-    unlock_folder(lock);
     return done;
 }
 
@@ -338,8 +295,8 @@ void rf_folder_replacement_free(RfFolderReplacement *self)
     if (self->fd >= 0)
         close(self->fd);
     if (self->stage_fd >= 0)
-        remove_stage(self->stage);
-    unlock_folder(self->stage_fd);
+        rf_remove_whole(self->stage);
+    rf_unlock(self->stage_fd);
     g_free(self->stage);
     g_free(self->home);
     g_free(self->pattern);

@@ -3,10 +3,12 @@
 #include "base/direct-writer.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -25,14 +27,9 @@ struct RfReplacement {
     guint64 length;
     guint64 written_back;
     gboolean synced;
+    gboolean never_synced;
     RfDirectWriter *direct; /* may be NULL */
 };
-
-static char *temporary_name(const char *folder)
-{
-    g_autofree char *unique = g_uuid_string_random();
-    return g_strdup_printf("%s/.riffle-%s", folder, unique);
-}
 
 char *rf_nearest_folder(const char *path)
 {
@@ -48,11 +45,11 @@ char *rf_nearest_folder(const char *path)
 static int open_beside(RfReplacement *self, mode_t mode)
 {
     g_autofree char *folder = rf_nearest_folder(self->target);
+    rf_remove_abandoned(folder);
     int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
         return fd;
-    self->temporary = temporary_name(folder);
-    return open(self->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
+    return rf_unfinished_new(folder, mode, &self->temporary);
 }
 
 void rf_keep_permissions(int fd, const char *path, const struct stat *old)
@@ -111,6 +108,11 @@ RfReplacement *rf_replacement_new_private(const char *path, GError **error)
     return new_replacement(path, 0600, error);
 }
 
+void rf_replacement_skip_syncing(RfReplacement *self)
+{
+    self->never_synced = TRUE;
+}
+
 static void advance(RfReplacement *self, gsize length)
 {
     self->length += length;
@@ -163,25 +165,28 @@ static gboolean copy_from(RfReplacement *self, int old, GCancellable *cancellabl
     }
 }
 
-gboolean rf_replacement_copy_old(RfReplacement *self, GCancellable *cancellable, GError **error)
+gboolean rf_replacement_copy(RfReplacement *self, const char *path, GCancellable *cancellable, GError **error)
 {
-    if (!self->target)
-        return TRUE;
     if (!end_direct(self, error))
         return FALSE;
-    int old = open(self->target, O_RDONLY | O_CLOEXEC);
+    int old = open(path, O_RDONLY | O_CLOEXEC);
     if (old < 0)
-        return rf_fail_errno(error, "read", self->path);
+        return rf_fail_errno(error, "read", path);
     gboolean copied = copy_from(self, old, cancellable, error);
     close(old);
     return copied;
+}
+
+gboolean rf_replacement_copy_old(RfReplacement *self, GCancellable *cancellable, GError **error)
+{
+    return !self->target || rf_replacement_copy(self, self->target, cancellable, error);
 }
 
 gboolean rf_replacement_sync(RfReplacement *self, GError **error)
 {
     if (!end_direct(self, error))
         return FALSE;
-    if (self->target && !self->synced && fsync(self->fd) != 0)
+    if (self->target && !self->synced && !self->never_synced && fsync(self->fd) != 0)
         return rf_fail_errno(error, "write", self->path);
     self->synced = TRUE;
     return TRUE;
@@ -193,13 +198,15 @@ static gboolean put_in_place(RfReplacement *self, const char *folder)
         g_autofree char *unnamed = g_strdup_printf("/proc/self/fd/%d", self->fd);
         if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->target, AT_SYMLINK_FOLLOW) == 0)
             return TRUE;
-        self->temporary = temporary_name(folder);
+        flock(self->fd, LOCK_EX);
+        self->temporary = rf_unfinished_path(folder);
         if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) != 0)
             return FALSE;
     }
     if (rename(self->temporary, self->target) != 0)
         return FALSE;
     g_clear_pointer(&self->temporary, g_free);
+    flock(self->fd, LOCK_UN);
     return TRUE;
 }
 
@@ -221,7 +228,8 @@ gboolean rf_replacement_commit(RfReplacement *self, GError **error)
     g_autofree char *folder = g_path_get_dirname(self->target);
     if (g_mkdir_with_parents(folder, 0777) != 0 || !put_in_place(self, folder))
         return rf_fail_errno(error, "write", self->path);
-    rf_sync_folder(folder);
+    if (!self->never_synced)
+        rf_sync_folder(folder);
     return TRUE;
 }
 

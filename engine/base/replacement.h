@@ -10,7 +10,13 @@ typedef struct RfReplacement RfReplacement;
 RfReplacement *rf_replacement_new(const char *path, GError **error);
 /* The same, but a file that is new is for its owner alone. */
 RfReplacement *rf_replacement_new_private(const char *path, GError **error);
+/* For records that are not worth a wait for the disk: a kill still leaves them whole, but a power cut may
+ * not. */
+void rf_replacement_skip_syncing(RfReplacement *replacement);
 gboolean rf_replacement_write(RfReplacement *replacement, const char *bytes, gsize length, GError **error);
+/* Writes the contents of another file. */
+gboolean rf_replacement_copy(RfReplacement *replacement, const char *path, GCancellable *cancellable,
+                             GError **error);
 /* Writes the present contents of the file, for what follows to be added to. */
 gboolean rf_replacement_copy_old(RfReplacement *replacement, GCancellable *cancellable, GError **error);
 /* Puts all that was written on the disk; after it, committing is only a rename. */

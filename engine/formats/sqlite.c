@@ -1,6 +1,8 @@
 #include "formats/sqlite.h"
 
 #include "base/error.h"
+#include "base/file.h"
+#include "base/unfinished.h"
 
 #include <errno.h>
 
@@ -11,7 +13,7 @@ enum {
     LONGEST_PATH = 4096,
 };
 
-/* SQLite's own folder for temporary files is one for the whole process, so each other folder gets a VFS that
+/* SQLite's own folder for temporary files is one for the whole process, so each folder gets a VFS that
  * names them itself. A file's name must last as long as the file, and is kept after it. */
 typedef struct {
     sqlite3_vfs vfs;
@@ -24,8 +26,9 @@ static int open_in_folder(sqlite3_vfs *vfs, const char *name, sqlite3_file *file
     const FolderVfs *self = (FolderVfs *)vfs;
     if (!name) {
         char *own = memset((char *)file + self->system->szOsFile, 0, LONGEST_PATH);
-        g_autofree char *unique = g_uuid_string_random();
-        g_snprintf(own, LONGEST_PATH - 2, "%s/riffle-%s", self->folder, unique);
+        g_autofree char *path = rf_unfinished_path(self->folder);
+        rf_remove_abandoned(self->folder);
+        g_strlcpy(own, path, LONGEST_PATH - 2);
         name = own;
     }
     return self->system->xOpen(self->system, name, file, flags, out_flags);
@@ -101,7 +104,7 @@ RfSqlite *rf_sqlite_open(const char *path, gboolean writing, const char *temp_di
         g_once_init_leave(&configured, TRUE);
     }
     if (sqlite3_open_v2(path ? path : "", &self->handle, flags | SQLITE_OPEN_NOMUTEX,
-                        temp_dir ? vfs_for(temp_dir) : NULL) != SQLITE_OK) {
+                        vfs_for(rf_temporary_folder(temp_dir))) != SQLITE_OK) {
         errno = sqlite3_system_errno(self->handle);
         if (errno && path)
             rf_fail_errno(error, "open", path);
@@ -138,6 +141,10 @@ gboolean rf_sqlite_fail(RfSqlite *self, GError **error)
     g_autofree char *message = g_utf8_make_valid(sqlite3_errmsg(self->handle), -1);
     if (code == SQLITE_BUSY)
         return rf_fail(error, RF_ERROR_FILE, "%s is locked by another program", self->name);
+    if (code == SQLITE_CANTOPEN)
+        return rf_fail(error, RF_ERROR_FILE,
+                       "%s: %s. Its folder, or that for temporary files, may be full or read-only",
+                       self->name ? self->name : "SQLite", message);
     if (code == SQLITE_AUTH || g_str_has_prefix(message, "not authorized"))
         return rf_fail(error, RF_ERROR_FLOW, "The query must be one SELECT, and may only read %s (%s)",
                        self->name ? self->name : "the step's inputs", message);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/unfinished.h"
 #include "formats/excel-cell.h"
 #include "formats/library.h"
 #include "formats/sonames.h"
@@ -290,16 +291,93 @@ static gboolean write_sheet(Book *book, const RfSheetDraft *draft, GError **erro
            rf_fail_errno(error, "write a temporary file for the sheet", draft->name);
 }
 
-static gboolean write_book(const GPtrArray *drafts, int fd, GCancellable *cancellable, GError **error)
+/* The library prints numbers with the thread's decimal mark. Returns the locale to restore. */
+static locale_t use_plain_locale(void)
 {
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd);
-    g_autofree char *unnamed = g_file_read_link(path, NULL);
-    g_autofree char *folder = g_path_get_dirname(unnamed ? unnamed : "");
+    return uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+}
+
+static void restore_locale(locale_t before)
+{
+    freelocale(uselocale(before));
+}
+
+/* The library takes paths. Its temporary files have names for a moment, so they get a folder that is known to
+ * be unfinished. Shared: rf_ref(), rf_unref(). */
+typedef struct {
+    RfShared shared;
+    char *folder;
+    RfLock folder_lock;
+    int fd; /* of the archive */
+    lxw_workbook *workbook;
+} Packing;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packing, rf_unref)
+
+static void clear_packing(gpointer data)
+{
+    Packing *self = data;
+    if (self->folder)
+        rf_remove_whole(self->folder);
+    rf_unlock(self->folder_lock);
+    if (self->fd >= 0)
+        close(self->fd);
+    g_free(self->folder);
+}
+
+static Packing *new_packing(const char *temp_dir, GError **error)
+{
+    g_autoptr(Packing) self = rf_shared_new(sizeof *self, clear_packing);
+    const char *folder = rf_temporary_folder(temp_dir);
+    self->folder_lock = -1;
+    if ((self->fd = rf_temporary_file(folder, error)) < 0)
+        return NULL;
+    rf_remove_abandoned(folder);
+    self->folder_lock = rf_unfinished_new(folder, S_IFDIR | 0700, &self->folder);
+    return self->folder || rf_fail_errno(error, "make a temporary file in", folder) ? g_steal_pointer(&self)
+                                                                                    : NULL;
+}
+
+static void pack(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+    const Packing *packing = data;
+    GError *error = NULL;
+    locale_t before = use_plain_locale();
+    /* The library does not check its writes to temporary files. */
+    errno = 0;
+    lxw_error code = xlsx.workbook_close(packing->workbook);
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
+        rf_fail_errno(&error, "write a temporary file in", packing->folder);
+    else
+        check_library(code, &error);
+    restore_locale(before);
+    if (error)
+        g_task_return_error(task, error);
+    else
+        g_task_return_boolean(task, TRUE);
+}
+
+/* Packing cannot be stopped, so a job that is cancelled leaves it to end by itself. */
+static gboolean pack_aside(Packing *packing, GCancellable *cancellable, GError **error)
+{
+    g_autoptr(GTask) task = g_task_new(NULL, cancellable, NULL, NULL);
+    g_task_set_task_data(task, rf_ref(packing), rf_unref);
+    g_task_set_return_on_cancel(task, TRUE);
+    g_task_run_in_thread_sync(task, pack);
+    /* The process may end before the task does. */
+    rf_remove_whole(packing->folder);
+    return g_task_propagate_boolean(task, error);
+}
+
+static gboolean write_book(const GPtrArray *drafts, Packing *packing, GCancellable *cancellable,
+                           GError **error)
+{
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", packing->fd);
     guint64 length = 0;
     for (guint i = 0; i < drafts->len; i++)
         length += ((const RfSheetDraft *)drafts->pdata[i])->length;
     /* Some programs cannot open large archives' format, so it is only for XML that may pass 4 GB. */
-    lxw_workbook_options options = {TRUE, folder, .use_zip64 = length > G_MAXUINT32 / 16};
+    lxw_workbook_options options = {TRUE, packing->folder, .use_zip64 = length > G_MAXUINT32 / 16};
     Book book = {xlsx.workbook_new_opt(path, &options), .cancellable = cancellable};
     xlsx.workbook_set_properties(book.workbook, &(lxw_doc_properties){.created = FIXED_CREATION});
     add_formats(&book);
@@ -312,12 +390,8 @@ static gboolean write_book(const GPtrArray *drafts, int fd, GCancellable *cancel
             return FALSE;
         }
     }
-    /* The library does not check its writes to temporary files. */
-    errno = 0;
-    lxw_error code = xlsx.workbook_close(book.workbook);
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
-        return rf_fail_errno(error, "write a temporary file in", folder);
-    return check_library(code, error);
+    packing->workbook = book.workbook;
+    return pack_aside(packing, cancellable, error);
 }
 
 static gboolean copy_out(int fd, RfReplacement *file, GError **error)
@@ -336,16 +410,11 @@ gboolean rf_workbook_write(const GPtrArray *drafts, RfReplacement *file, GCancel
 {
     if (!rf_library_load(&library, error))
         return FALSE;
-    int fd = rf_temporary_file(((const RfSheetDraft *)drafts->pdata[0])->temp_dir, error);
-    if (fd < 0)
+    g_autoptr(Packing) packing = new_packing(((const RfSheetDraft *)drafts->pdata[0])->temp_dir, error);
+    if (!packing)
         return FALSE;
-    /* The library prints numbers with the thread's decimal mark. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    locale_t before = uselocale(plain);
-    gboolean written = write_book(drafts, fd, cancellable, error);
-    uselocale(before);
-    freelocale(plain);
-    written = written && copy_out(fd, file, error);
-    close(fd);
-    return written;
+    locale_t before = use_plain_locale();
+    gboolean written = write_book(drafts, packing, cancellable, error);
+    restore_locale(before);
+    return written && copy_out(packing->fd, file, error);
 }

@@ -3,10 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 /* A name is ID_NAME_severity_STAMP.json. The id has no underscore, so it can be told from the name, and the
  * stamp is in UTC, so that a change of the clocks does not change which report is the newest. */
@@ -227,24 +224,20 @@ static char *name_file(RfReport *report, gint64 milliseconds)
                            stamp, (int)(milliseconds % 1000));
 }
 
-/* Makes an empty file under a name that no run of the same millisecond has taken. */
-static RfReportFile *reserve_file(const RfWorkspace *workspace, RfReport *report, GError **error)
+/* Under a name that no run of the same millisecond has taken. */
+static RfReportFile *write_file(const RfWorkspace *workspace, RfReport *report, RfSeverity least,
+                                GError **error)
 {
     g_autofree char *folder = rf_workspace_path(workspace, "errors", NULL);
+    g_autofree char *json = rf_report_to_json(report, least);
     for (gint64 milliseconds = report->created / 1000;; milliseconds++) {
         g_autofree char *name = name_file(report, milliseconds);
         g_autoptr(RfReportFile) file = describe_file(folder, name);
-        if (!rf_workspace_prepare(file->path, error))
+        g_auto(RfLock) lock = -1;
+        if (!rf_workspace_lock(file->path, &lock, error))
             return NULL;
-        int descriptor = g_open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (descriptor >= 0) {
-            close(descriptor);
-            return g_steal_pointer(&file);
-        }
-        if (errno != EEXIST) {
-            rf_fail_errno(error, "write", file->path);
-            return NULL;
-        }
+        if (!g_file_test(file->path, G_FILE_TEST_EXISTS))
+            return rf_workspace_write_record(file->path, json, error) ? g_steal_pointer(&file) : NULL;
     }
 }
 
@@ -258,17 +251,9 @@ gboolean rf_report_files_add(const RfWorkspace *workspace, RfReport *report, cha
         return threshold != NULL;
 
     g_autoptr(JsonNode) most = rf_workspace_dup_setting(workspace, "keep_reports", error);
-    g_autoptr(RfReportFile) file = most ? reserve_file(workspace, report, error) : NULL;
+    g_autoptr(RfReportFile) file = most ? write_file(workspace, report, least, error) : NULL;
     if (!file)
         return FALSE;
-    g_autofree char *json = rf_report_to_json(report, least);
-    /* Not synced, which would take longer than a small run. */
-    if (!g_file_set_contents_full(file->path, json, -1,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600,
-                                  error)) {
-        g_unlink(file->path);
-        return FALSE;
-    }
     prune(workspace, file, report, json_node_get_int(most));
     *path = g_strdup(file->path);
     return TRUE;

@@ -31,9 +31,7 @@ gboolean rf_history_add(const RfWorkspace *workspace, const char *flow_path, con
     g_autofree char *folder = folder_of(workspace, flow_path);
     g_autofree char *path = g_strdup_printf("%s/%020" G_GINT64_FORMAT ".json", folder, record->started);
     g_autofree char *json = rf_run_record_to_json(record);
-    /* Not synced, which would take longer than a small run: a record that is cut short is left out. */
-    if (!rf_workspace_prepare(path, error) ||
-        !g_file_set_contents_full(path, json, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    if (!rf_workspace_write_record(path, json, error))
         return FALSE;
     g_autoptr(GPtrArray) paths = list_paths(folder);
     for (guint i = RF_RUNS_KEPT; i < paths->len; i++)

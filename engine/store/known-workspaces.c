@@ -14,6 +14,12 @@ static JsonNode *read_list(void)
     return rf_workspace_read_json(path);
 }
 
+static gboolean lock_list(RfLock *lock, GError **error)
+{
+    g_autofree char *path = list_path();
+    return rf_workspace_lock(path, lock, error);
+}
+
 static JsonNode *workspaces_of(JsonNode *list)
 {
     JsonNode *workspaces = rf_json_member(list, "workspaces");
@@ -86,7 +92,9 @@ RfWorkspace *rf_known_workspaces_add(const char *name, const char *folder, GErro
     g_autofree char *made = folder ? NULL : new_folder();
     g_autoptr(RfWorkspace) workspace = rf_workspace_new(folder ? folder : made);
     g_autofree char *inside = rf_workspace_path(workspace, "settings.json", NULL);
-    if (!check_new(trimmed, rf_workspace_folder(workspace), error) || !rf_workspace_prepare(inside, error))
+    g_auto(RfLock) lock = -1;
+    if (!lock_list(&lock, error) || !check_new(trimmed, rf_workspace_folder(workspace), error) ||
+        !rf_workspace_prepare(inside, error))
         return NULL;
     g_autoptr(JsonNode) list = read_list();
     g_autoptr(JsonNode) path = rf_json_new_text(rf_workspace_folder(workspace));
@@ -96,6 +104,9 @@ RfWorkspace *rf_known_workspaces_add(const char *name, const char *folder, GErro
 
 gboolean rf_known_workspaces_forget(const char *folder, GError **error)
 {
+    g_auto(RfLock) lock = -1;
+    if (!lock_list(&lock, error))
+        return FALSE;
     g_autoptr(JsonNode) list = read_list();
     RF_JSON_FOR_MEMBERS (member, workspaces_of(list)) {
         if (rf_json_is_text(member.value) && g_str_equal(json_node_get_string(member.value), folder)) {
@@ -108,6 +119,9 @@ gboolean rf_known_workspaces_forget(const char *folder, GError **error)
 
 gboolean rf_known_workspaces_use(const RfWorkspace *workspace, GError **error)
 {
+    g_auto(RfLock) lock = -1;
+    if (!lock_list(&lock, error))
+        return FALSE;
     g_autoptr(JsonNode) list = read_list();
     g_autofree char *folder = g_utf8_make_valid(rf_workspace_folder(workspace), -1);
     g_autoptr(JsonNode) last = rf_json_new_text(folder);

@@ -1,6 +1,7 @@
 #include "store/results.h"
 
 #include "base/size.h"
+#include "base/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +24,9 @@ char *rf_results_path(const RfWorkspace *workspace, const char *key)
 void rf_results_touch(const char *path)
 {
     utimensat(AT_FDCWD, path, NULL, 0);
+    /* A run that only reads results would not otherwise come across what a killed one left. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    rf_remove_abandoned(folder);
 }
 
 static void clear_result(gpointer data)

@@ -1,5 +1,6 @@
 /* A flow's folder has ID.rows for each sample, and ID.json beside one that was given a name. */
 #include "base/file.h"
+#include "base/unfinished.h"
 #include "exec/tables.h"
 #include "store/samples-private.h"
 
@@ -47,16 +48,6 @@ static GPtrArray *list_names(const char *folder)
     return names;
 }
 
-static void remove_folder(const char *folder)
-{
-    g_autoptr(GPtrArray) names = list_names(folder);
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        g_unlink(path);
-    }
-    g_rmdir(folder);
-}
-
 /* An editor that was killed leaves the samples of its unsaved flows behind. */
 static void remove_abandoned(const RfWorkspace *workspace)
 {
@@ -68,7 +59,7 @@ static void remove_abandoned(const RfWorkspace *workspace)
         GStatBuf status;
         if (g_str_has_prefix(names->pdata[i], UNSAVED) && g_lstat(folder, &status) == 0 &&
             S_ISDIR(status.st_mode) && status.st_mtime < oldest)
-            remove_folder(folder);
+            rf_remove_whole(folder);
     }
 }
 
@@ -76,7 +67,7 @@ static void clear_store(gpointer data)
 {
     RfSampleStore *self = data;
     if (self->unsaved)
-        remove_folder(self->folder);
+        rf_remove_whole(self->folder);
     g_hash_table_unref(self->checked);
     g_free(self->folder);
     g_mutex_clear(&self->lock);
@@ -113,10 +104,9 @@ RfWorkspace *rf_sample_store_workspace(const RfSampleStore *store)
 
 static gboolean copy_file(const char *from_folder, const char *to_folder, const char *name, GError **error)
 {
-    g_autoptr(GFile) from = g_file_new_build_filename(from_folder, name, NULL);
-    g_autoptr(GFile) to = g_file_new_build_filename(to_folder, name, NULL);
-    return rf_workspace_prepare(g_file_peek_path(to), error) &&
-           g_file_copy(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, error);
+    g_autofree char *from = g_build_filename(from_folder, name, NULL);
+    g_autofree char *to = g_build_filename(to_folder, name, NULL);
+    return rf_workspace_copy(from, to, error);
 }
 
 gboolean rf_sample_store_follow(RfSampleStore *self, const char *flow_path, GError **error)
@@ -131,7 +121,7 @@ gboolean rf_sample_store_follow(RfSampleStore *self, const char *flow_path, GErr
         if (g_str_has_suffix(names->pdata[i], ROWS) || g_str_has_suffix(names->pdata[i], NAME))
             copied = copy_file(self->folder, folder, names->pdata[i], error);
     if (self->unsaved)
-        remove_folder(self->folder);
+        rf_remove_whole(self->folder);
     self->unsaved = FALSE;
     g_free(self->folder);
     self->folder = g_steal_pointer(&folder);

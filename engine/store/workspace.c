@@ -1,6 +1,5 @@
 #include "store/workspace.h"
 
-#include "base/file.h"
 #include "base/replacement.h"
 #include "base/size.h"
 #include "flow/fingerprint.h"
@@ -42,6 +41,15 @@ gboolean rf_workspace_prepare(const char *path, GError **error)
     return g_mkdir_with_parents(folder, 0700) == 0 || rf_fail_errno(error, "make the folder", folder);
 }
 
+gboolean rf_workspace_lock(const char *path, RfLock *lock, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!rf_workspace_prepare(path, error))
+        return FALSE;
+    *lock = rf_lock_folder(folder);
+    return TRUE;
+}
+
 char *rf_workspace_key(const char *flow_path, const char *part)
 {
     g_autofree char *resolved = flow_path ? rf_file_resolve(flow_path) : g_strdup("");
@@ -61,13 +69,35 @@ JsonNode *rf_workspace_read_json(const char *path)
     return read_json(path, NULL);
 }
 
+static RfReplacement *start_file(const char *path, GError **error)
+{
+    return rf_workspace_prepare(path, error) ? rf_replacement_new_private(path, error) : NULL;
+}
+
+static gboolean write_text(const char *path, const char *text, gboolean synced, GError **error)
+{
+    g_autoptr(RfReplacement) file = start_file(path, error);
+    if (file && !synced)
+        rf_replacement_skip_syncing(file);
+    return file && rf_replacement_write(file, text, strlen(text), error) &&
+           rf_replacement_commit(file, error);
+}
+
 gboolean rf_workspace_write_json(const char *path, JsonNode *node, GError **error)
 {
     g_autofree char *text = rf_json_to_text(node);
-    g_autoptr(RfReplacement) file =
-        rf_workspace_prepare(path, error) ? rf_replacement_new_private(path, error) : NULL;
-    return file && rf_replacement_write(file, text, strlen(text), error) &&
-           rf_replacement_commit(file, error);
+    return write_text(path, text, TRUE, error);
+}
+
+gboolean rf_workspace_write_record(const char *path, const char *text, GError **error)
+{
+    return write_text(path, text, FALSE, error);
+}
+
+gboolean rf_workspace_copy(const char *from, const char *path, GError **error)
+{
+    g_autoptr(RfReplacement) file = start_file(path, error);
+    return file && rf_replacement_copy(file, from, NULL, error) && rf_replacement_commit(file, error);
 }
 
 const RfSetting *rf_workspace_settings(void)
@@ -141,7 +171,9 @@ gboolean rf_workspace_set_setting(const RfWorkspace *workspace, const char *name
     }
     g_autofree char *path = rf_workspace_path(workspace, "settings.json", NULL);
     g_autoptr(JsonNode) settings = NULL;
-    if ((given && !check_setting(setting, given, error)) || !read_settings(path, &settings, error))
+    g_auto(RfLock) lock = -1;
+    if ((given && !check_setting(setting, given, error)) || !rf_workspace_lock(path, &lock, error) ||
+        !read_settings(path, &settings, error))
         return FALSE;
     g_autoptr(JsonNode) sealed = given ? rf_json_seal_copy(given, NULL) : NULL;
     g_autoptr(JsonNode) changed = rf_json_with_member(settings, name, sealed);

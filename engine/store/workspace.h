@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/file.h"
 #include "base/shared.h"
 #include "flow/json.h"
 #include "flow/step-type.h"
@@ -17,6 +18,8 @@ const char *rf_workspace_folder(const RfWorkspace *workspace);
 char *rf_workspace_path(const RfWorkspace *workspace, const char *kind, const char *name);
 /* Makes the folder of such a path. */
 gboolean rf_workspace_prepare(const char *path, GError **error);
+/* The same, and sets `*lock` to one on that folder: for those who read a file and write it back changed. */
+gboolean rf_workspace_lock(const char *path, RfLock *lock, GError **error);
 /* The name for what is kept of the flow file at `flow_path` (NULL while it is unsaved), and of `part` of it.
  */
 char *rf_workspace_key(const char *flow_path, const char *part);
@@ -24,6 +27,10 @@ char *rf_workspace_key(const char *flow_path, const char *part);
 /* A small JSON file of the workspace; NULL if it is absent or damaged. */
 JsonNode *rf_workspace_read_json(const char *path);
 gboolean rf_workspace_write_json(const char *path, JsonNode *node, GError **error);
+/* Writes a run's record or report whole. Unlike the above it does not wait for the disk, which would take
+ * longer than a small run. */
+gboolean rf_workspace_write_record(const char *path, const char *text, GError **error);
+gboolean rf_workspace_copy(const char *from, const char *path, GError **error);
 
 /* What settings.json may hold, ending with {NULL}. */
 const RfSetting *rf_workspace_settings(void);

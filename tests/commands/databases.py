@@ -39,11 +39,11 @@ class Sqlite(Database):
 class Postgres(Database):
     """Everything goes in a schema of its own, which starts empty."""
 
-    def __init__(self):
+    def __init__(self, schema="riffle_test"):
         if not POSTGRES:
             pytest.skip("RIFFLE_TEST_POSTGRES is not set")
-        self.url = POSTGRES + ("&" if "?" in POSTGRES else "?") + "options=-csearch_path%3Driffle_test"
-        self.execute("drop schema if exists riffle_test cascade; create schema riffle_test")
+        self.url = POSTGRES + ("&" if "?" in POSTGRES else "?") + f"options=-csearch_path%3D{schema}"
+        self.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
 
     def execute(self, script):
         finished = subprocess.run(["psql", "-XqAt", "-Pnull=NULL", self.url, "-c", script], text=True,

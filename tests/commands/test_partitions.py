@@ -3,6 +3,8 @@ import resource
 
 from harness import formulas, reader, step, writer
 
+STAGE = ".riffle-0b0e4c52-6f7d-4d0e-9a43-51c8a1f7d2e6"
+
 
 def write(riffle, table, *steps, keys=("k",), **settings):
     riffle.write("in.csv", table)
@@ -48,19 +50,18 @@ def test_only_its_own_obsolete_parts_go(riffle):
 def test_a_folder_that_cannot_be_exchanged_gets_its_parts_one_by_one(riffle):
     write(riffle, ["k,v", "1,a", "2,b"])
     riffle.run()
-    riffle.write("parts/.riffle-parts-of-another-run/x", "x")
+    riffle.write(f"parts/{STAGE}/x", "x")
     folder = (riffle.folder / "parts").stat().st_ino
     write(riffle, ["k,v", "1,c", "3,d"])
     riffle.run()
     assert (riffle.folder / "parts").stat().st_ino == folder
-    assert tree(riffle) == {"k=1/part.csv": "v\nc\n", "k=3/part.csv": "v\nd\n",
-                            ".riffle-parts-of-another-run/x": "x"}
+    assert tree(riffle) == {"k=1/part.csv": "v\nc\n", "k=3/part.csv": "v\nd\n", f"{STAGE}/x": "x"}
 
 
 def test_a_failure_changes_nothing(riffle):
     write(riffle, ["k,v", "1,1"])
     riffle.run()
-    riffle.write(".riffle-parts-of-a-killed-run/k=1/part.csv", "v\n")
+    riffle.write(f"{STAGE}/k=1/part.csv", "v\n")
     write(riffle, ["k,v", "1,2", "2,0"], step("formula", columns=formulas(v="1 / v")))
     riffle.run_fails("zero")
     write(riffle, ["k,v", "x" * 300 + ",1"])
