@@ -8,16 +8,19 @@ subdir('engine')
 subdir('bench')
 subdir('random')
 subdir('fuzz')
+subdir('faults')
 
 # The system's own Python, since that is the one that its packages are for.
 python = find_program('/usr/bin/python3', 'python3')
 pytest_arguments = ['-B', '-m', 'pytest', '--quiet']
 pytest_environment = {
   'RIFFLE': meson.project_build_root() / 'app/riffle',
+  'RIFFLE_CANCEL_FLOW': cancel_flow.full_path(),
+  'RIFFLE_FAULT_INJECTOR': fault_injector.full_path(),
   'RIFFLE_RUN_FLOW': run_flow.full_path(),
 }
 
-foreach suite : ['commands', 'layout', 'random']
+foreach suite : ['commands', 'faults', 'layout', 'random']
   test(suite, python,
     args: pytest_arguments + [meson.current_source_dir() / suite],
     env: pytest_environment,
