@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/riffle/Riffle">
+    <file>style-hc.css</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.riffle.Riffle.svg">icons/org.riffle.Riffle.svg</file>
     <file alias="icons/scalable/apps/org.riffle.Riffle-symbolic.svg">icons/org.riffle.Riffle-symbolic.svg</file>

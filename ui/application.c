@@ -1,6 +1,7 @@
 #include "application.h"
 
 #include "shortcuts.h"
+#include "style.h"
 #include "window.h"
 
 #include <glib/gi18n.h>
@@ -74,6 +75,7 @@ static void rf_application_startup(GApplication *application)
     G_APPLICATION_CLASS(rf_application_parent_class)->startup(application);
     gtk_window_set_default_icon_name(RF_APPLICATION_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
+    rf_style_install(G_ACTION_MAP(application));
     rf_shortcuts_install(GTK_APPLICATION(application));
 }
 

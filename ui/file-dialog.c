@@ -2,6 +2,8 @@
 
 #include "steps/data-files.h"
 
+#include <glib/gi18n.h>
+
 typedef struct {
     GtkWidget *owner;
     RfFileChosen chosen;
@@ -19,7 +21,8 @@ static void on_response(GtkFileChooser *chooser, int response, gpointer data)
 
 static void add_filters(GtkFileChooser *chooser, RfFileKinds kinds)
 {
-    static const char *const names[] = {NULL, "Flows", "Data Files", "Flows and Data Files", "SQLite Files"};
+    static const char *const names[] = {NULL, N_("Flows"), N_("Data Files"), N_("Flows and Data Files"),
+                                        N_("SQLite Files")};
     static const char *const database_endings[] = {"db", "sqlite", "sqlite3", NULL};
     const char *const *endings = kinds & RF_FILES_DATA        ? rf_data_file_endings()
                                  : kinds & RF_FILES_DATABASES ? database_endings
@@ -27,12 +30,12 @@ static void add_filters(GtkFileChooser *chooser, RfFileKinds kinds)
     g_autoptr(GtkFileFilter) known = gtk_file_filter_new();
     g_autoptr(GtkFileFilter) all = gtk_file_filter_new();
 
-    gtk_file_filter_set_name(known, names[kinds]);
+    gtk_file_filter_set_name(known, _(names[kinds]));
     if (kinds & RF_FILES_FLOWS)
         gtk_file_filter_add_suffix(known, "riffle");
     for (; endings && *endings; endings++)
         gtk_file_filter_add_suffix(known, *endings);
-    gtk_file_filter_set_name(all, "All Files");
+    gtk_file_filter_set_name(all, _("All Files"));
     gtk_file_filter_add_pattern(all, "*");
     gtk_file_chooser_add_filter(chooser, known);
     gtk_file_chooser_add_filter(chooser, all);

@@ -105,6 +105,7 @@ editor_sources = files(
   'samples/sample-dialog.c',
   'samples/sample-panel.c',
   'shortcuts.c',
+  'style.c',
   'trust-dialog.c',
   'welcome.c',
   'widgets.c',

@@ -3,6 +3,8 @@
 #include "model/cells.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 /* Rows are widgets, so a long list is cut short, and narrowed by searching. */
 #define MOST_ROWS 100
 #define MOST_UNSEARCHED 8
@@ -183,15 +185,15 @@ static void fill(RfPicker *self)
     guint count = add_rows(self);
     gboolean has_other = self->allows_other && *typed && !self->found[RANK_EXACT]->len;
     if (has_other) {
-        g_autofree char *title = g_strdup_printf("Use “%s”", typed);
+        g_autofree char *title = g_strdup_printf(_("Use “%s”"), typed);
         add_row(self, &(RfPickerItem){typed, title}, NULL);
     }
     if (*typed)
         gtk_list_box_select_row(self->list, gtk_list_box_get_row_at_index(self->list, 0));
 
     g_autofree char *hidden = rf_word_number(MAX(count, MOST_ROWS) - MOST_ROWS);
-    g_autofree char *more = g_strdup_printf("Search to find %s more", hidden);
-    const char *none = *typed ? "Nothing found" : "Nothing to pick from yet";
+    g_autofree char *more = g_strdup_printf(_("Search to find %s more"), hidden);
+    const char *none = *typed ? _("Nothing found") : _("Nothing to pick from yet");
     rf_label_show(self->remark, count > MOST_ROWS ? more : count || has_other ? NULL : none);
     gtk_widget_set_visible(self->scroller, count || has_other);
     gtk_widget_set_visible(self->search, self->allows_other || self->n_offered > MOST_UNSEARCHED || *typed);
@@ -332,7 +334,7 @@ void rf_picker_set_multiple(RfPicker *self)
 void rf_picker_allow_other(RfPicker *self)
 {
     self->allows_other = TRUE;
-    g_object_set(self->search, "placeholder-text", "Search or type", NULL);
+    g_object_set(self->search, "placeholder-text", _("Search or type"), NULL);
 }
 
 GtkWidget *rf_picker_button_new(RfPicker *picker, const char *label, GtkWidget **shown)

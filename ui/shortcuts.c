@@ -117,13 +117,24 @@ static GtkWidget *new_row(const Shortcut *shortcut)
     return GTK_WIDGET(row);
 }
 
+/* libadwaita leaves it without a name. */
+static void name_search_button(GtkWidget *widget)
+{
+    if (GTK_IS_TOGGLE_BUTTON(widget) && gtk_button_get_icon_name(GTK_BUTTON(widget)))
+        rf_widget_set_label(widget, _("Search"));
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        name_search_button(child);
+}
+
 /* A GtkShortcutsWindow neither scrolls on a small screen nor takes the focus for a screen reader. */
 void rf_shortcuts_show(GtkWindow *parent)
 {
     AdwPreferencesWindow *window =
         g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", parent,
                      "destroy-with-parent", TRUE, "default-width", 620, "default-height", 600, NULL);
-    AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
+    AdwPreferencesPage *page =
+        g_object_new(ADW_TYPE_PREFERENCES_PAGE, "title", _("Keyboard Shortcuts"), NULL);
     AdwPreferencesGroup *group = NULL;
     for (const Shortcut *each = shortcuts; each < shortcuts + G_N_ELEMENTS(shortcuts); each++) {
         if (each->keys) {
@@ -135,6 +146,7 @@ void rf_shortcuts_show(GtkWindow *parent)
         }
     }
     gtk_widget_add_css_class(GTK_WIDGET(page), "shortcut-list");
+    name_search_button(GTK_WIDGET(window));
     adw_preferences_window_add(window, page);
     gtk_window_present(GTK_WINDOW(window));
 }

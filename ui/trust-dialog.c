@@ -2,6 +2,8 @@
 
 #include "jobs/trust.h"
 
+#include <glib/gi18n.h>
+
 typedef struct {
     GtkWidget *owner;
     RfSession *session;
@@ -50,12 +52,12 @@ void rf_ask_trust(gpointer owner, RfSession *session, RfTrusted then)
             then(owner);
         return;
     }
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), "Trust This Flow?",
-                                                  "It runs programs or contacts servers with all your "
-                                                  "rights. You are asked again if any of this changes."));
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), _("Trust This Flow?"),
+                               _("It runs programs or contacts servers with all your "
+                                 "rights. You are asked again if any of this changes.")));
     adw_message_dialog_set_extra_child(dialog, list_requests(requests));
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "trust", "_Trust", NULL);
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "trust", _("_Trust"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "trust", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_close_response(dialog, "cancel");
     Question question = {g_object_ref(owner), g_object_ref(session), g_steal_pointer(&requests), then};

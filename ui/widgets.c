@@ -3,6 +3,9 @@
 void rf_widget_set_label(gpointer widget, const char *label)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    /* It is the button inside that takes the focus. */
+    if (GTK_IS_DROP_DOWN(widget))
+        rf_widget_set_label(gtk_widget_get_first_child(widget), label);
 }
 
 void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on)

@@ -8,6 +8,8 @@
 #include "workspace/schedule-dialog.h"
 #include "workspace/workspace-button.h"
 
+#include <glib/gi18n.h>
+
 /* The finding of a report whose flow is being opened, in a window that may not exist yet. */
 static RfFinding *awaited;
 static char *awaited_path;
@@ -34,7 +36,7 @@ static void go_to(RfWindow *self, RfFinding *finding)
 {
     if (show_step_of(self, finding))
         return;
-    g_autofree char *message = g_strdup_printf("This flow has no step “%s”", finding->step_title);
+    g_autofree char *message = g_strdup_printf(_("This flow has no step “%s”"), finding->step_title);
     gtk_window_present(GTK_WINDOW(self));
     rf_window_tell(self, message);
 }
@@ -103,7 +105,7 @@ static void show_schedules(GtkWidget *widget, const char *action, GVariant *para
     if (rf_flow_path(rf_session_flow(outermost)))
         rf_schedule_dialog_show(GTK_WINDOW(self), outermost);
     else
-        rf_window_tell(self, "Save the flow first: a schedule runs its file");
+        rf_window_tell(self, _("Save the flow first: a schedule runs its file"));
 }
 
 void rf_window_add_inspection(GtkWidgetClass *widget_class)

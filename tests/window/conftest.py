@@ -24,8 +24,8 @@ def start(desktop, tmp_path, monkeypatch):
     for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", f"{tmp_path}-home/{kind.lower()}")
 
-    def start_editor(*arguments):
-        editors.append(Editor(PROGRAM, *arguments, folder=tmp_path))
+    def start_editor(*arguments, program=PROGRAM):
+        editors.append(Editor(program, *arguments, folder=tmp_path))
         return editors[-1]
 
     yield start_editor

@@ -6,6 +6,8 @@
 /* Longer text is someone's data or a script's output, and is not worth matching. */
 #define MOST_BYTES 4000
 #define MOST_DEPTH 8
+/* A format with less text of its own, such as "%s to %s", also fits sentences that were not made from it. */
+#define LEAST_TELLING_BYTES 10
 
 #define CONVERSION "%(?:(\\d+)\\$)?[-0-9.*]*(?:ll?|z)?([a-zA-Z%])"
 
@@ -119,34 +121,45 @@ static GRegex *new_pattern(const Template *template)
 
 static char *translate(const char *text, guint depth);
 
-static void append_argument(GString *result, const GMatchInfo *match, int index, guint depth)
+/* Whether it is more than a name or a list of names. */
+static gboolean is_phrase(const char *text)
+{
+    return g_regex_match_simple("(?<!,) ", text, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT) &&
+           !g_regex_match_simple("^“[^”]*”$", text, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+}
+
+/* FALSE if the argument is a phrase that stays in English. */
+static gboolean append_argument(GString *result, const GMatchInfo *match, int index, guint depth)
 {
     g_autofree char *argument = g_match_info_fetch(match, 2 * index + 1);
     int start = -1;
-    /* A single word is more likely a name than a message. */
-    gboolean is_message = argument && strchr(argument, ' ') &&
-                          g_match_info_fetch_pos(match, 2 * index + 2, &start, NULL) && start >= 0;
+    gboolean is_message = argument && g_match_info_fetch_pos(match, 2 * index + 2, &start, NULL) &&
+                          start >= 0 && is_phrase(argument);
     g_autofree char *translated = is_message ? translate(argument, depth + 1) : NULL;
     g_string_append(result, translated ? translated : argument ? argument : "");
+    return translated || !is_message;
 }
 
-/* Puts the arguments in as text, so no translation can misread one. */
-static char *fill(const char *format, const GMatchInfo *match, guint depth)
+/* Puts the arguments in as text, so no translation can misread one. NULL if the result must be `whole` and
+ * is not. */
+static char *fill(const char *format, const GMatchInfo *match, gboolean whole, guint depth)
 {
     g_auto(GStrv) parts = split_format(format);
-    GString *result = g_string_new(NULL);
+    g_autoptr(GString) result = g_string_new(NULL);
     int next = 0;
     for (GStrv part = parts; *part; part += 3) {
         g_string_append(result, part[0]);
         if (!part[1])
             break;
-        if (*part[2] == '%')
+        if (*part[2] == '%') {
             g_string_append_c(result, '%');
-        else
-            append_argument(result, match,
-                            *part[1] ? CLAMP(g_ascii_strtoll(part[1], NULL, 10), 1, 99) - 1 : next++, depth);
+            continue;
+        }
+        int index = *part[1] ? (int)MIN(g_ascii_strtoull(part[1], NULL, 10) - 1, 99) : next++;
+        if (!append_argument(result, match, index, depth) && whole)
+            return NULL;
     }
-    return g_string_free(result, FALSE);
+    return g_strdup(result->str);
 }
 
 static gulong first_count(const GMatchInfo *match)
@@ -171,10 +184,13 @@ static char *translate(const char *text, guint depth)
         if (!template->pattern)
             template->pattern = new_pattern(template);
         g_autoptr(GMatchInfo) match = NULL;
-        if (template->pattern && g_regex_match(template->pattern, text, G_REGEX_MATCH_DEFAULT, &match))
-            return fill(template->many ? ngettext(template->one, template->many, first_count(match))
-                                       : _(template->one),
-                        match, depth);
+        if (!template->pattern || !g_regex_match(template->pattern, text, G_REGEX_MATCH_DEFAULT, &match))
+            continue;
+        const char *format =
+            template->many ? ngettext(template->one, template->many, first_count(match)) : _(template->one);
+        char *filled = fill(format, match, template->n_fixed < LEAST_TELLING_BYTES, depth);
+        if (filled)
+            return filled;
     }
     return NULL;
 }

@@ -1,7 +1,10 @@
 #include "workspace/preferences.h"
 
+#include "model/translation.h"
 #include "model/wording.h"
 #include "model/workspaces.h"
+
+#include <glib/gi18n.h>
 
 struct _RfPreferences {
     AdwPreferencesWindow parent_instance;
@@ -80,7 +83,7 @@ static GtkWidget *new_control(const RfSetting *setting)
     if (setting->kind == RF_SETTING_CHOICE) {
         GtkStringList *labels = gtk_string_list_new(NULL);
         for (const RfChoice *choice = setting->choices; choice->value; choice++)
-            gtk_string_list_append(labels, choice->label);
+            gtk_string_list_append(labels, rf_translated(choice->label));
         GtkWidget *control = gtk_drop_down_new(G_LIST_MODEL(labels), NULL);
         g_signal_connect(control, "notify::selected", G_CALLBACK(store), NULL);
         return control;
@@ -97,12 +100,13 @@ static GtkWidget *new_control(const RfSetting *setting)
 static void add_row(RfPreferences *self, const RfSetting *setting)
 {
     GtkWidget *control = new_control(setting);
-    g_autofree char *help = g_markup_escape_text(setting->help, -1);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", setting->label, "subtitle", help, NULL);
+    g_autofree char *help = g_markup_escape_text(rf_translated(setting->help), -1);
+    AdwActionRow *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", rf_translated(setting->label), "subtitle", help, NULL);
     g_object_set_data(G_OBJECT(control), "setting", (gpointer)setting);
     g_object_set_data(G_OBJECT(control), "preferences", self);
     gtk_widget_set_valign(control, GTK_ALIGN_CENTER);
-    rf_widget_set_label(control, setting->label);
+    rf_widget_set_label(control, rf_translated(setting->label));
     adw_action_row_add_suffix(row, control);
     adw_preferences_group_add(self->settings, GTK_WIDGET(row));
     g_ptr_array_add(self->controls, control);
@@ -113,14 +117,14 @@ static void update(RfPreferences *self)
     RfWorkspaces *workspaces = rf_workspaces_get();
     g_autofree char *name = rf_workspaces_dup_name(workspaces);
     g_autofree char *folder = g_filename_display_name(rf_workspace_folder(rf_workspaces_current(workspaces)));
-    g_autofree char *title = g_markup_printf_escaped("Workspace “%s”", name);
+    g_autofree char *title = g_markup_printf_escaped(_("Workspace “%s”"), name);
     g_autofree char *description = g_markup_escape_text(folder, -1);
     g_autofree char *size = rf_word_bytes(rf_workspaces_results_size(workspaces));
-    g_autofree char *subtitle = g_strconcat("They take ", size, " now.", NULL);
+    g_autofree char *subtitle = g_strdup_printf(_("They take %s now."), size);
     gboolean has_results = rf_workspaces_results_size(workspaces) > 0;
 
     g_object_set(self->settings, "title", title, "description", description, NULL);
-    adw_action_row_set_subtitle(self->results, has_results ? subtitle : "There are none now.");
+    adw_action_row_set_subtitle(self->results, has_results ? subtitle : _("There are none now."));
     gtk_widget_set_sensitive(self->clear, has_results);
     self->showing = TRUE;
     for (guint i = 0; i < self->controls->len; i++)

@@ -1,6 +1,9 @@
 #include "workspace/schedule-dialog.h"
 
 #include "model/timetable.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 struct _RfScheduleDialog {
     AdwWindow parent_instance;
@@ -65,14 +68,14 @@ static void update_form(RfScheduleDialog *self)
     gtk_widget_set_visible(GTK_WIDGET(self->hour), repeat != RF_EVERY_HOUR);
     adw_preferences_row_set_title(
         ADW_PREFERENCES_ROW(gtk_widget_get_ancestor(GTK_WIDGET(self->hour), ADW_TYPE_ACTION_ROW)),
-        repeat == RF_EVERY_HOUR ? "Minutes Past the Hour" : "Time");
+        repeat == RF_EVERY_HOUR ? _("Minutes Past the Hour") : _("Time"));
     gtk_widget_set_visible(self->add, !needs_cron);
     gtk_widget_set_sensitive(self->add, schedule && self->timetable->has_systemd);
     gtk_widget_set_visible(self->cron, line != NULL);
     rf_label_show(self->cron_line, line);
-    rf_label_show(self->error, !schedule ? "Choose at least one output."
-                               : error   ? error->message
-                                         : self->timetable->error);
+    rf_label_show(self->error, !schedule ? _("Choose at least one output.")
+                               : error   ? rf_translated(error->message)
+                                         : rf_translated(self->timetable->error));
 }
 
 static void on_remove(GObject *button, RfScheduleDialog *self)
@@ -83,11 +86,12 @@ static void on_remove(GObject *button, RfScheduleDialog *self)
 static void add_schedule_row(RfScheduleDialog *self, const RfSchedule *schedule)
 {
     g_autofree char *when = rf_schedule_describe(schedule);
-    g_autofree char *outputs = schedule->only ? g_strjoinv(", ", schedule->only) : g_strdup("All outputs");
+    g_autofree char *outputs = schedule->only ? g_strjoinv(", ", schedule->only) : g_strdup(_("All outputs"));
     g_autofree char *valid = g_utf8_make_valid(outputs, -1);
     g_autofree char *subtitle = g_markup_escape_text(valid, -1);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", when, "subtitle", subtitle, NULL);
-    GtkWidget *remove = rf_icon_button_new("user-trash-symbolic", "Remove Schedule");
+    AdwActionRow *row =
+        g_object_new(ADW_TYPE_ACTION_ROW, "title", rf_translated(when), "subtitle", subtitle, NULL);
+    GtkWidget *remove = rf_icon_button_new("user-trash-symbolic", _("Remove Schedule"));
     g_object_set_data_full(G_OBJECT(remove), "name", g_strdup(schedule->name), g_free);
     g_signal_connect(remove, "clicked", G_CALLBACK(on_remove), self);
     adw_action_row_add_suffix(row, remove);
@@ -124,6 +128,7 @@ static void add_output(RfScheduleDialog *self, RfStep *step)
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, NULL);
     g_object_set_data_full(G_OBJECT(check), "id", g_strdup(rf_step_id(step)), g_free);
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(update_form), self);
+    rf_widget_set_label(check, rf_step_title(step));
     adw_action_row_add_suffix(row, check);
     adw_action_row_set_activatable_widget(row, check);
     gtk_list_box_append(self->choices, GTK_WIDGET(row));
@@ -173,8 +178,10 @@ static void rf_schedule_dialog_init(RfScheduleDialog *self)
     g_autoptr(GtkStringList) repeats = gtk_string_list_new(NULL);
     gtk_widget_init_template(GTK_WIDGET(self));
     self->outputs = g_ptr_array_new();
+    rf_widget_set_label(self->repeat, _("Repeat"));
+    rf_widget_set_label(self->weekday, _("Day of the Week"));
     for (RfRepeat repeat = 0; repeat < RF_N_REPEATS; repeat++)
-        gtk_string_list_append(repeats, rf_repeat_label(repeat));
+        gtk_string_list_append(repeats, rf_translated(rf_repeat_label(repeat)));
     g_object_set(self->repeat, "model", repeats, "selected", RF_EVERY_DAY, NULL);
 
     GtkSpinButton *numbers[] = {self->day, self->hour, self->minute};

@@ -1,0 +1,114 @@
+"""Opens each of the editor's screens in turn, by keyboard alone, for the tests that look at all of them."""
+
+import re
+
+from driver import ancestors, is_popup, xdotool
+from harness import formulas, step, writer
+
+# Every name and value of these flows has "zz" in it, which tells it from the editor's own words.
+ROWS = ["zzid,zzname,zzday", "1,zza,2024-01-31", "2,zzb,2024-02-01", "3,zzB,2024-02-02"]
+
+
+def widgets(root):
+    """Those that are visible, outermost first."""
+    yield root
+    for child in root:
+        if child is not None and child.getRoleName() != "scroll bar":
+            yield from widgets(child)
+
+
+def place_of(node):
+    return " < ".join(f"{up.getRoleName()} {up.name!r}" for up in list(ancestors(node))[:6])
+
+
+def called(text):
+    """In English, or in the brackets of the pseudo-translation."""
+    return re.compile(f"⟦*{text}⟧*", re.DOTALL)
+
+
+def has_focus(editor, root):
+    return any(node.getState().contains(editor.atspi.STATE_FOCUSED) for node in widgets(root))
+
+
+def dialog(editor, *keys):
+    main_window = xdotool("getactivewindow")
+    editor.press(*keys)
+    editor.wait(lambda: xdotool("getactivewindow") not in ("", main_window), f"a window after {keys}")
+    yield editor.wait(lambda: editor.application.childCount == 2 and editor.application[1], "its widgets")
+    editor.press("Escape")
+    editor.wait(lambda: editor.application.childCount == 1, f"Escape to close the window of {keys}")
+    editor.wait(lambda: xdotool("getactivewindow") == main_window, "the main window")
+
+
+def popup(editor, *keys):
+    editor.press(*keys)
+    editor.wait(editor.popups, f"a popup after {keys}")
+    yield editor.wait(lambda: [node for node in widgets(editor.application) if is_popup(node)] or
+                      [editor.application[0]], "its widgets")[0]
+    editor.close_popup()
+
+
+def write_flow(riffle):
+    """It has a port, a join, findings of two severities, and an output."""
+    return riffle.flow(
+        *riffle.tables(zzin=ROWS),
+        step("filter", "zzkept", where="zzid > 1"),
+        step("join", "zzjoined", ["zzkept", "zzin"], on=["zzid"]),
+        step("formula", "zzmore", columns=formulas(zztwice="zzid * 2")),
+        writer("zzout"),
+        step("limit", "zzspare", "zzin", rows=1),
+        name="zzflow", file="zzflow.riffle")
+
+
+def main_screens(start, riffle):
+    """Gives the editor, and the widget at the top of each screen."""
+    riffle.command("config", "report_severity", "info")
+    editor = start(write_flow(riffle))
+    window = editor.application[0]
+    editor.find(called("zzid.*1"), "table cell")
+    yield editor, window
+
+    for keys in ["F10", "ctrl+k"]:
+        yield from ((editor, node) for node in popup(editor, keys))
+    editor.press("alt+1")
+    for keys in ["Return", "ctrl+f"]:
+        yield from ((editor, node) for node in popup(editor, keys))
+    editor.press("alt+2")
+    editor.find(re.compile(".*2024-01-31.*", re.DOTALL), "label")
+    yield editor, window
+    editor.press("ctrl+r")
+    editor.find(called("Finished in.*"), "label")
+    yield editor, window
+
+    for keys in ["ctrl+m", "ctrl+comma", "ctrl+shift+t", "ctrl+shift+e", "ctrl+shift+p", "F1"]:
+        yield from ((editor, node) for node in dialog(editor, keys))
+    editor.press("F2")
+    editor.type("zzrenamed")
+    editor.find("zzrenamed", "panel")
+    yield from ((editor, node) for node in dialog(editor, "ctrl+w"))
+
+    editor.press("ctrl+n")
+    yield editor, editor.find(called("Welcome"), "panel", index=1)
+
+
+def step_types(riffle):
+    return re.findall(r"^### (\S+)", riffle.command("reference", "steps").stdout, re.MULTILINE)
+
+
+def forms(start, riffle):
+    """The form of each type of step, before its settings are filled in."""
+    kinds = step_types(riffle)
+    steps = [step(kind, f"zz{kind}", None if kind.startswith("read-") or kind in ("table", "input") else "zzin",
+                  label=f"zz{kind}") for kind in kinds]
+    for each in steps:
+        if "from" not in each:
+            each["from"] = []
+    layout = {each["id"]: [240 * (place + 1), 0] for place, each in enumerate(steps)} | {"zzin": [0, 0]}
+    editor = start(riffle.flow(*riffle.tables(zzin=ROWS), *steps, name="zzforms", layout=layout))
+    editor.find(called("zzid.*1"), "table cell")
+    form = editor.find(called("Step Settings"), "panel")
+    name = editor.find(called("Step Name"), "text", form)
+    for kind in kinds:
+        editor.press("Right")
+        editor.wait(lambda: editor.text(name) == f"zz{kind}", f"the form of {kind}")
+        yield editor, form

@@ -1,0 +1,91 @@
+"""What holds for every screen, in an installed editor that speaks another language."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import pseudo
+import screens
+from driver import LABEL, ancestors, xdotool
+from harness import formulas, step, writer
+
+CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo box", "text", "password text",
+            "spin button", "slider", "page tab", "menu item", "check menu item", "radio menu item", "table",
+            "table cell", "list item", "progress bar", "level bar", "link"}
+# Lacking a name, GTK gives that of the widget's class.
+NAMELESS = re.compile(r"\s*|(Gtk|Adw|Rf)[A-Z]\w+")
+# The user's own text, the program's name, dates, units, and what GTK translates itself.
+NOT_OURS = re.compile(r".*zz.*|.*/.*|Riffle|[A-Z][a-z]{2} \d.*|[\d.]+ [KMG]i?B|Close|Minimize|Maximize|Back", re.DOTALL)
+# What a panel and a title bar leave of a screen of 1280 by 720.
+ROOM = (1280, 660)
+
+
+@pytest.fixture(scope="module")
+def translated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("translated")
+    yield pseudo.install_translated(folder)
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def start_translated(start, translated, monkeypatch):
+    program, variables = translated
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    return lambda *arguments: start(*arguments, program=program)
+
+
+def is_english(node):
+    outside = re.sub("⟦.*⟧", "", node.name, flags=re.DOTALL)
+    return (re.search("[A-Za-z]{3}", outside) and not NAMELESS.fullmatch(outside) and not NOT_OURS.fullmatch(outside)
+            and not any(up.name == "GtkShortcutLabel" or up.getRoleName() == "menu item" and up != node
+                        for up in ancestors(node)))
+
+
+def faults_in(root):
+    faults = set()
+    for node in screens.widgets(root):
+        if node.getRoleName() in CONTROLS and NAMELESS.fullmatch(node.name):
+            faults.add(f"no name: {screens.place_of(node)}")
+        elif is_english(node):
+            faults.add(f"not translated: {node.name!r}")
+    return faults
+
+
+def least_size():
+    """Of the active window."""
+    hints = subprocess.run(["xprop", "-id", xdotool("getactivewindow").strip(), "WM_NORMAL_HINTS"],
+                           capture_output=True, text=True).stdout
+    return tuple(map(int, re.search(r"minimum size: (\d+) by (\d+)", hints).groups()))
+
+
+@pytest.mark.parametrize("tour", [screens.main_screens, screens.forms])
+def test_every_screen_is_named_translated_and_fits_a_small_display(start_translated, riffle, tour):
+    faults = set()
+    for editor, root in tour(start_translated, riffle):
+        faults |= editor.wait(lambda: [faults_in(root)], "the widgets to settle")[0]
+        width, height = least_size()
+        if width > ROOM[0] or height > ROOM[1]:
+            faults.add(f"needs {width} by {height}: {root.name}")
+    assert not faults, "\n".join(sorted(faults))
+
+
+def test_the_engine_speaks_the_language_only_on_the_screen(start_translated, riffle):
+    """The column's name is also a message, and so is the text of a cell."""
+    riffle.command("config", "report_severity", "info")
+    path = riffle.flow(*riffle.tables(rows=["First Rows,b", "Division by zero,0"]),
+                       step("formula", columns=formulas(c="1 / b"), on_error="reject"),
+                       writer(source="formula.errors"),
+                       step("sort", source="rows", by=["The first rows"]))
+    editor = start_translated(path)
+    editor.find(re.compile("⟦*First Rows, .*: Division by zero⟧*"), "table cell")
+    editor.find(re.compile(".*⟦There is no column “The first rows”.*"), LABEL)
+    editor.find("⟦The run fails if rows.csv is missing.⟧", LABEL)
+    editor.press("ctrl+r")
+    editor.find(re.compile("⟦.* after .*|⟦Finished in .*"), LABEL)
+    assert riffle.rows()[0]["error"].startswith("Division by zero")
+    workspace = riffle.folder.with_name(f"{riffle.folder.name}-workspace")
+    editor.wait(lambda: list(workspace.glob("errors/*.json")), "the report")
+    assert not [file for file in workspace.rglob("*") if file.is_file() and "⟦".encode() in file.read_bytes()]
