@@ -44,8 +44,9 @@ static void add_filters(GtkFileChooser *chooser, RfFileKinds kinds)
 void rf_file_dialog_show(gpointer owner, const char *title, GtkFileChooserAction action, RfFileKinds kinds,
                          const char *start, RfFileChosen chosen)
 {
+    const char *verb = action == GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER ? _("_Select") : NULL;
     GtkFileChooserNative *dialog =
-        gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(owner)), action, NULL, NULL);
+        gtk_file_chooser_native_new(title, GTK_WINDOW(gtk_widget_get_root(owner)), action, verb, NULL);
     GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
     gboolean saving = action == GTK_FILE_CHOOSER_ACTION_SAVE;
 

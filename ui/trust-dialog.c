@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#define LIST_WIDTH 490
+#define MOST_HEIGHT 380
+
 typedef struct {
     GtkWidget *owner;
     RfSession *session;
@@ -29,19 +32,25 @@ static void on_response(AdwMessageDialog *dialog, const char *response, Question
     rf_ask_trust(question->owner, question->session, question->then);
 }
 
-static GtkWidget *list_requests(const GPtrArray *requests)
+static void list_requests(AdwMessageDialog *dialog, const GPtrArray *requests)
 {
     GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     for (guint i = 0; i < requests->len; i++) {
         const RfTrustRequest *request = requests->pdata[i];
         GtkWidget *description = rf_paragraph_new(request->description, "monospace");
         gtk_widget_add_css_class(description, "trust-request");
-        gtk_box_append(GTK_BOX(list), rf_label_new(request->step, "heading"));
+        g_autofree char *heading = g_strdup_printf(_("Step “%s”"), request->step);
+        gtk_box_append(GTK_BOX(list), rf_label_new(heading, "heading"));
         gtk_box_append(GTK_BOX(list), description);
     }
-    return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                        "propagate-natural-height", TRUE, "max-content-height", 320, "overlay-scrolling",
-                        FALSE, "width-request", 420, NULL);
+    GtkWidget *scroller =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                     "overlay-scrolling", FALSE, "width-request", LIST_WIDTH, "margin-top", 6, NULL);
+    adw_message_dialog_set_extra_child(dialog, scroller);
+    /* The dialog would size it for text that does not wrap, and so hide the last of what is asked. */
+    int height = 0;
+    gtk_widget_measure(list, GTK_ORIENTATION_VERTICAL, LIST_WIDTH, NULL, &height, NULL, NULL);
+    gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(scroller), MIN(height, MOST_HEIGHT));
 }
 
 void rf_ask_trust(gpointer owner, RfSession *session, RfTrusted then)
@@ -56,10 +65,11 @@ void rf_ask_trust(gpointer owner, RfSession *session, RfTrusted then)
         adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), _("Trust This Flow?"),
                                _("It runs programs or contacts servers with all your "
                                  "rights. You are asked again if any of this changes.")));
-    adw_message_dialog_set_extra_child(dialog, list_requests(requests));
+    list_requests(dialog, requests);
     adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "trust", _("_Trust"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "trust", ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_close_response(dialog, "cancel");
+    adw_message_dialog_set_default_response(dialog, "cancel");
     Question question = {g_object_ref(owner), g_object_ref(session), g_steal_pointer(&requests), then};
     g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), g_memdup2(&question, sizeof question),
                           free_question, 0);

@@ -27,6 +27,12 @@ gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color
     return gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), name, color);
 }
 
+float rf_legible_alpha(float alpha)
+{
+    return adw_style_manager_get_high_contrast(adw_style_manager_get_default()) ? MIN(alpha * 2.2F, 1)
+                                                                                : alpha;
+}
+
 GtkWidget *rf_label_new(const char *text, const char *css_class)
 {
     GtkWidget *label =

@@ -15,6 +15,9 @@ void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on);
 void rf_widget_remove_children(gpointer widget);
 gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color);
 
+/* For drawn text and lines that are faint by design: `alpha`, but much nearer to 1 in high contrast. */
+float rf_legible_alpha(float alpha);
+
 /* Plain text that starts at the left and is cut short if need be. `css_class` may be NULL. */
 GtkWidget *rf_label_new(const char *text, const char *css_class);
 /* The same, but it wraps. */

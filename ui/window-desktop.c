@@ -1,4 +1,5 @@
-/* The window's part in the desktop: recent flows, notifications, and the keys that move between panels. */
+/* The window's part in the desktop: recent flows, notifications, small screens, and the keys that move
+ * between panels. */
 
 #include "model/recent-flows.h"
 #include "model/run-wording.h"
@@ -9,6 +10,9 @@
 
 /* After this long, the user may have looked away even from a window that has the focus. */
 #define LONG_RUN_SECONDS 30
+
+#define SHORT_SCREEN 800
+#define SHORT_ISSUE_LIST 170
 
 static void remember_flow(RfWindow *self)
 {
@@ -106,6 +110,25 @@ static void show_tab(GtkWidget *widget, const char *action, GVariant *name)
     enter_panel(self, GTK_WIDGET(self->tabs));
 }
 
+/* On a short screen the form needs the room more than the issues do. */
+static void fit_screen(RfWindow *self)
+{
+    GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(self));
+    GdkMonitor *monitor = gdk_display_get_monitor_at_surface(gdk_surface_get_display(surface), surface);
+    GdkRectangle screen = {.height = G_MAXINT};
+    if (monitor)
+        gdk_monitor_get_geometry(monitor, &screen);
+    if (screen.height <= SHORT_SCREEN)
+        gtk_widget_set_size_request(GTK_WIDGET(self->issues), -1, SHORT_ISSUE_LIST);
+}
+
+static void on_realized(RfWindow *self)
+{
+    fit_screen(self);
+    g_signal_connect_object(gtk_native_get_surface(GTK_NATIVE(self)), "enter-monitor", G_CALLBACK(fit_screen),
+                            self, G_CONNECT_SWAPPED);
+}
+
 void rf_window_add_desktop(GtkWidgetClass *widget_class)
 {
     g_type_ensure(RF_TYPE_WELCOME);
@@ -119,5 +142,6 @@ void rf_window_init_desktop(RfWindow *self)
     g_signal_connect_swapped(self->welcome, "chosen", G_CALLBACK(rf_window_open), self);
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(remember_flow), self);
     g_signal_connect_swapped(self->session, "ran", G_CALLBACK(notify_of_run), self);
+    g_signal_connect_after(self, "realize", G_CALLBACK(on_realized), NULL);
     g_signal_connect(self, "notify::is-active", G_CALLBACK(withdraw_notification), NULL);
 }

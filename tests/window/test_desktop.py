@@ -66,6 +66,8 @@ def test_a_flow_is_made_and_run_without_the_mouse(start, riffle):
     editor.press("ctrl+k")
     editor.choose_step("write csv")
     path = editor.find("File", "text", editor.form)
+    editor.wait(lambda: has_focus(editor, editor.canvas), "the new step to have the focus")
+    editor.press("Return")
     editor.wait(lambda: has_focus(editor, path), "the file's name to have the focus")
     editor.press("ctrl+a")
     editor.type(f"{riffle.folder}/out.csv")
@@ -127,6 +129,18 @@ def test_high_contrast_follows_the_desktop_and_has_no_faint_text(start, riffle, 
     expect_dark(editor)
     for faint in (footer, editor.expect("Reads a table", editor.form)):
         assert greys(editor, faint)[-1] > 230
+
+
+def test_any_folder_becomes_a_workspace(start, riffle):
+    folder = riffle.folder / "Client A"
+    folder.mkdir()
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), writer()))
+    editor.pick("Workspace", "Use a Folder…", within=editor.application)
+    editor.choose_file("Folder of the Workspace", folder)
+    editor.find("Workspace: Client A", LABEL)
+    editor.wait_active("flow")
+    editor.press("ctrl+r")
+    editor.wait(lambda: any(folder.iterdir()), "the run to be recorded there")
 
 
 @pytest.fixture

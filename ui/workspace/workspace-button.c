@@ -55,7 +55,7 @@ static void on_picked(RfWorkspaceButton *self, const char *value)
         g_signal_connect(dialog, "response::accept", G_CALLBACK(on_named), NULL);
     } else if (g_str_equal(value, ADD_FOLDER)) {
         rf_file_dialog_show(self, _("Folder of the Workspace"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, 0,
-                            NULL, on_folder_chosen);
+                            g_get_home_dir(), on_folder_chosen);
     } else {
         rf_workspaces_switch(rf_workspaces_get(), value);
     }
