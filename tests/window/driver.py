@@ -1,4 +1,4 @@
-"""Works the editor as a person does: finds widgets through AT-SPI, and clicks and types with xdotool.
+"""Works the editor as a person does: finds widgets through AT-SPI, and clicks and types through the X server.
 
 By hand, on the desktop that `desktop.py` keeps:
 
@@ -7,38 +7,29 @@ By hand, on the desktop that `desktop.py` keeps:
     editor.screenshot("window.png")
 """
 
-import collections
 import itertools
 import os
 import re
 import subprocess
 import tempfile
+import time
+
+from gi.repository import GLib
 
 from desktop import wait_for
+from screen import current_screen
+from tree import ACCESSIBLE, Tree
 
 BUTTON = "push button"
 ENTRY = "text"
 ITEM = "list item"
 LABEL = "label"
 GROUP = "panel"
+FRAME_SECONDS = 0.02
 
 
 def xdotool(*arguments):
     return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout
-
-
-def is_over_tooltip():
-    window = xdotool("getmouselocation").split("window:")[1].strip()
-    return window != "0" and geometry(window) is None
-
-
-def geometry(window):
-    """Where an X window is: x, y, width, height, and whether it is a popup. None for a tooltip."""
-    text = subprocess.run(["xwininfo", "-stats", "-wm", "-id", window], capture_output=True, text=True).stdout
-    numbers = re.findall(r"(?:Absolute upper-left [XY]|Width|Height): +(-?\d+)", text)
-    if len(numbers) < 4 or "Tooltip" in text:
-        return None
-    return (*map(int, numbers), "Redirect State: yes" in text)
 
 
 def extents(node):
@@ -69,6 +60,8 @@ class Editor:
                                         env=environment, text=True, stdin=subprocess.PIPE if pipes else None,
                                         stdout=subprocess.PIPE if pipes else self.log, stderr=self.log)
         self.application = self.wait(self.find_application, "the editor to start")
+        self.tree = Tree(self.application)
+        self.screen = current_screen()
         self.wait(self.windows, "its window")
         self.regions = {}
 
@@ -88,8 +81,6 @@ class Editor:
         self.log.close()
 
     def wait(self, condition, what):
-        from gi.repository import GLib
-
         def attempt():
             assert self.process.poll() is None, f"the editor has ended:\n{self.messages()}"
             try:
@@ -99,23 +90,17 @@ class Editor:
                 return None
         return wait_for(attempt, what)
 
-    def search(self, name, role=None, within=None):
+    def search(self, name, role=None, within=None, most=None):
         """Visible widgets, outermost first. GTK counts the hidden pages of a stack among them."""
-        queue = collections.deque([within or self.application])
-        while queue:
-            node = queue.popleft()
-            called = node.name
-            if called == "GtkScrollbar":
-                continue
-            if name.fullmatch(called) if isinstance(name, re.Pattern) else called == name:
-                if role in (None, node.getRoleName()):
-                    yield node
-            queue.extend(child for child in node if child is not None)
+        wanted = name.fullmatch if isinstance(name, re.Pattern) else name.__eq__
+
+        def look():
+            found = self.tree.search(within or self.application, wanted, role)
+            return [list(itertools.islice(found, most))]
+        return iter(self.wait(look, "the widgets to keep still")[0])
 
     def find(self, name, role=None, within=None, index=0):
-        def look():
-            return list(itertools.islice(self.search(name, role, within), index, index + 1))
-        return self.wait(look, repr(name))[0]
+        return self.wait(lambda: list(self.search(name, role, within, index + 1))[index:], repr(name))[0]
 
     def wait_gone(self, name, role=None, within=None):
         self.wait(lambda: not list(self.search(name, role, within)), f"{name!r} to go")
@@ -130,11 +115,15 @@ class Editor:
     results = property(lambda self: self.region("Results"))
 
     def windows(self):
-        found = xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
-        return [place for place in map(geometry, found) if place]
+        return self.screen.windows(self.process.pid)
 
     def popups(self):
-        return [place for place in self.windows() if place[4]]
+        return [place for place in self.windows() if place.is_popup]
+
+    def catch_up(self):
+        """Lets the editor handle the input so far: each question takes a turn of its main loop."""
+        for turn in range(3):
+            self.tree.ask([(self.application.path, ACCESSIBLE, "GetRole", None)])
 
     def locate(self, node):
         """A point of a widget on the screen. GTK tells only where it is within its window or popover."""
@@ -157,28 +146,50 @@ class Editor:
 
         def settled():
             first = self.locate(node)
+            time.sleep(FRAME_SECONDS)
             return first if first == self.locate(node) else None
         return self.wait(settled, "a widget to be laid out")
 
+    def hover(self, target, role=None, within=None, index=0):
+        """Puts the pointer on `target`, which is a widget, its name, or a point."""
+        def arrived():
+            is_name = isinstance(target, (str, re.Pattern))
+            # By name, it is looked for again, as a widget may be replaced by its like.
+            node = self.find(target, role, within, index) if is_name else target
+            point = node if isinstance(node, tuple) else self.locate(node)
+            if point is None:
+                return False
+            self.screen.move(point)
+            time.sleep(FRAME_SECONDS)
+            self.catch_up()
+            # The pointer jumps, so it can land on the tooltip of where it was, which would take a click.
+            return (node is point or self.locate(node) == point) and not self.screen.is_over_tooltip()
+        self.wait(arrived, f"the pointer to reach {target!r}")
+
     def click(self, target, role=None, within=None, index=0, button=1):
-        """`target` is a widget, its name, or a point."""
-        if isinstance(target, (str, re.Pattern)):
-            target = self.find(target, role, within, index)
-        xdotool("mousemove", *self.point(target))
-        # The pointer jumps, so it can land on the tooltip of where it was, which would take the click.
-        self.wait(lambda: not is_over_tooltip(), "a tooltip to go")
-        xdotool("click", button)
+        self.hover(target, role, within, index)
+        self.screen.press(button)
+        self.screen.release(button)
+        self.catch_up()
 
     def drag(self, start, end):
         (x, y), (to_x, to_y) = self.point(start), self.point(end)
-        xdotool("mousemove", x, y, "mousedown", 1, "mousemove", (x + to_x) // 2, (y + to_y) // 2,
-                "mousemove", to_x, to_y, "mouseup", 1)
+        self.hover((x, y))
+        self.screen.press(1)
+        for point in ((x + to_x) // 2, (y + to_y) // 2), (to_x, to_y):
+            self.screen.move(point)
+            time.sleep(FRAME_SECONDS)
+            self.catch_up()
+        self.screen.release(1)
+        self.catch_up()
 
     def press(self, *keys):
         xdotool("key", *keys)
+        self.catch_up()
 
     def type(self, text):
-        xdotool("type", "--", text)
+        xdotool("type", "--delay", 4, "--", text)
+        self.catch_up()
 
     def text(self, node):
         return node.queryText().getText(0, node.queryText().characterCount)
