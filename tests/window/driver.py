@@ -250,12 +250,22 @@ class Editor:
     def choose_file(self, title, path):
         """Types a path into the file dialog, which is about to open."""
         self.wait_active(title)
-        self.press(*(["ctrl+a"] if title.startswith("Save") else ["ctrl+l"]))
-        self.type(str(path))
+        if not title.startswith("Save"):
+            self.press("ctrl+l")
+
+        def is_gone():
+            return xdotool("getactivewindow", "getwindowname").strip() != title
 
         def accepted():
-            self.press("Return")
-            return xdotool("getactivewindow", "getwindowname").strip() != title
+            # The dialog completes names as they are typed, which now and then garbles one.
+            self.press("ctrl+a")
+            self.type(str(path))
+            for attempt in range(10):
+                self.press("Return")
+                time.sleep(5 * FRAME_SECONDS)
+                if is_gone():
+                    return True
+            return False
         self.wait(accepted, "the dialog to take the path")
 
     def expect(self, text, within=None):
