@@ -16,3 +16,8 @@ test('window/test-exploring', executable('test-exploring', 'test-exploring.c', d
   suite: 'window',
   protocol: 'tap',
 )
+
+test('window/test-translation', executable('test-translation', 'test-translation.c', dependencies: editor_model),
+  suite: 'window',
+  protocol: 'tap',
+)

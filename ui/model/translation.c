@@ -47,9 +47,12 @@ static void add_template(const char *one, const char *many, const char *format)
     }
 }
 
-static int by_specificity(gconstpointer a, gconstpointer b)
+/* A message is taken apart from its start, so formats that begin with an argument come last. */
+static int by_specificity(gconstpointer first, gconstpointer second)
 {
-    return (int)((const Template *)b)->n_fixed - (int)((const Template *)a)->n_fixed;
+    const Template *a = first, *b = second;
+    int order = (*a->format == '%') - (*b->format == '%');
+    return order ? order : (int)b->n_fixed - (int)a->n_fixed;
 }
 
 /* gettext cannot list its messages, so their table is read from the file, which msgfmt wrote in this
