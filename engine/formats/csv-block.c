@@ -119,6 +119,17 @@ RfColumn *rf_csv_block_texts(RfCsvBlock *block, guint column, const guint32 *row
     return result;
 }
 
+RfText *rf_csv_block_spans(const RfCsvBlock *block, const guint32 *rows, guint count, guint first, guint last)
+{
+    const RfCsvBlock own = *block; /* which no store below can change */
+    RfText *spans = g_new(RfText, count + 1);
+    for (guint i = 0; i < count; i++)
+        spans[i] = rf_csv_block_span(&own, rows ? rows[i] : i, first, last);
+    for (guint i = 0; own.has_returns && last == own.stride - 1 && i < count; i++)
+        spans[i].length -= spans[i].length && spans[i].bytes[spans[i].length - 1] == '\r';
+    return spans;
+}
+
 static RfColumn *read_origins(const RfCsvBlock *block, const guint32 *rows, guint count)
 {
     RfColumn *origins = rf_column_new(RF_TYPE_NUMBER, count);
@@ -135,12 +146,40 @@ static RfColumn *read_origins(const RfCsvBlock *block, const guint32 *rows, guin
     return rf_column_seal(origins);
 }
 
+/* Plain numbers have nothing around them to look for, so they are read straight from the block. */
+static RfColumn *read_numbers(RfCsvBlock *block, guint field, const guint32 *rows, guint count, char mark)
+{
+    g_autofree RfText *spans = rf_csv_block_spans(block, rows, count, field, field);
+    g_autofree guint32 *missed = g_new(guint32, count);
+    RfColumn *numbers = rf_column_new(RF_TYPE_NUMBER, count);
+    guint n_missed = rf_plain_numbers_read(numbers, spans, mark, missed);
+    if (!n_missed)
+        return rf_column_seal(numbers);
+
+    g_autofree guint32 *in_block = rows ? g_new(guint32, n_missed) : NULL;
+    for (guint i = 0; rows && i < n_missed; i++)
+        in_block[i] = rows[missed[i]];
+    g_autoptr(RfColumn) texts = rf_csv_block_texts(block, field, rows ? in_block : missed, n_missed);
+    g_autoptr(RfColumn) others = rf_column_read_by(texts, &block->layout->rules[field]);
+    for (guint i = 0; i < n_missed; i++) {
+        RfValue value = rf_column_get(others, i);
+        rf_column_set_view(numbers, missed[i], &value);
+    }
+    if (others->texts)
+        rf_column_borrow(numbers, others);
+    return rf_column_seal(numbers);
+}
+
 static RfColumn *read_field(RfCells *cells, guint field, const guint32 *rows, guint count, gboolean written)
 {
     RfCsvBlock *block = (RfCsvBlock *)cells;
     if (field == RF_ORIGIN)
         return read_origins(block, rows, count);
     RfRule rule = block->layout->rules[field];
+    if (!written && rule.type == RF_TYPE_NUMBER && rf_rule_plain_mark(&rule) && count &&
+        !block->layout->empty_values &&
+        rf_csv_block_span(block, 0, field, field).bytes[0] != block->layout->dialect.quote)
+        return read_numbers(block, field, rows, count, rf_rule_plain_mark(&rule));
     g_autoptr(RfColumn) texts = rf_csv_block_texts(block, field, rows, count);
     if (!written && rule.type != RF_TYPE_TEXT)
         return rf_column_read_by(texts, &rule);

@@ -209,26 +209,17 @@ typedef struct {
     guint first, last;
 } Run;
 
-static inline RfText span_of(const RfCsvBlock *block, const Run *run, guint row, gboolean returns)
+static RfText *spans_of(const Run *run, guint n_rows)
 {
-    RfText text = rf_csv_block_span(block, run->rows ? run->rows[row] : row, run->first, run->last);
-    text.length -= returns && text.length && text.bytes[text.length - 1] == '\r';
-    return text;
+    return rf_csv_block_spans(run->block, run->rows, n_rows, run->first, run->last);
 }
 
-static gboolean ends_in_returns(const Run *run)
-{
-    return run->block->has_returns && run->last == run->block->stride - 1;
-}
-
-static inline __attribute__((always_inline)) gboolean are_written(const Run *run, RfType type, guint n_rows,
+static inline __attribute__((always_inline)) gboolean are_written(const RfText *spans, guint n_rows, RfType type,
                                                                   char delimiter)
 {
-    const RfCsvBlock block = *run->block;
-    gboolean returns = ends_in_returns(run);
     gboolean written = TRUE;
     for (guint row = 0; row < n_rows && written; row++) {
-        RfText text = span_of(&block, run, row, returns);
+        RfText text = spans[row];
         if (type != RF_TYPE_TEXT)
             written = rf_is_written(text, type) | !text.length;
         else if (text.bytes[0] == '"')
@@ -253,21 +244,16 @@ static Run find_run(RfBatch *batch, guint column, const RfCsvStyle *style)
     RfType type = layout->rules[run.first].type;
     if (restyles(style, type) || !rf_rule_keeps_written(&layout->rules[run.first]))
         return (Run){0};
+    guint n_rows = batch->n_rows;
+    /* In a file that quotes everything, the first row is enough to tell. */
+    if (type != RF_TYPE_TEXT && rf_csv_block_span(run.block, 0, run.first, run.last).bytes[0] == '"')
+        return (Run){0};
+    g_autofree RfText *spans = spans_of(&run, n_rows);
     /* The common types each get a loop of their own. */
-    gboolean written = type == RF_TYPE_TEXT     ? are_written(&run, RF_TYPE_TEXT, batch->n_rows, delimiter)
-                       : type == RF_TYPE_NUMBER ? are_written(&run, RF_TYPE_NUMBER, batch->n_rows, delimiter)
-                                                : are_written(&run, type, batch->n_rows, delimiter);
+    gboolean written = type == RF_TYPE_TEXT     ? are_written(spans, n_rows, RF_TYPE_TEXT, delimiter)
+                       : type == RF_TYPE_NUMBER ? rf_plain_numbers_skip(spans, 0, n_rows, '.') == n_rows
+                                                : are_written(spans, n_rows, type, delimiter);
     return written ? run : (Run){0};
-}
-
-static const RfText *spans_of(const Run *run, guint n_rows, GPtrArray *copies)
-{
-    RfText *spans = g_new(RfText, n_rows + 1);
-    gboolean returns = ends_in_returns(run);
-    for (guint row = 0; row < n_rows; row++)
-        spans[row] = span_of(run->block, run, row, returns);
-    g_ptr_array_add(copies, spans);
-    return spans;
 }
 
 void rf_csv_write_styled_rows(RfBuffer *to, const RfSchema *schema, RfBatch *batch, const RfCsvStyle *style,
@@ -282,13 +268,15 @@ void rf_csv_write_styled_rows(RfBuffer *to, const RfSchema *schema, RfBatch *bat
     gboolean in_no_value = strchr(",;\t|", delimiter) != NULL;
     Run run = {0};
     for (guint i = 0; i <= n_columns; i++) {
-        Run next = i < n_columns && n_columns > 1 && in_no_value ? find_run(batch, i, style) : (Run){0};
+        Run next = i < n_columns && n_columns > 1 && in_no_value && batch->n_rows ? find_run(batch, i, style) : (Run){0};
         if (next.block && next.block == run.block && next.rows == run.rows && next.first == run.last + 1) {
             run.last++;
             continue;
         }
-        if (run.block)
-            pieces[n_pieces++] = spans_of(&run, batch->n_rows, copies);
+        if (run.block) {
+            g_ptr_array_add(copies, spans_of(&run, batch->n_rows));
+            pieces[n_pieces++] = copies->pdata[copies->len - 1];
+        }
         run = next;
         if (run.block || i == n_columns)
             continue;

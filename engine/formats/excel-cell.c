@@ -111,7 +111,7 @@ static void append_shortest(RfBuffer *to, double number)
 guint rf_excel_read_number(RfBuffer *to, RfText stored, RfShows shows, gboolean from_1904)
 {
     guint point = 0;
-    if (!shows && stored.length <= DBL_DIG && rf_is_plain_number(stored, &point) &&
+    if (!shows && stored.length <= DBL_DIG && rf_is_short_number(stored, '.', &point) &&
         (point == stored.length || stored.bytes[stored.length - 1] != '0')) {
         rf_buffer_append(to, stored.bytes, stored.length);
         return RF_TYPE_NUMBER;

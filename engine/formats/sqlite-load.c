@@ -84,7 +84,7 @@ static inline Number read_number(RfText text, gboolean is_number)
 {
     RfNumber number;
     guint point = 0;
-    if (!is_number && !rf_is_plain_number(text, &point)) {
+    if (!is_number && !rf_is_short_number(text, '.', &point)) {
         gboolean may_be = text.bytes[0] <= '9' && rf_number_read(rf_text_trim(text), &number);
         return (Number){may_be ? CODE : NO_NUMBER};
     }
@@ -108,7 +108,7 @@ static void survey(RfSqliteLoad *self, guint column, const RfColumn *written, Rf
         if (!text.length || (valid && type > RF_TYPE_NUMBER))
             continue;
         gboolean is_number = valid && type == RF_TYPE_NUMBER;
-        Shape shape = is_number && text.length <= DBL_DIG && rf_is_plain_number(text, &point)
+        Shape shape = is_number && text.length <= DBL_DIG && rf_is_short_number(text, '.', &point)
                           ? (point < text.length ? FRACTION : WHOLE)
                           : read_number(text, is_number).shape;
         shapes |= shape;

@@ -110,7 +110,7 @@ static guint add_marked_numbers(RfTypeVotes *votes, const RfColumn *texts, guint
     for (; row < texts->length; row++) {
         RfText text = texts->texts[row];
         guint point = 0;
-        if (!rf_is_marked_number(text, mark, &point)) {
+        if (!rf_is_plain_number(text, mark, &point)) {
             if (text.length)
                 break;
             continue;

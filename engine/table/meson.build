@@ -5,6 +5,7 @@ engine_sources += files(
   'number.c',
   'numeral.c',
   'packed.c',
+  'plain-numbers.c',
   'row-errors.c',
   'rule.c',
   'schema.c',

@@ -52,6 +52,23 @@ static inline void put_word(char *to, guint64 word)
     memcpy(to, &word, sizeof word);
 }
 
+/* Writes the last `count` of the 24 digits in `words`, more than 8, with at most 8 before the point. They go
+ * one place late, and then those before the point are written again. */
+static inline char *put_with_point(char *to, const guint64 words[3], int count, int scale)
+{
+    gboolean three = count > 16;
+    int first_count = count - 8 - 8 * three;
+    unsigned __int128 start = ((unsigned __int128)words[2 - three] << 64 | words[1 - three]) >> (64 - 8 * first_count);
+    int whole = count - scale;
+    put_word(to + 1, (guint64)start);
+    put_word(to + 1 + first_count, words[2 - three]);
+    put_word(to + 1 + count - 8, words[2]);
+    guint64 before = G_MAXUINT64 >> (64 - 8 * whole);
+    put_word(to, ((guint64)start & before) | ((guint64)start << 8 & ~before));
+    to[whole] = '.';
+    return to + count + 1;
+}
+
 gsize rf_number_write(RfNumber number, char *to)
 {
     guint64 magnitude = (guint64)ABS(number.coefficient);
@@ -71,10 +88,14 @@ gsize rf_number_write(RfNumber number, char *to)
         return (gsize)(at + count + 1 - to);
     }
 
+    guint64 words[] = {eight_digits(magnitude / 10000000000000000),
+                       eight_digits(magnitude / 100000000 % 100000000), eight_digits(magnitude % 100000000)};
+    if (G_LIKELY(count <= 24 && scale >= 0 && count - scale <= 8))
+        return (gsize)(put_with_point(at, words, count, scale) - to);
+
     char digits[24];
-    put_word(digits, eight_digits(magnitude / 10000000000000000));
-    put_word(digits + 8, eight_digits(magnitude / 100000000 % 100000000));
-    put_word(digits + 16, eight_digits(magnitude % 100000000));
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        put_word(digits + 8 * i, words[i]);
     int zeros = MAX(count - 24, 0);
     memset(at, '0', (gsize)zeros);
     memcpy(at + zeros, digits + 24 - (count - zeros), (gsize)(count - zeros));

@@ -58,3 +58,9 @@ RfValue rf_rule_read(const RfRule *rule, RfText text, RfArena *arena);
 
 /* For a message: which setting would let `text` read as `type`, if it is ambiguous; else NULL. */
 const char *rf_ambiguity_advice(RfText text, RfType type);
+
+/* The decimal mark of the numbers that mean what they show, or 0 if none does. */
+static inline char rf_rule_plain_mark(const RfRule *rule)
+{
+    return (char)(rule->unit == RF_UNIT_PERCENT ? 0 : rule->decimal == RF_DECIMAL_COMMA ? ',' : '.');
+}

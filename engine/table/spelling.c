@@ -3,49 +3,6 @@
 #include "table/calendar.h"
 #include "table/number.h"
 
-static inline guint64 load_word(const char *bytes)
-{
-    guint64 word;
-    memcpy(&word, bytes, sizeof word);
-    return GUINT64_FROM_LE(word);
-}
-
-/* The value of a word's first `count` digits, 0 to 8 of them. */
-static inline guint64 word_value(guint64 word, guint count)
-{
-    guint half = 32 - 4 * count;
-    word = (word << half << half) & 0x0f0f0f0f0f0f0f0f;
-    word = (word * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
-    word = (word * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
-    return word * (G_GUINT64_CONSTANT(10000) << 32 | 1) >> 32;
-}
-
-static inline guint64 digits_value(const char *digits, guint count)
-{
-    if (G_LIKELY(count <= 8))
-        return word_value(load_word(digits), count);
-    return word_value(load_word(digits), count - 8) * 100000000 +
-           word_value(load_word(digits + count - 8), 8);
-}
-
-static inline RfNumber plain_number(RfText text, guint point)
-{
-    guint minus = text.bytes[0] == '-';
-    guint scale = (guint)text.length - point - (point < text.length);
-    guint whole = point - minus;
-    const char *digits = text.bytes + minus;
-    guint64 magnitude = 0;
-    if (G_LIKELY(whole + scale <= 8)) {
-        guint64 before = G_MAXUINT64 >> (64 - 8 * whole);
-        magnitude =
-            word_value((load_word(digits) & before) | (load_word(digits + 1) & ~before), whole + scale);
-    } else {
-        magnitude = digits_value(digits, whole) * (guint64)rf_powers_of_ten[scale] +
-                    digits_value(digits + whole + 1, scale);
-    }
-    return (RfNumber){minus ? -(gint64)magnitude : (gint64)magnitude, (gint32)scale};
-}
-
 /* `rule` is NULL where only written forms and their like are read. */
 typedef struct {
     const RfRule *rule;
@@ -64,30 +21,11 @@ static void read_cell(RfColumn *column, const RfColumn *texts, guint row, Reader
     rf_column_set_view(column, row, &value);
 }
 
-/* The decimal mark of the numbers that mean what they show, or 0 if none does. */
-static char plain_mark(const RfRule *rule)
-{
-    return (char)(rule->unit == RF_UNIT_PERCENT ? 0 : rule->decimal == RF_DECIMAL_COMMA ? ',' : '.');
-}
-
 static void read_numbers(RfColumn *column, const RfColumn *texts, char mark, Reader reader)
 {
-    gint64 *values = column->values;
-    gint32 *scales = column->details;
-    const RfText *cells = texts->texts;
-    for (guint row = 0, count = column->length; row < count; row++) {
-        guint point = 0;
-        if (G_LIKELY(rf_is_marked_number(cells[row], mark, &point))) {
-            RfNumber number = plain_number(cells[row], point);
-            values[row] = number.coefficient;
-            scales[row] = number.scale;
-        } else if (!cells[row].length) {
-            values[row] = 0;
-            column->states[row] = RF_MISSING;
-        } else {
-            read_cell(column, texts, row, reader);
-        }
-    }
+    g_autofree guint32 *missed = g_new(guint32, column->length);
+    for (guint i = 0, count = rf_plain_numbers_read(column, texts->texts, mark, missed); i < count; i++)
+        read_cell(column, texts, missed[i], reader);
 }
 
 static void read_dates(RfColumn *column, const RfColumn *texts, Reader reader)
@@ -110,7 +48,7 @@ static RfColumn *read_column(RfColumn *texts, RfType type, Reader reader)
     if (type == RF_TYPE_TEXT)
         return rf_ref(texts);
     RfColumn *column = rf_column_new(type, texts->length);
-    char mark = (char)(reader.rule ? plain_mark(reader.rule) : '.');
+    char mark = (char)(reader.rule ? rf_rule_plain_mark(reader.rule) : '.');
     /* A mismatched cell can look like written form: 1.5 among decimal commas. */
     if (type == RF_TYPE_BOOLEAN || !mark || memchr(texts->states, RF_MISMATCHED, texts->length)) {
         for (guint row = 0; row < column->length; row++)
@@ -163,18 +101,24 @@ static inline __attribute__((always_inline)) void respell(RfColumn *texts, RfTyp
             respell_cell(texts, row, rule);
 }
 
+static void respell_numbers(RfColumn *texts, const RfRule *rule)
+{
+    for (guint row = 0; (row = rf_plain_numbers_skip(texts->texts, row, texts->length, '.')) < texts->length;)
+        respell_cell(texts, row++, rule);
+}
+
 static void respell_marked(RfColumn *texts, const RfRule *rule)
 {
     RfText *cells = texts->texts;
-    char mark = plain_mark(rule);
+    char mark = rf_rule_plain_mark(rule);
     for (guint row = 0, count = texts->length; row < count; row++) {
         guint point = 0;
-        if (G_UNLIKELY(!mark || !rf_is_marked_number(cells[row], mark, &point))) {
+        if (G_UNLIKELY(!mark || !rf_is_plain_number(cells[row], mark, &point))) {
             if (cells[row].length)
                 respell_cell(texts, row, rule);
         } else if (point < cells[row].length) {
-            char *to = rf_arena_reserve(&texts->arena, sizeof(RfVector));
-            memcpy(to, cells[row].bytes, sizeof(RfVector));
+            char *to = rf_arena_reserve(&texts->arena, RF_LONGEST_PLAIN_NUMBER);
+            memcpy(to, cells[row].bytes, RF_LONGEST_PLAIN_NUMBER);
             to[point] = '.';
             cells[row] = rf_arena_keep(&texts->arena, cells[row].length);
         }
@@ -187,11 +131,35 @@ void rf_column_respell(RfColumn *texts, const RfRule *rule)
     if (!rf_rule_keeps_written(rule))
         respell_marked(texts, rule);
     else if (rule->type == RF_TYPE_NUMBER)
-        respell(texts, RF_TYPE_NUMBER, rule);
+        respell_numbers(texts, rule);
     else if (rule->type == RF_TYPE_DATETIME)
         respell(texts, RF_TYPE_DATETIME, rule);
     else if (rule->type != RF_TYPE_TEXT)
         respell(texts, rule->type, rule);
+}
+
+/* An empty cell is written as a zero and then not kept, which spares a branch. */
+static void write_numbers(RfColumn *written, const RfColumn *column)
+{
+    const guint8 *states = memcpy(written->states, column->states, column->length);
+    const gint64 *values = column->values;
+    const gint32 *scales = column->details;
+    RfText *texts = written->texts;
+    RfArena arena = written->arena;
+    for (guint row = 0, count = column->length; row < count; row++) {
+        gsize length = rf_number_write((RfNumber){values[row], scales[row]}, rf_arena_reserve(&arena, RF_WRITTEN_MAX));
+        texts[row] = rf_arena_keep(&arena, length & -(gsize)(states[row] == RF_VALID));
+    }
+    written->arena = arena;
+}
+
+static void write_booleans(RfColumn *written, const RfColumn *column)
+{
+    RfText words[] = {rf_arena_copy(&written->arena, rf_text("false")),
+                      rf_arena_copy(&written->arena, rf_text("true")), RF_NO_TEXT};
+    memcpy(written->states, column->states, column->length);
+    for (guint row = 0; row < column->length; row++)
+        written->texts[row] = words[column->states[row] == RF_VALID ? column->values[row] : 2];
 }
 
 RfColumn *rf_column_write(RfColumn *column)
@@ -200,13 +168,12 @@ RfColumn *rf_column_write(RfColumn *column)
         return rf_ref(column);
     RfColumn *written = rf_column_new(RF_TYPE_TEXT, column->length);
     rf_arena_reserve(&written->arena, (gsize)column->length * 10 + RF_WRITTEN_MAX);
-    gboolean numbers = column->type == RF_TYPE_NUMBER && !column->texts;
-    for (guint row = 0; row < column->length; row++) {
-        if (numbers && column->states[row] == RF_VALID) {
-            char *to = rf_arena_reserve(&written->arena, RF_WRITTEN_MAX);
-            gsize length = rf_number_write((RfNumber){column->values[row], column->details[row]}, to);
-            written->texts[row] = rf_arena_keep(&written->arena, length);
-        } else {
+    if (column->type == RF_TYPE_NUMBER && !column->texts) {
+        write_numbers(written, column);
+    } else if (column->type == RF_TYPE_BOOLEAN && !column->texts) {
+        write_booleans(written, column);
+    } else {
+        for (guint row = 0; row < column->length; row++) {
             RfValue value = rf_column_get(column, row);
             set_written(written, row, &value);
         }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/vector.h"
-#include "table/column.h"
+#include "table/plain-numbers.h"
 #include "table/rule.h"
 
 /* Between text and values, a column at a time. */
@@ -19,30 +18,6 @@ void rf_column_respell(RfColumn *texts, const RfRule *rule);
 
 /* The written forms and states of any column's cells. */
 RfColumn *rf_column_write(RfColumn *column);
-
-/* Whether padded `text` is a number of up to 16 characters in written form, but for having `mark` as its
- * point: nearly all numbers in files. If so, `*point` is where that is, or its length. */
-static inline gboolean rf_is_marked_number(RfText text, char mark, guint *point)
-{
-    if (text.length - 1 >= 16)
-        return FALSE;
-    RfVector vector = rf_vector_load(text.bytes);
-    guint end = 1u << text.length;
-    guint minus = text.bytes[0] == '-';
-    guint digits = rf_vector_find_digits(vector) & (end - 1);
-    guint points = rf_vector_find(vector, mark) & (end - 1);
-    guint edges = (minus + 1) | end >> 1;
-    /* 007 is a code, and -0.0 is written without its sign. */
-    guint odd_zero = (text.bytes[minus] == '0') & (minus | digits >> 1);
-    *point = (guint)__builtin_ctz(points | end);
-    return (((digits | points | minus) ^ (end - 1)) | (points & (points - 1)) | (edges & ~digits) |
-            odd_zero) == 0;
-}
-
-static inline gboolean rf_is_plain_number(RfText text, guint *point)
-{
-    return rf_is_marked_number(text, '.', point);
-}
 
 /* Whether the first 16 bytes of padded `text` lie between those of `low` and `high`, wherever `bits` says. */
 static inline gboolean rf_is_between(const char *text, const char low[16], const char high[16], guint bits)
@@ -73,7 +48,7 @@ static inline gboolean rf_is_written(RfText text, RfType type)
     guint point = 0;
     switch (type) {
     case RF_TYPE_NUMBER:
-        return rf_is_plain_number(text, &point);
+        return rf_is_plain_number(text, '.', &point);
     case RF_TYPE_DATE:
         return text.length == 10 && rf_is_between(text.bytes, low, high, 0x3ff) &&
                rf_is_plain_day(text.bytes);
