@@ -28,13 +28,6 @@ static inline void rf_buffer_append_varint(RfBuffer *buffer, guint64 number)
     buffer->length = rf_varint_put(rf_buffer_reserve(buffer, RF_LONGEST_VARINT), number) - buffer->bytes;
 }
 
-/* `text` is padded. */
-static inline void rf_buffer_append_text(RfBuffer *buffer, RfText text)
-{
-    rf_text_put(rf_buffer_reserve(buffer, text.length), text);
-    buffer->length += text.length;
-}
-
 static inline RfText rf_buffer_text(const RfBuffer *buffer)
 {
     return buffer->bytes ? (RfText){buffer->bytes, buffer->length} : RF_NO_TEXT;

@@ -186,27 +186,31 @@ static void update_totals(RfStates *states, Targets targets, const RfColumn *arg
             add_to_total(states, target(targets, row), argument, row, values[row], scale);
         return;
     }
+    /* An empty cell holds a zero, which is added like any number to spare a branch. */
     for (guint row = 0; row < targets.count; row++) {
-        if (argument->states[row] != RF_VALID)
-            continue;
-        /* No sum has this scale, so a number of over 18 digits goes the slow way. */
-        gboolean is_long = argument->texts && argument->texts[row].length;
-        add_to_total(states, target(targets, row), argument, row, values[row],
-                     is_long ? G_MININT32 : argument->details[row]);
+        Total *total = target(targets, row);
+        gboolean valid = argument->states[row] == RF_VALID;
+        if (G_UNLIKELY((argument->texts && argument->texts[row].length) ||
+                       !rf_sum_add_quickly(&total->sum, (RfNumber){values[row], argument->details[row]})) &&
+            valid)
+            add_any(states, &total->sum, argument, row);
+        total->count += valid;
     }
 }
 
 static void update_squares(RfStates *states, Targets targets, const RfColumn *argument)
 {
     for (guint row = 0; row < targets.count; row++) {
-        if (argument->states[row] != RF_VALID)
-            continue;
         RfSum *squares = &((Spread *)target(targets, row))->squares;
+        RfNumber number = {argument->values[row], argument->details[row]};
+        if ((!argument->texts && rf_sum_add_square_quickly(squares, number)) ||
+            argument->states[row] != RF_VALID)
+            continue;
         gboolean was_wide = squares->wide != NULL;
         if (argument->texts && argument->texts[row].length)
             rf_sum_add_digits_square(squares, argument->texts[row]);
         else
-            rf_sum_add_square(squares, (RfNumber){argument->values[row], argument->details[row]});
+            rf_sum_add_square(squares, number);
         states->n_wide += !was_wide && squares->wide;
     }
 }
@@ -238,27 +242,46 @@ static inline void take_cell(RfStates *states, Pick *pick, const RfColumn *cells
     pick->taken = TRUE;
 }
 
-static inline int compare_texts(RfText a, RfText b)
-{
-    guint64 a_word = rf_key_word(a, 0), b_word = rf_key_word(b, 0);
-    if (a_word != b_word || rf_word_ends_key(a_word))
-        return (a_word > b_word) - (a_word < b_word);
-    return rf_text_compare(a, b);
-}
-
 static inline int compare_with_pick(const RfColumn *cells, guint row, const Pick *pick)
 {
     if (cells->type == RF_TYPE_TEXT)
-        return compare_texts(cells->texts[row], (RfText){pick->bytes, pick->length});
+        return rf_key_compare(cells->texts[row], (RfText){pick->bytes, pick->length});
     if (!cells->texts && !pick->length && cells->details[row] == pick->detail)
         return (cells->values[row] > pick->value) - (cells->values[row] < pick->value);
     RfValue value = rf_column_get(cells, row), picked = picked_value(pick, cells->type);
     return rf_value_compare(&value, &picked);
 }
 
+/* For numbers that keep no text. */
+static inline __attribute__((always_inline)) void update_extreme_numbers(RfStates *states, Targets targets,
+                                                                         int sign, const RfColumn *argument,
+                                                                         gboolean one_scale)
+{
+    const guint8 *cell_states = argument->states;
+    const gint64 *values = argument->values;
+    const gint32 *scales = argument->details;
+    for (guint row = 0; row < targets.count; row++) {
+        Pick *pick = target(targets, row);
+        RfNumber number = {values[row], scales[row]}, picked = {pick->value, pick->detail};
+        gboolean beaten = one_scale && picked.scale == argument->detail
+                              ? sign * number.coefficient > sign * picked.coefficient
+                              : sign * rf_number_compare(number, picked) > 0;
+        if (((beaten | !pick->taken | (pick->length != 0)) & (cell_states[row] == RF_VALID)) &&
+            (!pick->length || sign * compare_with_pick(argument, row, pick) > 0))
+            take_cell(states, pick, argument, row);
+    }
+}
+
 /* Of equal values, the earliest stays. */
 static void update_extremes(RfStates *states, Targets targets, int sign, const RfColumn *argument)
 {
+    if (argument->type == RF_TYPE_NUMBER && !argument->texts) {
+        if (argument->one_detail)
+            update_extreme_numbers(states, targets, sign, argument, TRUE);
+        else
+            update_extreme_numbers(states, targets, sign, argument, FALSE);
+        return;
+    }
     for (guint row = 0; row < targets.count; row++) {
         Pick *pick = target(targets, row);
         if (argument->states[row] == RF_VALID &&

@@ -2,16 +2,28 @@
 
 #include "aggregates/records.h"
 #include "aggregates/runs.h"
+#include "algorithms/key-table.h"
+#include "base/parallel.h"
+
+#define MOST_LANES 4
+/* Each lane's sorters take their share of the budget, so a small one allows only one lane. */
+#define BUDGET_A_LANE ((gsize)256 << 20)
+
+/* Some of the partitions, which one thread goes through. */
+typedef struct {
+    /* A payload is the length of the key's partition, and the packed arguments. */
+    RfSorter *rows;
+    RfSorter *totals; /* the packed aggregates of each partition */
+    RfSpool *ordered; /* of Place */
+} Lane;
 
 struct RfWindows {
     RfWindowPlan plan;
     RfOperator *owner;
     RfPacking *argument_packing, *aggregate_packing, *result_packing;
 
-    /* A payload is the length of the key's partition, and the packed arguments. */
-    RfSorter *rows;
-    RfSorter *totals; /* the packed aggregates of each partition */
-    RfSpool *ordered; /* of Place */
+    guint n_lanes;
+    Lane lanes[MOST_LANES];
     RfSorter *results;
     RfCursor *cursor;
 };
@@ -46,21 +58,30 @@ RfWindows *rf_windows_new(const RfWindowPlan *plan, RfOperator *owner)
         .argument_packing = pack_arguments(plan, plan->n_calls),
         .aggregate_packing = pack_arguments(plan, plan->n_aggregates),
         .result_packing = rf_packing_new(results, NULL, FALSE),
-        .rows = rf_sorter_new(owner->account, owner->n_workers, owner->cancellable),
-        .totals = rf_sorter_new(owner->account, 1, owner->cancellable),
-        .ordered = rf_spool_new(owner->account),
-        .results = rf_sorter_new(owner->account, 1, owner->cancellable),
     };
+    gsize affordable = rf_budget_limit(owner->account->budget) / BUDGET_A_LANE;
+    self->n_lanes = plan->n_partition ? CLAMP(MIN(affordable, owner->n_workers), 1, MOST_LANES) : 1;
+    for (guint i = 0; i < self->n_lanes; i++)
+        self->lanes[i] =
+            (Lane){rf_sorter_new(owner->account, owner->n_workers, owner->cancellable),
+                   rf_sorter_new(owner->account, 1, owner->cancellable), rf_spool_new(owner->account)};
+    self->results = rf_sorter_new(owner->account, self->n_lanes, owner->cancellable);
     return self;
+}
+
+static void clear_lane(Lane *lane)
+{
+    g_clear_pointer(&lane->rows, rf_sorter_free);
+    g_clear_pointer(&lane->totals, rf_sorter_free);
+    g_clear_pointer(&lane->ordered, rf_unref);
 }
 
 void rf_windows_free(RfWindows *self)
 {
     rf_cursor_free(self->cursor);
     rf_sorter_free(self->results);
-    rf_unref(self->ordered);
-    rf_sorter_free(self->totals);
-    rf_sorter_free(self->rows);
+    for (guint i = 0; i < self->n_lanes; i++)
+        clear_lane(&self->lanes[i]);
     rf_unref(self->result_packing);
     rf_unref(self->aggregate_packing);
     rf_unref(self->argument_packing);
@@ -74,6 +95,7 @@ gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 fi
     g_autoptr(RfColumn) partitions = rf_keys_encode(rows, parts, n_partition);
     g_autoptr(RfColumn) orders = rf_keys_encode(rows, n_order ? parts + n_partition : NULL, n_order);
     g_autoptr(RfColumn) arguments = rf_pack(self->argument_packing, rows);
+    g_autofree guint64 *hashes = rf_keys_hash(partitions);
     g_auto(RfBuffer) key = {0};
     g_auto(RfBuffer) payload = {0};
     for (guint row = 0; row < rows->n_rows; row++) {
@@ -83,7 +105,8 @@ gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 fi
         rf_buffer_append_text(&key, orders->texts[row]);
         rf_buffer_append_text(&payload, arguments->texts[row]);
         RfRecord record = {rf_buffer_text(&key), first + row, rf_buffer_text(&payload)};
-        if (!rf_sorter_add(self->rows, worker, &record, error))
+        Lane *lane = &self->lanes[(guint64)(guint32)hashes[row] * self->n_lanes >> 32];
+        if (!rf_sorter_add(lane->rows, worker, &record, error))
             return FALSE;
     }
     return TRUE;
@@ -91,6 +114,7 @@ gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 fi
 
 /* The first pass. */
 typedef struct {
+    Lane *lane;
     RfRuns *runs; /* NULL without aggregates */
     GArray *starts;
     RfBuffer last_partition, last_key, place;
@@ -116,7 +140,7 @@ static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GE
         rf_buffer_append_text(&scan->place,
                               (RfText){rest, record->payload.bytes + record->payload.length - rest});
         RfText place = rf_buffer_text(&scan->place);
-        if (!rf_spool_add(self->ordered, &place, 1, error))
+        if (!rf_spool_add(scan->lane->ordered, &place, 1, error))
             return FALSE;
     }
     if (!scan->runs)
@@ -128,7 +152,7 @@ static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GE
 
 static gboolean scan_all(RfWindows *self, Scan *scan, GError **error)
 {
-    g_autoptr(RfCursor) cursor = rf_sorter_finish(self->rows, error);
+    g_autoptr(RfCursor) cursor = rf_sorter_finish(scan->lane->rows, error);
     if (!cursor)
         return FALSE;
     for (;;) {
@@ -140,20 +164,20 @@ static gboolean scan_all(RfWindows *self, Scan *scan, GError **error)
     }
 }
 
-static gboolean total_partitions(RfWindows *self, GError **error)
+static gboolean total_partitions(RfWindows *self, Lane *lane, GError **error)
 {
     const RfWindowPlan *plan = &self->plan;
-    g_autoptr(RfRuns) runs = plan->n_aggregates ? rf_runs_new(plan->calls, plan->n_aggregates, self->totals,
+    g_autoptr(RfRuns) runs = plan->n_aggregates ? rf_runs_new(plan->calls, plan->n_aggregates, lane->totals,
                                                               self->owner->account, self->owner->cancellable)
                                                 : NULL;
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
-    Scan scan = {runs, starts};
+    Scan scan = {lane, runs, starts};
     gboolean ok = scan_all(self, &scan, error);
     rf_buffer_clear(&scan.last_partition);
     rf_buffer_clear(&scan.last_key);
     rf_buffer_clear(&scan.place);
-    g_clear_pointer(&self->rows, rf_sorter_free);
-    return ok && rf_spool_close(self->ordered, error) && (!runs || rf_runs_flush(runs, error));
+    g_clear_pointer(&lane->rows, rf_sorter_free);
+    return ok && rf_spool_close(lane->ordered, error) && (!runs || rf_runs_flush(runs, error));
 }
 
 /* At the end, and on failure, gives `nowhere`. */
@@ -254,12 +278,12 @@ static void clear_function(gpointer data)
     rf_sum_clear(&function->sum);
 }
 
-static GArray *start_functions(const RfWindows *self, GError **failure)
+static GArray *start_functions(const RfWindows *self, const Lane *lane, GError **failure)
 {
     GArray *functions = g_array_new(FALSE, FALSE, sizeof(Function));
     g_array_set_clear_func(functions, clear_function);
     for (guint i = self->plan.n_aggregates, cell = 0; i < self->plan.n_calls; i++) {
-        Function function = {&self->plan.calls[i], cell, {.spool = self->ordered}};
+        Function function = {&self->plan.calls[i], cell, {.spool = lane->ordered}};
         cell += function.call->column != RF_NO_ARGUMENT;
         guint64 ahead = function.call->kind == RF_CALL_LEAD ? function.call->offset : 0;
         while (ahead && next_place(&function.reader, failure).partition)
@@ -269,12 +293,13 @@ static GArray *start_functions(const RfWindows *self, GError **failure)
     return functions;
 }
 
-static gboolean walk_partitions(RfWindows *self, GError **error)
+static gboolean walk_partitions(RfWindows *self, guint index, GError **error)
 {
+    const Lane *lane = &self->lanes[index];
     Walk walk = {0};
-    g_autoptr(RfCursor) totals = rf_sorter_finish(self->totals, &walk.failure);
-    g_autoptr(GArray) functions = start_functions(self, &walk.failure);
-    g_auto(RfSpoolReader) reader = {.spool = self->ordered};
+    g_autoptr(RfCursor) totals = rf_sorter_finish(lane->totals, &walk.failure);
+    g_autoptr(GArray) functions = start_functions(self, lane, &walk.failure);
+    g_auto(RfSpoolReader) reader = {.spool = lane->ordered};
     gsize totals_length = 0; /* they stay at the start of the results for a whole partition */
     for (guint64 partition = 0; (walk.place = next_place(&reader, &walk.failure)).partition; walk.n_rows++) {
         if (walk.place.partition != partition) {
@@ -293,7 +318,7 @@ static gboolean walk_partitions(RfWindows *self, GError **error)
         for (guint i = 0; i < functions->len; i++)
             append_result(&walk, &g_array_index(functions, Function, i));
         RfRecord record = {RF_NO_TEXT, walk.place.row, rf_buffer_text(&walk.results)};
-        if (!walk.failure && rf_sorter_add(self->results, 0, &record, &walk.failure) &&
+        if (!walk.failure && rf_sorter_add(self->results, index, &record, &walk.failure) &&
             walk.n_rows % 4096 == 0)
             g_cancellable_set_error_if_cancelled(self->owner->cancellable, &walk.failure);
     }
@@ -301,12 +326,19 @@ static gboolean walk_partitions(RfWindows *self, GError **error)
     return rf_succeeded(walk.failure, error);
 }
 
+static gboolean finish_lane(gpointer data, gsize index, GError **error)
+{
+    RfWindows *self = data;
+    gboolean ok =
+        total_partitions(self, &self->lanes[index], error) && walk_partitions(self, (guint)index, error);
+    clear_lane(&self->lanes[index]);
+    return ok;
+}
+
 gboolean rf_windows_close(RfWindows *self, GError **error)
 {
-    if (!total_partitions(self, error) || !walk_partitions(self, error))
+    if (!rf_parallel_for(self->n_lanes, finish_lane, self, error))
         return FALSE;
-    g_clear_pointer(&self->totals, rf_sorter_free);
-    g_clear_pointer(&self->ordered, rf_unref);
     self->cursor = rf_sorter_finish(self->results, error);
     return self->cursor != NULL;
 }

@@ -9,7 +9,7 @@
  *
  * The arguments are sorted by partition and order. One pass over them totals each partition and copies them
  * to a spool; a second walks that with one more reader for each lag and lead; and a last sort puts the
- * results back in the order of the rows. */
+ * results back in the order of the rows. The partitions are shared out among a few threads. */
 typedef struct RfWindows RfWindows;
 
 typedef struct {

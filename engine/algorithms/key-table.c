@@ -135,18 +135,29 @@ static inline guint64 *probe(const RfKeyTable *table, RfText key, guint64 hash)
     }
 }
 
-/* Fetches the slot of a key that is far ahead, and the likely entry of one whose slot has arrived. */
-G_ALWAYS_INLINE static inline void look_ahead(const RfKeyTable *table, const guint64 *hashes, guint left)
+G_ALWAYS_INLINE static inline const Entry *likely_entry(const RfKeyTable *table, guint64 hash)
 {
-    if (table->length < PREFETCH_FROM || left <= 2 * PREFETCH_DISTANCE)
-        return;
-    __builtin_prefetch(&table->slots[hashes[(gsize)2 * PREFETCH_DISTANCE] >> table->shift]);
-
-    guint64 hash = hashes[PREFETCH_DISTANCE];
     gsize at = hash >> table->shift;
     at += (table->slots[at] ^ hash) >> 32 != 0;
     guint32 number = (guint32)table->slots[at & (2 * table->capacity - 1)];
-    __builtin_prefetch(&table->entries[number - (number != 0)]);
+    return &table->entries[number - (number != 0)];
+}
+
+/* Fetches the slot of a key that is far ahead, the likely entry of one whose slot has arrived, and the bytes
+ * of a long one whose entry has. */
+G_ALWAYS_INLINE static inline void look_ahead(const RfKeyTable *table, const guint64 *hashes, guint left)
+{
+    if (table->length < PREFETCH_FROM || left <= 3 * PREFETCH_DISTANCE)
+        return;
+    __builtin_prefetch(&table->slots[hashes[(gsize)3 * PREFETCH_DISTANCE] >> table->shift]);
+    __builtin_prefetch(likely_entry(table, hashes[(gsize)2 * PREFETCH_DISTANCE]));
+    if (!table->long_keys.size)
+        return;
+    const Entry *entry = likely_entry(table, hashes[PREFETCH_DISTANCE]);
+    if (is_long(entry)) {
+        __builtin_prefetch(entry->outside.bytes);
+        __builtin_prefetch(entry->outside.bytes + entry->outside.length - 1);
+    }
 }
 
 static guint32 insert(RfKeyTable *table, guint64 *slot, RfText key, guint64 hash)

@@ -4,6 +4,7 @@ engine_sources += files(
   'fold.c',
   'key-table.c',
   'keys.c',
+  'leaders.c',
   'merge.c',
   'row-sorter.c',
   'run.c',

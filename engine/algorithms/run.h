@@ -52,6 +52,15 @@ static inline gboolean rf_word_ends_key(guint64 word)
     return (word & 0xff) <= RF_WORD_BYTES;
 }
 
+/* As rf_text_compare(), for padded text. */
+static inline int rf_key_compare(RfText a, RfText b)
+{
+    guint64 a_word = rf_key_word(a, 0), b_word = rf_key_word(b, 0);
+    if (G_LIKELY(a_word != b_word || rf_word_ends_key(a_word)))
+        return (a_word > b_word) - (a_word < b_word);
+    return rf_text_compare(a, b);
+}
+
 /* What orders records whose first `word` is the same. */
 static inline guint64 rf_second_word(const RfRecord *record, guint64 word)
 {

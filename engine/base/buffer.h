@@ -26,3 +26,10 @@ static inline void rf_buffer_append(RfBuffer *buffer, const void *bytes, gsize l
     memcpy(rf_buffer_reserve(buffer, length), bytes, length);
     buffer->length += length;
 }
+
+/* `text` is padded. */
+static inline void rf_buffer_append_text(RfBuffer *buffer, RfText text)
+{
+    rf_text_put(rf_buffer_reserve(buffer, text.length), text);
+    buffer->length += text.length;
+}

@@ -4,6 +4,7 @@
 
 typedef gboolean (*RfParallelWork)(gpointer data, gsize index, GError **error);
 
-/* For work before a job's own workers start. Calls `work` for each index below `count`, on this thread and a
- * few more. After a failure no further call begins, and the error is that of the lowest index. */
+/* For work while a job's own workers have not started or have nothing to do. Calls `work` for each index
+ * below `count`, on this thread and a few more. After a failure no further call begins, and the error is that
+ * of the lowest index. */
 gboolean rf_parallel_for(gsize count, RfParallelWork work, gpointer data, GError **error);

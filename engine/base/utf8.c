@@ -6,7 +6,8 @@
 enum {
     WIDTH = 32,
     LONGEST_CHARACTER = 4,
-    PIECE = 2048
+    LINE = 2 * WIDTH,
+    LINES_AT_ONCE = 256,
 };
 
 #define AVX2 __attribute__((target("avx2")))
@@ -36,24 +37,27 @@ AVX2 static inline __m256i find_misfits(const char *at)
 }
 
 /* The bytes just before `at` count too, since they may leave a character unfinished. */
-AVX2 static inline gboolean is_plain_piece(const char *at)
+AVX2 static inline gboolean is_plain_line(const char *at)
 {
-    __m256i lowest = load(at - (LONGEST_CHARACTER - 1));
-    for (int i = 0; i < PIECE; i += WIDTH)
-        lowest = _mm256_min_epi8(lowest, load(at + i));
+    __m256i lowest =
+        _mm256_min_epi8(_mm256_min_epi8(load(at - (LONGEST_CHARACTER - 1)), load(at)), load(at + WIDTH));
     return _mm256_movemask_epi8(_mm256_cmpgt_epi8(lowest, ALL(0))) == -1;
 }
 
-/* Checks each byte from `at` on against those before it, as far as whole vectors reach. */
+/* Checks each byte from `at` on against those before it, as far as whole lines reach. Listing the lines that
+ * are not ASCII spares a branch that could only guess. */
 AVX2 static const char *check_with_avx2(const char *at, const char *end)
 {
     __m256i misfits = ALL(0);
-    while (end - at >= WIDTH) {
-        const char *piece_end = at + MIN(PIECE, (end - at) / WIDTH * WIDTH);
-        if (piece_end == at + PIECE && is_plain_piece(at))
-            at = piece_end;
-        for (; at < piece_end; at += WIDTH)
-            misfits |= find_misfits(at);
+    while (end - at >= LINE) {
+        const char *listed[LINES_AT_ONCE];
+        guint count = 0;
+        for (const char *stop = at + MIN(LINES_AT_ONCE, (end - at) / LINE) * LINE; at < stop; at += LINE) {
+            listed[count] = at;
+            count += !is_plain_line(at);
+        }
+        for (guint i = 0; i < count; i++)
+            misfits |= find_misfits(listed[i]) | find_misfits(listed[i] + WIDTH);
     }
     return _mm256_testz_si256(misfits, misfits) ? at : NULL;
 }
@@ -68,7 +72,7 @@ gboolean rf_is_text(const char *bytes, gsize length)
 {
 #ifdef __x86_64__
     /* GLib checks the first and the last few characters. */
-    if (length > 2 * WIDTH && __builtin_cpu_supports("avx2")) {
+    if (length > 2 * LINE && __builtin_cpu_supports("avx2")) {
         const char *start = bytes + LONGEST_CHARACTER;
         const char *rest = check_with_avx2(start, bytes + length);
         if (!rest)

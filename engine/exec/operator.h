@@ -60,6 +60,8 @@ typedef struct {
     /* For a source: every row that the guard drops may be left out. It may be called several times, before
      * `need`. The guard is shared. */
     void (*take_guard)(RfOperator *self, RfGuard *guard);
+    /* Only the first `count` rows of its main port will be read. Called before `need`. */
+    void (*take_limit)(RfOperator *self, guint64 count);
     /* For an incremental source that has been read to its end: text from which a later run can go on. */
     char *(*mark)(RfOperator *self, GError **error);
 
@@ -91,6 +93,8 @@ struct RfOperator {
     /* A step that only drops rows says which, so that the planner can drop them earlier too. */
     struct RfFormula *condition; /* its main port has the rows where this is true */
     gboolean condition_removes;  /* or, with this, all the others */
+
+    guint64 limit; /* if not 0, it reads only so many first rows of its input */
 
     /* A source says how much it has to read, and afterwards what it did. The strings are freed with it. */
     guint64 source_bytes;

@@ -4,7 +4,7 @@
 enum {
     USUAL_CHUNK = 256 << 10,
     LARGEST_CHUNK = 4 << 20,
-    BYTES_A_COLUMN = 2 << 10, /* a wide table gets larger chunks, so that its batches still have some rows */
+    BYTES_A_COLUMN = 1 << 10, /* a wide table gets larger chunks, so that its batches still have some rows */
     LOOKED_AT_FOR_QUOTES = 16 << 10,
 };
 

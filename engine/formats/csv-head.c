@@ -333,9 +333,32 @@ static RfCsvStep read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *inp
     layout->start = MIN((gsize)(window.bytes - file_start) + data.position, file_length);
     layout->start_line = 1 + layout->skip_rows + data.line;
     layout->skip_rows += g_array_index(trial.places, Place, outline->first).line;
+    if (outline->plain_header && outline->names->len > 1 && layout->start < FIRST_WINDOW)
+        layout->head = g_bytes_new(file_start, layout->start);
     layout->detected_end =
         trial.step == RF_CSV_END ? G_MAXUINT64 : (guint64)(window.bytes - file_start) + trial.parser.position;
     return RF_CSV_ROW;
+}
+
+/* Values in single quotes are the one thing that the same header leaves open. */
+static gboolean follow_model(RfCsvLayout *layout, RfOutline *outline, const RfCsvLayout *model,
+                             const RfCsvWindow *window)
+{
+    if (!model || !model->head || model->empty_columns || model->dialect.quote != '"' ||
+        window->length <= model->start || window->bytes[model->start - 1] != '\n' ||
+        memcmp(window->bytes, g_bytes_get_data(model->head, NULL), model->start) != 0 ||
+        opens_single_quote(window, model->dialect.delimiter))
+        return FALSE;
+    outline->names = g_ptr_array_copy(model->names, (GCopyFunc)(GCallback)g_strdup, NULL);
+    layout->dialect = model->dialect;
+    layout->skip_rows = model->skip_rows;
+    layout->header = model->header;
+    layout->title_rows = model->title_rows;
+    layout->blank_rows = model->blank_rows;
+    layout->start = model->start;
+    layout->start_line = model->start_line;
+    layout->detected_end = window->last ? G_MAXUINT64 : window->length;
+    return TRUE;
 }
 
 gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *input,
@@ -347,7 +370,9 @@ gboolean rf_csv_read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *inpu
         RfCsvWindow window;
         if (!rf_csv_window_read(&window, &buffer, input, NULL, 0, length, error))
             return FALSE;
-        step = read_head(layout, outline, input, options, window, error);
+        step = follow_model(layout, outline, options->model, &window)
+                   ? RF_CSV_ROW
+                   : read_head(layout, outline, input, options, window, error);
     }
     return step == RF_CSV_ROW;
 }

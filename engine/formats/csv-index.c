@@ -10,7 +10,8 @@
  * would read in the same way: whole quoted fields, any line ends, valid UTF-8, and no extra values. */
 
 enum {
-    STRIP = 64
+    STRIP = 64,
+    STRIP_ROOM = STRIP * 64 + 8,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     gint32 *ends;
-    gsize n_ends;
+    gsize n_ends, capacity;
     guint n_rows;
     GArray *breaks;
     guint64 quotes, doubled_quotes, returns; /* not 0 if there are any */
@@ -75,6 +76,17 @@ INLINE gint32 *put_positions(gint32 *to, const guint64 *masks, gsize count, gsiz
         }
     }
     return to;
+}
+
+/* For a strip's positions after `ends`, which is returned as it then is. */
+static inline gint32 *make_room(Index *index, gint32 *ends)
+{
+    gsize used = (gsize)(ends - index->ends);
+    if (G_UNLIKELY(used + STRIP_ROOM > index->capacity)) {
+        index->capacity = 2 * (used + STRIP_ROOM);
+        index->ends = g_renew(gint32, index->ends, index->capacity);
+    }
+    return index->ends + used;
 }
 
 /* 64 bytes with line breaks inside quotes. */
@@ -152,7 +164,7 @@ INLINE gsize scan(Instructions cpu, Index *index, const RfCsvWindow *window, gsi
         gsize place = base / 64 % STRIP;
         masks[place] = separators;
         if (G_UNLIKELY(place == STRIP - 1 || last_end)) {
-            ends = put_positions(ends, masks, place + 1, base - place * 64);
+            ends = put_positions(make_room(index, ends), masks, place + 1, base - place * 64);
             add_breaks(index, breaks, n_breaks);
             n_breaks = 0;
         }
@@ -344,7 +356,8 @@ static gboolean even_out(RfCsvBlock *block, Index *index, const RfCsvWindow *win
 gsize rf_csv_index(RfCsvBlock *block, const RfCsvWindow *window, gsize boundary, gboolean portable)
 {
     fill_positions();
-    Index index = {.ends = g_new(gint32, window->length + 64), .breaks = block->breaks};
+    Index index = {.capacity = window->length / 3 + STRIP_ROOM, .breaks = block->breaks};
+    index.ends = g_new(gint32, index.capacity);
     index.ends[0] = -1;
     gsize length = 0;
     for (int attempt = 0; attempt < 2 && !length; attempt++) {

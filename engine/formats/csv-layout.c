@@ -1,7 +1,9 @@
 #include "base/error.h"
+#include "base/parallel.h"
 #include "formats/csv-private.h"
 
 #include <json-glib/json-glib.h>
+#include <pthread.h>
 
 static void clear_layout(gpointer data)
 {
@@ -10,6 +12,7 @@ static void clear_layout(gpointer data)
     g_strfreev(layout->empty_values);
     g_clear_pointer(&layout->names, g_ptr_array_unref);
     rf_unref(layout->schema);
+    g_clear_pointer(&layout->head, g_bytes_unref);
 }
 
 typedef struct {
@@ -35,54 +38,112 @@ static void detection_clear(Detection *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Detection, detection_clear)
 
-/* Adds the block's cells to the votes, and returns whether any column wants more. A column is judged on the
- * file's first bytes or, if it has no value there, on as many from its first value on. `ends` says where they
- * end, once that is known. */
-static gboolean add_votes(Detection *self, RfCsvBlock *block, guint64 *ends)
+/* A column is judged on the file's first bytes or, if it has no value there, on as many from its first value
+ * on. Several threads count the first bytes, each taking the next block. */
+typedef struct {
+    Detection *detection;
+    gboolean in_first;
+    pthread_mutex_t lock; /* guards the rest, and the detection */
+    guint64 start, line;  /* of the next block */
+    gboolean over;
+    guint64 *ends; /* by column: where its bytes end, once that is known */
+} Poll;
+
+static gboolean wants_votes_locked(const Poll *poll, guint column, guint64 start)
 {
-    gboolean more = block->end < self->budget;
-    for (guint column = 0; column < self->layout->n_columns; column++) {
-        RfRule declared = self->declared[column];
-        gboolean is_declared = declared.reading == RF_READ_DECLARED;
-        if ((ends[column] && block->start >= ends[column]) || (is_declared && declared.type == RF_TYPE_TEXT))
-            continue;
-        g_autoptr(RfColumn) texts = rf_csv_block_texts(block, column, NULL, block->n_rows);
-        rf_type_votes_add(&self->votes[column], texts);
-        if (!ends[column] && self->votes[column].values)
-            ends[column] = (block->start < self->budget ? 0 : block->start) + self->budget;
-        more |= !ends[column] || block->end < ends[column];
-    }
-    return more;
+    RfRule declared = poll->detection->declared[column];
+    return (!poll->ends[column] || start < poll->ends[column]) &&
+           !(declared.reading == RF_READ_DECLARED && declared.type == RF_TYPE_TEXT);
 }
 
-/* A broken row beyond the first bytes is left to the run. */
+/* Leaves `*next` NULL if there is none. A broken row beyond the first bytes is left to the run. */
+static gboolean read_next_locked(Poll *poll, RfCsvBlock **next, GError **error)
+{
+    Detection *self = poll->detection;
+    RfCsvLayout *layout = self->layout;
+    if (poll->over || (poll->in_first && poll->start >= self->budget))
+        return TRUE;
+    poll->over = TRUE;
+    if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+        return FALSE;
+    guint64 boundary = poll->start + rf_csv_chunk_size(layout);
+    g_autoptr(RfCsvBlock) block = rf_csv_read(self->input, layout, poll->start,
+                                              poll->in_first ? MIN(boundary, self->budget) : boundary, error);
+    if (!block)
+        return FALSE;
+    if (block->failure && poll->in_first)
+        return rf_csv_block_fail(block, self->input, poll->line, error);
+    if (block->n_rows) {
+        rf_unref(self->last_rows);
+        self->last_rows = rf_ref(block);
+    }
+    self->saw_end = block->last;
+    layout->detected_end = MAX(layout->detected_end, block->last ? G_MAXUINT64 : block->end);
+    poll->start = block->end;
+    poll->line += block->n_lines;
+    poll->over = block->last || block->failure;
+    *next = g_steal_pointer(&block);
+    return TRUE;
+}
+
+static gboolean count_next_block(gpointer data, gsize index, GError **error)
+{
+    Poll *poll = data;
+    Detection *self = poll->detection;
+    g_autoptr(RfCsvBlock) block = NULL;
+    pthread_mutex_lock(&poll->lock);
+    gboolean read = read_next_locked(poll, &block, error);
+    guint n_columns = block ? self->layout->n_columns : 0;
+    g_autofree guint8 *wanted = g_new(guint8, n_columns);
+    for (guint column = 0; column < n_columns; column++)
+        wanted[column] = wants_votes_locked(poll, column, block->start);
+    pthread_mutex_unlock(&poll->lock);
+
+    /* A group of columns at a time, so that the threads seldom meet at the lock. */
+    RfTypeVotes votes[64];
+    for (guint first = 0; first < n_columns; first += G_N_ELEMENTS(votes)) {
+        guint count = MIN(n_columns - first, G_N_ELEMENTS(votes));
+        for (guint i = 0; i < count; i++) {
+            g_autoptr(RfColumn) texts =
+                wanted[first + i] ? rf_csv_block_texts(block, first + i, NULL, block->n_rows) : NULL;
+            votes[i] = (RfTypeVotes){0};
+            if (texts)
+                rf_type_votes_add(&votes[i], texts);
+        }
+        pthread_mutex_lock(&poll->lock);
+        for (guint i = 0; i < count; i++) {
+            rf_type_votes_merge(&self->votes[first + i], &votes[i]);
+            if (!poll->ends[first + i] && votes[i].values)
+                poll->ends[first + i] = (poll->in_first ? 0 : block->start) + self->budget;
+        }
+        pthread_mutex_unlock(&poll->lock);
+    }
+    return read;
+}
+
+static gboolean wants_more(const Poll *poll)
+{
+    gboolean more = poll->start < poll->detection->budget;
+    for (guint column = 0; !more && column < poll->detection->layout->n_columns; column++)
+        more = wants_votes_locked(poll, column, poll->start);
+    return more && !poll->over;
+}
+
 static gboolean collect_votes(Detection *self, GError **error)
 {
     RfCsvLayout *layout = self->layout;
     g_autofree guint64 *ends = g_new0(guint64, layout->n_columns);
+    Poll poll = {self, .lock = PTHREAD_MUTEX_INITIALIZER, .start = layout->start, .line = layout->start_line,
+                 .ends = ends};
     memset(self->votes, 0, sizeof *self->votes * layout->n_columns);
-    for (guint64 start = layout->start, line = layout->start_line;;) {
-        if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+    do {
+        guint64 end = MIN(self->budget, rf_input_length(self->input));
+        poll.in_first = poll.start < self->budget;
+        if (!rf_parallel_for((end - MIN(poll.start, end)) / rf_csv_chunk_size(layout) + 1, count_next_block,
+                             &poll, error))
             return FALSE;
-        guint64 boundary = start + rf_csv_chunk_size(layout);
-        gboolean in_first = start < self->budget;
-        g_autoptr(RfCsvBlock) block =
-            rf_csv_read(self->input, layout, start, in_first ? MIN(boundary, self->budget) : boundary, error);
-        if (!block)
-            return FALSE;
-        if (block->failure && in_first)
-            return rf_csv_block_fail(block, self->input, line, error);
-        if (block->n_rows) {
-            rf_unref(self->last_rows);
-            self->last_rows = rf_ref(block);
-        }
-        self->saw_end = block->last;
-        layout->detected_end = MAX(layout->detected_end, block->last ? G_MAXUINT64 : block->end);
-        if (!add_votes(self, block, ends) || block->last || block->failure)
-            return TRUE;
-        start = block->end;
-        line += block->n_lines;
-    }
+    } while (wants_more(&poll));
+    return TRUE;
 }
 
 /* Sets the rules and the schema. Returns whether more of the file could show how to read them. */

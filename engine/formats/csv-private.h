@@ -46,8 +46,10 @@ static inline RfText rf_csv_block_span(const RfCsvBlock *block, gsize row, guint
     return (RfText){block->bytes + ends[first] + 1, (gsize)(ends[last + 1] - ends[first] - 1)};
 }
 
-/* The same for several rows (NULL: the first `count`), without the return of a line end. Free with g_free(). */
-RfText *rf_csv_block_spans(const RfCsvBlock *block, const guint32 *rows, guint count, guint first, guint last);
+/* The same for several rows (NULL: the first `count`), without the return of a line end. Free with g_free().
+ */
+RfText *rf_csv_block_spans(const RfCsvBlock *block, const guint32 *rows, guint count, guint first,
+                           guint last);
 
 /* Fills `block` with the rows that start before `boundary` and returns how many bytes they take; or returns 0
  * and leaves it alone if anything in them is irregular, or the window ends first. The block's `bytes` are the

@@ -214,8 +214,8 @@ static RfText *spans_of(const Run *run, guint n_rows)
     return rf_csv_block_spans(run->block, run->rows, n_rows, run->first, run->last);
 }
 
-static inline __attribute__((always_inline)) gboolean are_written(const RfText *spans, guint n_rows, RfType type,
-                                                                  char delimiter)
+static inline __attribute__((always_inline)) gboolean are_written(const RfText *spans, guint n_rows,
+                                                                  RfType type, char delimiter)
 {
     gboolean written = TRUE;
     for (guint row = 0; row < n_rows && written; row++) {
@@ -268,7 +268,8 @@ void rf_csv_write_styled_rows(RfBuffer *to, const RfSchema *schema, RfBatch *bat
     gboolean in_no_value = strchr(",;\t|", delimiter) != NULL;
     Run run = {0};
     for (guint i = 0; i <= n_columns; i++) {
-        Run next = i < n_columns && n_columns > 1 && in_no_value && batch->n_rows ? find_run(batch, i, style) : (Run){0};
+        Run next = i < n_columns && n_columns > 1 && in_no_value && batch->n_rows ? find_run(batch, i, style)
+                                                                                  : (Run){0};
         if (next.block && next.block == run.block && next.rows == run.rows && next.first == run.last + 1) {
             run.last++;
             continue;

@@ -35,6 +35,8 @@ typedef struct {
     /* What is skipped, for the run's summary. The blocks count the blank rows among the data. */
     guint64 title_rows, blank_rows, footer_rows, totals_rows, empty_columns;
 
+    GBytes *head; /* the bytes before `start`, if they end in a plain header of all the columns; else NULL */
+
     guint n_columns;
     RfRule *rules;             /* by column */
     RfConventions conventions; /* an ambiguous column has a `doubt` in the schema */
@@ -51,6 +53,9 @@ typedef struct {
     RfTableOptions table; /* start from RF_DETECT_TABLE */
     /* Fewer bytes than RF_DETECTED_BYTES to go by, unless they leave a column ambiguous; or 0. */
     guint64 detected_bytes;
+    /* NULL, or another file's layout from the same options. A file with the same `head` gets its dialect and
+     * header without detection, which would take longer than reading a small file. */
+    const RfCsvLayout *model;
 } RfCsvOptions;
 
 RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCancellable *cancellable,

@@ -11,11 +11,25 @@ enum {
     THOUSANDTHS_A_COMMA = 20,
 };
 
+/* As in a hash or a UUID. A date goes from a digit to a letter four times at most: 1stJan2024T9amZ. */
+static inline gboolean mixes_digits_and_letters(RfText text)
+{
+    guint64 digits = 0, letters = 0;
+    for (guint at = 0; at < 32; at += 16) {
+        RfVector bytes = rf_vector_load(text.bytes + at);
+        digits |= (guint64)rf_vector_find_digits(bytes) << at;
+        letters |= (guint64)rf_vector_bits((RfVector)((RfVector)((bytes | 0x20) - 'a') < 26)) << at;
+    }
+    return __builtin_popcountll(digits << 1 & letters & ~(G_MAXUINT64 << MIN(text.length, 32))) > 4;
+}
+
 /* Most text is told from the other types by its ends. */
 static inline gboolean may_be_typed(RfText text)
 {
     guint8 first = (guint8)text.bytes[0];
     guint8 letter = first | 0x20;
+    if (text.length > 24 && mixes_digits_and_letters(text))
+        return FALSE;
     if (first <= '9' || first >= 0x80)
         return TRUE;
     if (text.length <= 5 && (letter == 'n' || letter == 't' || letter == 'f'))
@@ -180,6 +194,29 @@ void rf_type_votes_add(RfTypeVotes *votes, const RfColumn *texts)
         if (row == start)
             rf_type_votes_add_cell(votes, texts->texts[row++]);
     }
+}
+
+static RfEvidence merge_evidence(RfEvidence a, RfEvidence b)
+{
+    return (RfEvidence){a.one + b.one, a.other + b.other, a.ambiguous + b.ambiguous};
+}
+
+void rf_type_votes_merge(RfTypeVotes *votes, const RfTypeVotes *more)
+{
+    votes->cells += more->cells;
+    votes->values += more->values;
+    for (RfType type = 0; type < RF_N_TYPES; type++)
+        votes->fits[type] += more->fits[type];
+    votes->codes |= more->codes;
+    votes->decimal = merge_evidence(votes->decimal, more->decimal);
+    votes->date_order = merge_evidence(votes->date_order, more->date_order);
+    votes->thousandths += more->thousandths;
+    votes->zeros += more->zeros;
+    votes->year_first += more->year_first;
+    votes->years |= more->years;
+    votes->days |= more->days;
+    for (guint unit = 0; unit < RF_N_UNITS; unit++)
+        votes->units[unit] += more->units[unit];
 }
 
 RfType rf_kind_of_text(RfText text)

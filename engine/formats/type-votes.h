@@ -31,6 +31,7 @@ typedef struct {
 /* `texts` is padded, and need not be sealed. */
 void rf_type_votes_add(RfTypeVotes *votes, const RfColumn *texts);
 void rf_type_votes_add_cell(RfTypeVotes *votes, RfText text);
+void rf_type_votes_merge(RfTypeVotes *votes, const RfTypeVotes *more);
 
 /* The type that one cell has in some spelling: a date for a datetime too, and RF_N_TYPES for no value. */
 RfType rf_kind_of_text(RfText text);

@@ -109,7 +109,9 @@ G_ALWAYS_INLINE static inline gboolean calculate_quickly(Operation operation, Rf
     } else {
         done = add_quickly(a, operation == SUBTRACT ? rf_decimal_negate(b) : b, result);
     }
-    return done && rf_coefficient_fits(result->coefficient) && (guint)result->scale <= RF_NUMBER_MAX_SCALE;
+    return G_LIKELY(done && rf_coefficient_fits(result->coefficient) &&
+                    (guint)result->scale <= RF_NUMBER_MAX_SCALE) ||
+           operations[operation](a, b, result);
 }
 
 G_ALWAYS_INLINE static inline void calculate_rows(RfWork *work, Operation operation)

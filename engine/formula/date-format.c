@@ -2,6 +2,7 @@
  * for a date. */
 
 #include "formula/date-format.h"
+#include "table/number.h"
 
 #include "base/error.h"
 #include "formula/characters.h"
@@ -252,11 +253,11 @@ gboolean rf_date_format_read(RfText format, RfText text, RfValue *datetime)
 
 static void append_digits(RfBuffer *to, int number, int width)
 {
-    char digits[12];
-    int count = 0;
-    for (; number || count < width; number /= 10)
-        digits[sizeof digits - ++count] = (char)('0' + number % 10);
-    rf_buffer_append(to, digits + sizeof digits - count, (gsize)count);
+    int count = MAX(width, rf_count_digits((guint)number));
+    char *digits = rf_buffer_reserve(to, (gsize)count);
+    to->length += (gsize)count;
+    for (guint rest = (guint)number; count--; rest /= 10)
+        digits[count] = (char)('0' + rest % 10);
 }
 
 static void append_zone(RfBuffer *to, gint32 detail)

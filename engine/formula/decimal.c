@@ -8,22 +8,23 @@ typedef unsigned __int128 Magnitude;
 #define ROOM 38
 #define LARGEST_EXPONENT 308
 
+#define TEN_TO_THE_13 ((Magnitude)10000000000000)
+#define THIRTEEN_POWERS(first) \
+    (first), (first)*10, (first)*100, (first)*1000, (first)*10000, (first)*100000, (first)*1000000, \
+        (first)*10000000, (first)*100000000, (first)*1000000000, (first)*10000000000, (first)*100000000000, \
+        (first)*1000000000000
+
 static inline Magnitude power_of_ten(int exponent)
 {
-    if (exponent <= RF_NUMBER_DIGITS)
-        return (Magnitude)rf_powers_of_ten[exponent];
-    int rest = exponent - RF_NUMBER_DIGITS;
-    int second = MIN(rest, RF_NUMBER_DIGITS);
-    return (Magnitude)RF_COEFFICIENT_LIMIT * (guint64)rf_powers_of_ten[second] *
-           (guint64)rf_powers_of_ten[rest - second];
+    static const Magnitude powers[ROOM + 1] = {THIRTEEN_POWERS((Magnitude)1), THIRTEEN_POWERS(TEN_TO_THE_13),
+                                               THIRTEEN_POWERS(TEN_TO_THE_13 * TEN_TO_THE_13)};
+    return powers[exponent];
 }
 
 static inline int count_digits(Magnitude magnitude)
 {
-    if (magnitude <= RF_COEFFICIENT_LIMIT)
-        return rf_count_digits((guint64)magnitude);
     guint64 high = (guint64)(magnitude >> 64);
-    int bits = high ? 128 - __builtin_clzll(high) : 64 - __builtin_clzll((guint64)magnitude);
+    int bits = (high ? 128 : 64) - __builtin_clzll(high ? high : (guint64)magnitude | 1);
     int estimate = (bits * 1233) >> 12;
     return estimate + (magnitude >= power_of_ten(estimate));
 }
@@ -33,23 +34,26 @@ static inline guint64 magnitude_of(RfNumber number)
     return (guint64)ABS(number.coefficient);
 }
 
-static guint64 drop_digits(Magnitude magnitude, gint64 count, gboolean inexact)
+/* Half to even, without a branch that could only guess. The result fits. */
+static inline guint64 divide_rounding(Magnitude dividend, Magnitude divisor, gboolean inexact)
 {
-    if (count > ROOM)
-        return 0;
-    Magnitude unit = power_of_ten((int)count);
-    guint64 kept = (guint64)(magnitude / unit);
-    Magnitude twice = (magnitude - kept * unit) * 2;
-    return kept + (twice > unit || (twice == unit && (inexact || kept % 2)));
+    guint64 kept = (guint64)(dividend / divisor);
+    return kept + ((dividend - kept * divisor) * 2 + ((kept | (inexact != 0)) & 1) > divisor);
+}
+
+static inline gint64 with_sign(guint64 magnitude, gboolean negative)
+{
+    return (gint64)((magnitude ^ -(guint64)negative) + (guint64)negative);
 }
 
 gboolean rf_decimal_make(__int128 coefficient, gint64 scale, gboolean inexact, int digits, RfNumber *result)
 {
-    Magnitude magnitude = coefficient < 0 ? -(Magnitude)coefficient : (Magnitude)coefficient;
+    Magnitude sign = (Magnitude)(coefficient >> 127);
+    Magnitude magnitude = ((Magnitude)coefficient ^ sign) - sign;
     gint64 excess = MAX(count_digits(magnitude) - digits, scale - RF_NUMBER_MAX_SCALE);
     guint64 kept = (guint64)magnitude;
     if (excess > 0) {
-        kept = drop_digits(magnitude, excess, inexact);
+        kept = excess > ROOM ? 0 : divide_rounding(magnitude, power_of_ten((int)excess), inexact);
         scale -= excess;
         if (kept == (guint64)rf_powers_of_ten[digits]) {
             kept /= 10;
@@ -64,7 +68,7 @@ gboolean rf_decimal_make(__int128 coefficient, gint64 scale, gboolean inexact, i
         if (exponent > LARGEST_EXPONENT || (exponent == LARGEST_EXPONENT && kept > RF_COEFFICIENT_LIMIT / 10))
             return FALSE;
     }
-    *result = (RfNumber){coefficient < 0 ? -(gint64)kept : (gint64)kept, (gint32)scale};
+    *result = (RfNumber){with_sign(kept, coefficient < 0), (gint32)scale};
     return TRUE;
 }
 
@@ -80,6 +84,11 @@ static inline gboolean make_exact(__int128 coefficient, gint64 scale, RfNumber *
 
 gboolean rf_decimal_add(RfNumber a, RfNumber b, RfNumber *result)
 {
+    int scale = MAX(a.scale, b.scale);
+    if (G_LIKELY(scale - MIN(a.scale, b.scale) <= RF_NUMBER_DIGITS))
+        return make_exact((__int128)a.coefficient * rf_powers_of_ten[scale - a.scale] +
+                              (__int128)b.coefficient * rf_powers_of_ten[scale - b.scale],
+                          scale, result);
     RfNumber coarse = a.scale < b.scale ? a : b;
     RfNumber fine = a.scale < b.scale ? b : a;
     if (coarse.coefficient == 0) {
@@ -107,13 +116,25 @@ gboolean rf_decimal_multiply(RfNumber a, RfNumber b, RfNumber *result)
 
 gboolean rf_decimal_divide(RfNumber a, RfNumber b, RfNumber *result)
 {
-    guint64 divisor = magnitude_of(b);
-    int shift = RF_NUMBER_DIGITS + 1 + rf_count_digits(divisor) - rf_count_digits(magnitude_of(a));
-    Magnitude dividend = magnitude_of(a) * power_of_ten(shift);
-    Magnitude quotient = dividend / divisor;
+    guint64 magnitude = magnitude_of(a), divisor = magnitude_of(b);
+    int digits = rf_count_digits(magnitude), divisor_digits = rf_count_digits(divisor);
     gboolean negative = (a.coefficient < 0) != (b.coefficient < 0);
-    if (!rf_decimal_make(negative ? -(__int128)quotient : (__int128)quotient, a.scale - b.scale + shift,
-                         quotient * divisor != dividend, RF_NUMBER_DIGITS, result))
+    /* This shift gives a quotient of exactly 18 digits. */
+    int shift = RF_NUMBER_DIGITS + divisor_digits - digits -
+                (magnitude * (guint64)rf_powers_of_ten[RF_NUMBER_DIGITS - digits] >=
+                 divisor * (guint64)rf_powers_of_ten[RF_NUMBER_DIGITS - divisor_digits]);
+    int scale = a.scale - b.scale + shift;
+    gboolean fits;
+    if (G_LIKELY(scale <= RF_NUMBER_MAX_SCALE)) {
+        guint64 quotient = divide_rounding(magnitude * power_of_ten(shift), divisor, FALSE);
+        fits = make_exact(with_sign(quotient, negative), scale, result);
+    } else {
+        Magnitude dividend = magnitude * power_of_ten(shift);
+        guint64 quotient = (guint64)(dividend / divisor);
+        fits = rf_decimal_make(with_sign(quotient, negative), scale,
+                               (Magnitude)quotient * divisor != dividend, RF_NUMBER_DIGITS, result);
+    }
+    if (!fits)
         return FALSE;
     *result = rf_decimal_reduce(*result);
     return TRUE;

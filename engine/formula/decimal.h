@@ -67,6 +67,33 @@ static inline void rf_sum_add(RfSum *sum, RfNumber number)
         rf_sum_add_scaled(sum, number.coefficient, number.scale);
 }
 
+/* Whether a product of two coefficients can be added without taking the sum past 2^126. */
+static inline gboolean rf_sum_has_room(const RfSum *sum)
+{
+    return (guint64)(sum->coefficient >> 64) + (G_GUINT64_CONSTANT(1) << 61) < G_GUINT64_CONSTANT(1) << 62;
+}
+
+/* For loops over numbers of mixed scales. Both change nothing and return FALSE in the rare other cases. */
+static inline gboolean rf_sum_add_quickly(RfSum *sum, RfNumber number)
+{
+    guint gap = (guint)(sum->scale - number.scale);
+    if (G_UNLIKELY(gap > RF_NUMBER_DIGITS || !rf_sum_has_room(sum)))
+        return FALSE;
+    sum->coefficient += (__int128)number.coefficient * rf_powers_of_ten[gap];
+    return TRUE;
+}
+
+static inline gboolean rf_sum_add_square_quickly(RfSum *sum, RfNumber number)
+{
+    guint gap = (guint)(sum->scale - 2 * number.scale);
+    gint64 aligned = 0;
+    if (G_UNLIKELY(gap > RF_NUMBER_DIGITS || !rf_sum_has_room(sum) ||
+                   __builtin_mul_overflow(number.coefficient, rf_powers_of_ten[gap], &aligned)))
+        return FALSE;
+    sum->coefficient += (__int128)aligned * number.coefficient;
+    return TRUE;
+}
+
 void rf_sum_add_square(RfSum *sum, RfNumber number);
 /* The same two for a number of over 18 digits, given as the text that its cell keeps. */
 void rf_sum_add_digits(RfSum *sum, RfText digits);

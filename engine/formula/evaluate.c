@@ -79,8 +79,10 @@ RfValue rf_work_text(RfWork *work)
         return rf_work_fail_too_long(work);
     if (!work->buffer.length)
         return rf_value_of_text(RF_NO_TEXT);
-    return rf_value_of_text(
-        rf_arena_copy(&work->result->arena, (RfText){work->buffer.bytes, work->buffer.length}));
+    RfArena *arena = &work->result->arena;
+    rf_text_put(rf_arena_reserve(arena, work->buffer.length),
+                (RfText){work->buffer.bytes, work->buffer.length});
+    return rf_value_of_text(rf_arena_keep(arena, work->buffer.length));
 }
 
 RfValue rf_work_number(RfWork *work, gboolean fits, const RfNumber *number)
@@ -134,10 +136,40 @@ void rf_work_cell(RfWork *work, guint row)
     rf_column_set_view(work->result, row, &value);
 }
 
+/* Whether only the first argument differs from row to row. If so, the others are left in `cells`. */
+static gboolean settle_constants(RfWork *work)
+{
+    for (guint i = 1; i < work->n_arguments; i++) {
+        RfValue *cell = &work->cells[i];
+        *cell = rf_cell(work->arguments[i], 0);
+        if (work->arguments[i]->length > 1 || cell->state != RF_VALID ||
+            (work->parameters[i] == 'i' && !make_whole(cell)))
+            return FALSE;
+    }
+    return work->n_arguments && work->parameters[0] != 'i' && work->arguments[0]->length == work->n_rows;
+}
+
 void rf_work_cells(RfWork *work)
 {
-    for (guint row = 0; row < work->n_rows; row++)
-        rf_work_cell(work, row);
+    if (!settle_constants(work)) {
+        for (guint row = 0; row < work->n_rows; row++)
+            rf_work_cell(work, row);
+        return;
+    }
+    const RfColumn first = *work->arguments[0]; /* which no store below can change */
+    RfValue (*compute)(RfWork *, const RfValue *) = work->node->function->cell;
+    gboolean skips_empty = work->parameters[0] >= 'a';
+    for (guint row = 0; row < first.length; row++) {
+        if (skips_empty && rf_state_is_empty(first.states[row])) {
+            rf_column_set_empty(work->result, row);
+            continue;
+        }
+        work->cells[0] = rf_column_get(&first, row);
+        work->row = row;
+        work->buffer.length = 0;
+        RfValue value = compute(work, work->cells);
+        rf_column_set_view(work->result, row, &value);
+    }
 }
 
 void rf_work_replace(RfWork *work, RfColumn *result)

@@ -5,6 +5,8 @@
 
 #include "formula/characters.h"
 
+#include <stdatomic.h>
+
 #define CAPITAL_DOTTED_I 0x130
 #define COMBINING_DOT 0x307
 #define CAPITAL_SIGMA 0x3a3
@@ -32,7 +34,7 @@ static void append_upper(RfBuffer *to, const char *at)
                                              g_unichar_istitle(upper) || g_unichar_istitle(character));
     if (several) {
         g_autofree char *letters = g_utf8_strup(at, g_utf8_next_char(at) - at);
-        rf_buffer_append_text(to, rf_text(letters));
+        rf_buffer_append(to, letters, strlen(letters));
     } else {
         rf_buffer_append_character(to, upper);
     }
@@ -93,17 +95,53 @@ static void append_proper(RfBuffer *to, RfText text)
     }
 }
 
+/* What a character of up to three bytes becomes: those bytes, with their number in the fourth. 0 until it is
+ * first met, and for one that must be worked out each time. Threads can only store the same. */
+static _Atomic guint32 known[2][0x10000];
+
+static G_GNUC_NO_INLINE void append_and_learn(RfBuffer *to, RfText text, const char *at, gboolean upper)
+{
+    gsize start = to->length;
+    if (upper)
+        append_upper(to, at);
+    else
+        append_lower(to, text, at);
+    gunichar character = character_at(at);
+    guint32 length = (guint32)(to->length - start), bytes = 0;
+    if (character >= G_N_ELEMENTS(known[0]) || character == CAPITAL_SIGMA || length > 3)
+        return;
+    memcpy(&bytes, to->bytes + start, length);
+    atomic_store_explicit(&known[upper][character], GUINT32_FROM_LE(bytes) | length << 24,
+                          memory_order_relaxed);
+}
+
+/* `text` is padded. */
 static void append_recased(RfBuffer *to, RfText text, RfCase wanted)
 {
     if (wanted == RF_CASE_PROPER) {
         append_proper(to, text);
         return;
     }
-    for (const char *at = text.bytes; at < text.bytes + text.length; at = g_utf8_next_char(at))
-        if (wanted == RF_CASE_UPPER)
-            append_upper(to, at);
-        else
-            append_lower(to, text, at);
+    gboolean upper = wanted == RF_CASE_UPPER;
+    /* No character grows more than threefold. */
+    char *next = rf_buffer_reserve(to, 3 * text.length + 6);
+    for (const guint8 *at = (const guint8 *)text.bytes, *end = at + text.length; at < end;) {
+        gsize length = at[0] < 0x80 ? 1 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
+        guint character = length == 1   ? at[0]
+                          : length == 2 ? (at[0] & 0x1fU) << 6 | (at[1] & 0x3fU)
+                                        : (at[0] & 0x0fU) << 12 | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU);
+        guint32 form = length < 4 ? atomic_load_explicit(&known[upper][character], memory_order_relaxed) : 0;
+        if (G_LIKELY(form)) {
+            memcpy(next, &(guint32){GUINT32_TO_LE(form)}, sizeof form);
+            next += form >> 24;
+        } else {
+            to->length = (gsize)(next - to->bytes);
+            append_and_learn(to, text, (const char *)at, upper);
+            next = to->bytes + to->length;
+        }
+        at += length;
+    }
+    to->length = (gsize)(next - to->bytes);
 }
 
 /* Flips the case of the 26 letters from `first` on, eight bytes at a time, reading and writing into the

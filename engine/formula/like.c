@@ -40,7 +40,7 @@ static void append_pattern(RfBuffer *to, RfText pattern, RfText escape, gboolean
         else if (fold)
             append_folded(to, character);
         else
-            rf_buffer_append_text(to, character);
+            rf_buffer_append(to, character.bytes, character.length);
         escaped = FALSE;
     }
 }

@@ -12,6 +12,20 @@ static RfValue absolute(RfWork *work, const RfValue *arguments)
     return rf_value_sign(&arguments[0]) < 0 ? rf_work_negate(work, &arguments[0]) : arguments[0];
 }
 
+static void absolute_columns(RfWork *work)
+{
+    if (rf_keeps_text(work->arguments[0])) {
+        rf_work_cells(work);
+        return;
+    }
+    RfArrays from = rf_arrays(work->arguments[0]);
+    RfArrays to = rf_arrays(work->result);
+    for (guint row = 0, n_rows = work->n_rows; row < n_rows; row++) {
+        guint i = row & from.mask;
+        rf_arrays_set(to, row, from.states[i], llabs(from.values[i]), from.details[i]);
+    }
+}
+
 static RfValue round_cell(RfWork *work, const RfValue *arguments)
 {
     gint64 places = work->n_arguments > 1 ? arguments[1].value : 0;
@@ -31,14 +45,16 @@ static RfValue round_cell(RfWork *work, const RfValue *arguments)
     return rf_work_wide(work, &wide);
 }
 
-static inline gboolean round_quickly(RfNumber number, int places, gint64 *coefficient)
+static inline gboolean round_quickly(RfNumber number, int places, RfRounding rounding, gint64 *coefficient)
 {
     int excess = number.scale - places;
     if (ABS(excess) > RF_NUMBER_DIGITS)
         return FALSE;
     /* One of the two factors is 1: that is quicker than a branch where scales vary. */
     guint64 unit = (guint64)rf_powers_of_ten[MAX(excess, 0)];
-    gint64 kept = (gint64)(((guint64)ABS(number.coefficient) + unit / 2) / unit);
+    gboolean outwards = (number.coefficient < 0) == (rounding == RF_ROUND_FLOOR);
+    guint64 lift = rounding == RF_ROUND_NEAREST ? unit / 2 : (unit - 1) & -(guint64)outwards;
+    gint64 kept = (gint64)(((guint64)ABS(number.coefficient) + lift) / unit);
     return !__builtin_mul_overflow(number.coefficient < 0 ? -kept : kept, rf_powers_of_ten[MAX(-excess, 0)],
                                    coefficient) &&
            rf_coefficient_fits(*coefficient);
@@ -58,8 +74,8 @@ static void round_columns(RfWork *work)
     for (guint row = 0, n_rows = work->n_rows; row < n_rows; row++) {
         guint i = row & from.mask;
         gint64 coefficient;
-        if (G_LIKELY(
-                round_quickly((RfNumber){from.values[i], from.details[i]}, (int)places.value, &coefficient)))
+        if (G_LIKELY(round_quickly((RfNumber){from.values[i], from.details[i]}, (int)places.value,
+                                   work->option, &coefficient)))
             rf_arrays_set(to, row, from.states[i], coefficient, (gint32)places.value);
         else
             rf_work_cell(work, row);
@@ -94,9 +110,10 @@ static RfValue from_float(RfWork *work, long double value)
         return rf_value_of_integer(0);
     if (fabsl(value) > 1e400L)
         return rf_work_number(work, FALSE, NULL);
-    int scale = RF_NUMBER_DIGITS - 1 - (int)floorl(log10l(fabsl(value)));
+    /* That leaves 18 digits, or 19 of which the first is 1. */
+    int scale = RF_NUMBER_DIGITS - 1 - (int)floor(ilogbl(value) * G_LOG_2_BASE_10);
     RfNumber result;
-    if (!rf_decimal_make(llroundl(value * power_of_ten(scale)), scale, FALSE, RF_INEXACT_DIGITS, &result))
+    if (!rf_decimal_make(llrintl(value * power_of_ten(scale)), scale, FALSE, RF_INEXACT_DIGITS, &result))
         return rf_work_number(work, FALSE, NULL);
     result = rf_decimal_reduce(result);
     return rf_work_number(work, TRUE, &result);
@@ -182,7 +199,8 @@ const RfFunction rf_number_functions[] = {
     {{"abs", "abs(number)", "The number without its minus sign.", "abs(-4.50)", "4.50", "Number"},
      "n",
      .type = RF_TYPE_NUMBER,
-     .cell = absolute},
+     .cell = absolute,
+     .columns = absolute_columns},
     {{"round", "round(number[, places])",
       "Rounds to exactly that many decimal places, or none; halves go away from zero. Negative places round "
       "to tens, hundreds and so on.",
@@ -197,12 +215,14 @@ const RfFunction rf_number_functions[] = {
      "n",
      .type = RF_TYPE_NUMBER,
      .option = RF_ROUND_FLOOR,
-     .cell = round_cell},
+     .cell = round_cell,
+     .columns = round_columns},
     {{"ceil", "ceil(number)", "Rounds up to a whole number.", "ceil(1.2)", "2", "Number"},
      "n",
      .type = RF_TYPE_NUMBER,
      .option = RF_ROUND_CEILING,
-     .cell = round_cell},
+     .cell = round_cell,
+     .columns = round_columns},
     {{"sqrt", "sqrt(number)", "The square root, to 15 digits.", "sqrt(6.25)", "2.5", "Number"},
      "n",
      .type = RF_TYPE_NUMBER,

@@ -93,7 +93,7 @@ static RfValue replace(RfWork *work, const RfValue *arguments)
     while (search && work->buffer.length <= RF_MAX_ROW_BYTES && rf_matcher_next(search->matcher, &error)) {
         RfText match = rf_matcher_group(search->matcher, 0);
         gsize before = (gsize)(match.bytes - rest.bytes);
-        rf_buffer_append(&work->buffer, rest.bytes, before);
+        rf_buffer_append_text(&work->buffer, (RfText){rest.bytes, before});
         rest = rf_text_skip(rest, before + match.length);
         if (!append_replacement(&work->buffer, arguments[2].text, search, &error))
             break;

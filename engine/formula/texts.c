@@ -76,7 +76,7 @@ static RfValue replace(RfWork *work, const RfValue *arguments)
     for (const char *found;
          old.length && work->buffer.length <= RF_MAX_ROW_BYTES && (found = rf_text_find(rest, old));) {
         gsize before = (gsize)(found - rest.bytes);
-        rf_buffer_append(&work->buffer, rest.bytes, before);
+        rf_buffer_append_text(&work->buffer, (RfText){rest.bytes, before});
         rf_buffer_append_text(&work->buffer, arguments[2].text);
         rest = rf_text_skip(rest, before + old.length);
     }
@@ -90,18 +90,24 @@ static RfValue replace(RfWork *work, const RfValue *arguments)
 static RfValue pad(RfWork *work, const RfValue *arguments)
 {
     RfText text = arguments[0].text;
-    RfText filler = work->n_arguments > 2 ? arguments[2].text : rf_text(" ");
+    static const char space[RF_PADDING] = " ";
+    RfText filler = work->n_arguments > 2 ? arguments[2].text : rf_text(space);
     if (arguments[1].value < 0)
         return fail_negative(work);
     gint64 missing = arguments[1].value - rf_text_characters(text);
     gint64 each = rf_text_characters(filler);
     if (missing <= 0 || !each)
         return arguments[0];
-    if (missing > RF_MAX_ROW_BYTES || missing / each * filler.length > RF_MAX_ROW_BYTES)
+    if (missing > RF_MAX_ROW_BYTES || missing * filler.length > RF_MAX_ROW_BYTES * (gsize)each)
         return rf_work_fail_too_long(work);
 
     if (work->option)
         rf_buffer_append_text(&work->buffer, text);
+    if (filler.length == 1) {
+        memset(rf_buffer_reserve(&work->buffer, (gsize)missing), filler.bytes[0], (gsize)missing);
+        work->buffer.length += (gsize)missing;
+        missing = 0;
+    }
     for (; missing > 0; missing -= each)
         rf_buffer_append_text(&work->buffer, rf_text_head(filler, missing));
     if (!work->option)

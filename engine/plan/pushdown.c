@@ -90,6 +90,15 @@ static void push_down(RfStageNode *filter, RfFormula *formula)
         guard_before(&filter->inputs[0], guard, 0);
 }
 
+static void pass_limit(const RfStageNode *node)
+{
+    const RfStageInput *input = &node->inputs[0];
+    RfOperator *before = input->from->op;
+    if (before->class->take_limit && !input->guards && input->port == RF_PORT_MAIN &&
+        input->from->n_readers == 1 && !input->from->goal)
+        before->class->take_limit(before, node->op->limit);
+}
+
 void rf_stage_push_filters_down(GPtrArray *stage)
 {
     /* The rows that a filter drops matter if any port but its main one is read. */
@@ -102,6 +111,8 @@ void rf_stage_push_filters_down(GPtrArray *stage)
     }
     for (guint i = 0; i < stage->len; i++) {
         RfStageNode *node = stage->pdata[i];
+        if (node->op->limit)
+            pass_limit(node);
         if (!node->op->condition || g_hash_table_contains(sharing, node))
             continue;
         g_autoptr(GPtrArray) parts =

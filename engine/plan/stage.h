@@ -33,7 +33,8 @@ void rf_stage_insert(RfStageNode *node, guint input, RfOperator *op);
 /* Lets only about `fraction` of the rows reach an input. */
 void rf_stage_draw(RfStageNode *node, guint input, RfNumber fraction);
 
-/* Adds guards where a filter's rows can be dropped before costly steps. */
+/* Adds guards where a filter's rows can be dropped before costly steps, and tells a sort of a limit after it.
+ */
 void rf_stage_push_filters_down(GPtrArray *stage);
 
 /* Works out which columns each operator must give (all, unless `prune`), and hands them to `executor`. */

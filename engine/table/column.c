@@ -59,24 +59,11 @@ void rf_column_borrow(RfColumn *column, gpointer owner)
         g_ptr_array_add(column->owners, rf_ref(owner));
 }
 
-static void add_texts(RfColumn *column)
+void rf_column_add_texts(RfColumn *column)
 {
     column->texts = g_new(RfText, MAX(column->length, 1));
     for (guint row = 0; row < column->length; row++)
         column->texts[row] = RF_NO_TEXT;
-}
-
-void rf_column_set_view(RfColumn *column, guint row, const RfValue *value)
-{
-    column->states[row] = value->state;
-    if (column->values) {
-        column->values[row] = value->value;
-        column->details[row] = value->detail;
-    }
-    if (value->text.length && !column->texts)
-        add_texts(column);
-    if (column->texts)
-        column->texts[row] = value->text.length ? value->text : RF_NO_TEXT;
 }
 
 void rf_column_set(RfColumn *column, guint row, const RfValue *value)
@@ -121,7 +108,7 @@ RfColumn *rf_column_take(RfColumn *column, const guint32 *rows, guint count)
     }
     if (column->texts) {
         if (!taken->texts)
-            add_texts(taken);
+            rf_column_add_texts(taken);
         for (guint i = 0; i < count; i++)
             taken->texts[i] = column->texts[rows[i]];
         rf_column_borrow(taken, column);

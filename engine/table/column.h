@@ -38,9 +38,25 @@ static inline RfValue rf_column_get(const RfColumn *column, guint row)
 
 /* Sets a cell to a value of the column's type, or to any empty one, copying its text. */
 void rf_column_set(RfColumn *column, guint row, const RfValue *value);
-/* The same for text that is padded, and in the column's arena or borrowed. */
-void rf_column_set_view(RfColumn *column, guint row, const RfValue *value);
 void rf_column_set_empty(RfColumn *column, guint row);
+
+/* Gives a column that has no `texts` zero-length ones. */
+void rf_column_add_texts(RfColumn *column);
+
+/* As rf_column_set(), for text that is padded, and in the column's arena or borrowed. */
+static inline void rf_column_set_view(RfColumn *column, guint row, const RfValue *value)
+{
+    gsize length = value->text.length;
+    column->states[row] = value->state;
+    if (column->values) {
+        column->values[row] = value->value;
+        column->details[row] = value->detail;
+    }
+    if (G_UNLIKELY(!column->texts && length))
+        rf_column_add_texts(column);
+    if (column->texts)
+        column->texts[row] = (RfText){length ? value->text.bytes : rf_no_text, length};
+}
 
 /* For a text column; `text` is as for rf_column_set_view(). */
 static inline void rf_column_set_text(RfColumn *column, guint row, RfText text)

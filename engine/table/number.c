@@ -27,15 +27,6 @@ const gint64 rf_powers_of_ten[RF_NUMBER_DIGITS + 1] = {
     1000000000000000000,
 };
 
-int rf_number_compare(RfNumber a, RfNumber b)
-{
-    /* Past 18 places apart, any coefficient but 0 outweighs the other. */
-    int shift = CLAMP(b.scale - a.scale, -RF_NUMBER_DIGITS, RF_NUMBER_DIGITS);
-    __int128 left = (__int128)a.coefficient * rf_powers_of_ten[MAX(shift, 0)];
-    __int128 right = (__int128)b.coefficient * rf_powers_of_ten[MAX(-shift, 0)];
-    return (left > right) - (left < right);
-}
-
 /* The eight digits of a number below 10^8, the first in the lowest byte, by halving three times. */
 static inline guint64 eight_digits(guint64 number)
 {
@@ -58,7 +49,8 @@ static inline char *put_with_point(char *to, const guint64 words[3], int count, 
 {
     gboolean three = count > 16;
     int first_count = count - 8 - 8 * three;
-    unsigned __int128 start = ((unsigned __int128)words[2 - three] << 64 | words[1 - three]) >> (64 - 8 * first_count);
+    unsigned __int128 start =
+        ((unsigned __int128)words[2 - three] << 64 | words[1 - three]) >> (64 - 8 * first_count);
     int whole = count - scale;
     put_word(to + 1, (guint64)start);
     put_word(to + 1 + first_count, words[2 - three]);

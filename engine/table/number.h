@@ -21,7 +21,14 @@ static inline int rf_count_digits(guint64 magnitude)
     return estimate + (magnitude >= (guint64)rf_powers_of_ten[estimate]);
 }
 
-int rf_number_compare(RfNumber a, RfNumber b);
+static inline int rf_number_compare(RfNumber a, RfNumber b)
+{
+    /* Past 18 places apart, any coefficient but 0 outweighs the other. */
+    int shift = CLAMP(b.scale - a.scale, -RF_NUMBER_DIGITS, RF_NUMBER_DIGITS);
+    __int128 left = (__int128)a.coefficient * rf_powers_of_ten[MAX(shift, 0)];
+    __int128 right = (__int128)b.coefficient * rf_powers_of_ten[MAX(-shift, 0)];
+    return (left > right) - (left < right);
+}
 
 /* Writes the plain decimal to `to` (RF_WRITTEN_MAX bytes) and returns its length. */
 gsize rf_number_write(RfNumber number, char *to);

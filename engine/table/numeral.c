@@ -1,7 +1,7 @@
 #include "table/numeral.h"
 
 /* From RF_UNIT_PERCENT on. A sign comes before any that it starts or ends with. */
-static const char *const units[] = {
+static const char units[][4] = {
     "%", "US$", "R$", "A$", "C$",  "$",   "£",   "¥",   "₹",   "€",   "₩",   "₽", "₺",  "₪",  "₫",
     "₴", "₦",   "₱",  "฿",  "USD", "EUR", "GBP", "CHF", "CAD", "AUD", "SEK", "PLN", "kr", "zł", "Kč",
 };
@@ -53,7 +53,8 @@ static gboolean cut_spaces(RfText *text, int side)
 /* Letters count only with a space, since EUR100 may be anything. */
 static void cut_unit(RfText *text, int side, RfNumeral *numeral)
 {
-    if (has_digit_at(*text, side))
+    if (!text->length || has_digit_at(*text, side) ||
+        !memchr(units, text->bytes[side == START ? 0 : text->length - 1], sizeof units))
         return;
     for (guint i = 0; !numeral->unit && i < G_N_ELEMENTS(units); i++) {
         RfText rest = *text;

@@ -36,7 +36,7 @@ static inline guint64 digits_at(const char *digits, guint whole, guint first)
     return (load_word(digits + first) & before) | (load_word(digits + first + 1) & ~before);
 }
 
-static inline gboolean read_one(RfColumn *to, guint row, RfText text, char mark)
+static G_GNUC_NO_INLINE gboolean read_one(RfColumn *to, guint row, RfText text, char mark)
 {
     guint point = 0;
     if (!text.length) {
@@ -57,7 +57,8 @@ static inline gboolean read_one(RfColumn *to, guint row, RfText text, char mark)
                         word_value(digits_at(digits, whole, 8), second);
     if (magnitude >= (guint64)rf_powers_of_ten[RF_NUMBER_DIGITS - third])
         return FALSE;
-    magnitude = magnitude * (guint64)rf_powers_of_ten[third] + word_value(digits_at(digits, whole, 16), third);
+    magnitude =
+        magnitude * (guint64)rf_powers_of_ten[third] + word_value(digits_at(digits, whole, 16), third);
     to->values[row] = (gint64)((magnitude ^ -(guint64)minus) + minus);
     to->details[row] = (gint32)scale;
     return TRUE;
@@ -78,7 +79,7 @@ static inline gboolean is_plain_or_nothing(RfText text, char mark)
 typedef struct {
     __m256i digits; /* one a byte, the last in the top byte, without sign and point */
     __m256i scales;
-    __m256i negative; /* all ones or zero */
+    __m256i negative;    /* all ones or zero */
     guint empty, missed; /* a bit for each lane */
 } Four;
 
@@ -94,9 +95,10 @@ AVX2 static inline __m256i is_zero(__m256i lanes)
 
 AVX2 static inline __attribute__((always_inline)) Four take_four(const RfText *cells, char mark)
 {
-    __m256i lengths = _mm256_permute4x64_epi64(_mm256_unpackhi_epi64(_mm256_loadu_si256((const void *)cells),
-                                                                     _mm256_loadu_si256((const void *)(cells + 2))),
-                                               _MM_SHUFFLE(3, 1, 2, 0));
+    __m256i lengths =
+        _mm256_permute4x64_epi64(_mm256_unpackhi_epi64(_mm256_loadu_si256((const void *)cells),
+                                                       _mm256_loadu_si256((const void *)(cells + 2))),
+                                 _MM_SHUFFLE(3, 1, 2, 0));
     __m256i bytes = _mm256_set_epi64x((gint64)load_word(cells[3].bytes), (gint64)load_word(cells[2].bytes),
                                       (gint64)load_word(cells[1].bytes), (gint64)load_word(cells[0].bytes));
     __m256i empty = is_zero(lengths);
@@ -123,6 +125,55 @@ AVX2 static inline __attribute__((always_inline)) Four take_four(const RfText *c
                   lane_bits(empty), lane_bits(wrong & ~empty)};
 }
 
+/* Binary floats are printed with 17 to 24 characters. These two go through those without a branch. */
+static inline gboolean is_float_sized(RfText text)
+{
+    return text.length - 17 < 8;
+}
+
+AVX2 static inline guint32 byte_bits(__m256i bytes)
+{
+    return (guint32)_mm256_movemask_epi8(bytes);
+}
+
+AVX2 static inline gboolean is_plain_float(RfText text, char mark, guint *point)
+{
+    __m256i bytes = _mm256_loadu_si256((const void *)text.bytes) ^ ALL_BYTES('0');
+    gboolean shaped = rf_has_plain_shape(
+        text, byte_bits(_mm256_cmpeq_epi8(_mm256_subs_epu8(bytes, ALL_BYTES(9)), ALL_BYTES(0))),
+        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES(0))),
+        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES(mark ^ '0'))),
+        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES('-' ^ '0'))), point);
+    return shaped & (*point <= RF_NUMBER_DIGITS);
+}
+
+AVX2 static inline gboolean read_float(gint64 *value, gint32 *scale, RfText text, char mark)
+{
+    guint point = 0;
+    if (G_UNLIKELY(!is_float_sized(text) || !is_plain_float(text, mark, &point)))
+        return FALSE;
+    guint length = (guint)text.length, pointed = point < length;
+    guint64 minus = text.bytes[0] == '-';
+    *scale = (gint32)(length - point - pointed);
+
+    /* The last 16 digits, and then those before them. A sign counts as a zero in both. */
+    const char *last = text.bytes + length - 16;
+    __m128i places = _mm_setr_epi8(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    __m128i digits =
+        _mm_blendv_epi8(_mm_loadu_si128((const void *)(last - pointed)), _mm_loadu_si128((const void *)last),
+                        _mm_cmplt_epi8(places, _mm_set1_epi8((char)*scale)));
+    __m128i fours = _mm_madd_epi16(
+        _mm_maddubs_epi16(_mm_subs_epu8(digits, _mm_set1_epi8('0')), _mm_set1_epi16(1 << 8 | 10)),
+        _mm_set1_epi32(1 << 16 | 100));
+    guint64 eights = (guint64)_mm_cvtsi128_si64(
+        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000)));
+    guint64 first =
+        word_value(digits_at(text.bytes, point, 0) ^ (minus * ('-' ^ '0')), length - pointed - 16);
+    guint64 magnitude = (first * 100000000 + (guint32)eights) * 100000000 + (eights >> 32);
+    *value = (gint64)((magnitude ^ -minus) + minus);
+    return first < 100;
+}
+
 AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, guint32 *missed, guint *next)
 {
     G_STATIC_ASSERT(RF_VALID == 0 && RF_MISSING == 1);
@@ -131,6 +182,13 @@ AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, g
     guint8 *states = to->states;
     guint n_missed = 0, row = 0;
     for (guint count = to->length; row + LANES <= count; row += LANES) {
+        if (is_float_sized(cells[row])) {
+            for (guint each = row; each < row + LANES; each++)
+                if (!read_float(values + each, scales + each, cells[each], mark) &&
+                    !read_one(to, each, cells[each], mark))
+                    missed[n_missed++] = each;
+            continue;
+        }
         Four four = take_four(cells + row, mark);
         __m256i halves = _mm256_madd_epi16(_mm256_maddubs_epi16(four.digits, _mm256_set1_epi16(1 << 8 | 10)),
                                            _mm256_set1_epi32(1 << 16 | 100));
@@ -153,9 +211,11 @@ AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, g
 AVX2 static guint skip_with_avx2(const RfText *cells, guint row, guint count, char mark)
 {
     for (; row + LANES <= count; row += LANES) {
-        for (guint missed = take_four(cells + row, mark).missed; G_UNLIKELY(missed); missed &= missed - 1) {
-            guint each = row + (guint)__builtin_ctz(missed);
-            if (!is_plain_or_nothing(cells[each], mark))
+        guint missed = is_float_sized(cells[row]) ? (1U << LANES) - 1 : take_four(cells + row, mark).missed;
+        for (; missed; missed &= missed - 1) {
+            guint each = row + (guint)__builtin_ctz(missed), point = 0;
+            if (!(is_float_sized(cells[each]) && is_plain_float(cells[each], mark, &point)) &&
+                !is_plain_or_nothing(cells[each], mark))
                 return each;
         }
     }

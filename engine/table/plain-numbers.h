@@ -10,15 +10,15 @@
 
 /* The arguments after `text` have a bit for each of its bytes that is such a character. */
 static inline gboolean rf_has_plain_shape(RfText text, guint64 digits, guint64 zeros, guint64 points,
-                                          guint *point)
+                                          guint64 minuses, guint *point)
 {
     guint64 end = G_GUINT64_CONSTANT(1) << text.length;
-    guint64 minus = text.bytes[0] == '-';
+    guint64 minus = minuses & 1;
     digits &= end - 1;
     points &= end - 1;
     guint64 edges = (minus + 1) | end >> 1;
     /* 007 is a code, and -0.0 is written without its sign. */
-    guint64 odd_zero = (zeros & (minus + 1) & digits >> 1) | (minus & !(digits & ~zeros));
+    guint64 odd_zero = (zeros & (minus + 1) & digits >> 1) | (minus & ((digits & ~zeros) - 1) >> 63);
     *point = (guint)__builtin_ctzll(points | end);
     return (((digits | points | minus) ^ (end - 1)) | (points & (points - 1)) | (edges & ~digits) |
             odd_zero) == 0;
@@ -32,7 +32,7 @@ static inline gboolean rf_is_short_number(RfText text, char mark, guint *point)
         return FALSE;
     RfVector vector = rf_vector_load(text.bytes);
     return rf_has_plain_shape(text, rf_vector_find_digits(vector), rf_vector_find(vector, '0'),
-                              rf_vector_find(vector, mark), point);
+                              rf_vector_find(vector, mark), rf_vector_find(vector, '-'), point);
 }
 
 /* The same for up to RF_LONGEST_PLAIN_NUMBER characters, of which at most 18 are before the point. */
@@ -43,8 +43,9 @@ static inline gboolean rf_is_plain_number(RfText text, char mark, guint *point)
     RfVector low = rf_vector_load(text.bytes), high = rf_vector_load(text.bytes + 16);
     return rf_has_plain_shape(text, rf_vector_find_digits(low) | rf_vector_find_digits(high) << 16,
                               rf_vector_find(low, '0') | rf_vector_find(high, '0') << 16,
-                              rf_vector_find(low, mark) | rf_vector_find(high, mark) << 16, point) &&
-           *point <= 18;
+                              rf_vector_find(low, mark) | rf_vector_find(high, mark) << 16,
+                              rf_vector_find(low, '-'), point) &&
+           *point - (text.bytes[0] == '-') <= 18;
 }
 
 /* Sets the rows of the number column `to` whose `cells` are zero-length, or plain numbers that need no

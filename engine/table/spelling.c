@@ -147,7 +147,8 @@ static void write_numbers(RfColumn *written, const RfColumn *column)
     RfText *texts = written->texts;
     RfArena arena = written->arena;
     for (guint row = 0, count = column->length; row < count; row++) {
-        gsize length = rf_number_write((RfNumber){values[row], scales[row]}, rf_arena_reserve(&arena, RF_WRITTEN_MAX));
+        gsize length =
+            rf_number_write((RfNumber){values[row], scales[row]}, rf_arena_reserve(&arena, RF_WRITTEN_MAX));
         texts[row] = rf_arena_keep(&arena, length & -(gsize)(states[row] == RF_VALID));
     }
     written->arena = arena;

@@ -60,7 +60,8 @@ def digest(workload: Workload, path: Path) -> Digest:
 
 def same(one: Digest, other: Digest) -> bool:
     return one.keys() == other.keys() and all(
-        math.isclose(one[name], other[name], rel_tol=TOLERANCE if name.endswith("zero") else 0) for name in one)
+        math.isclose(one[name], other[name], rel_tol=TOLERANCE if name.endswith("zero") else 0)
+        for name in one)
 
 
 def is_sample(workload: Workload, path: Path) -> bool:

@@ -89,7 +89,7 @@ class Riffle:
 
 
 def choose_ways(name: str, options: argparse.Namespace) -> dict[str, str]:
-    """Each peer's fastest way. All are tried, on a tenth of the full size at most, and must agree with Riffle."""
+    """Each peer's fastest way on a tenth of the full size at most, where it must agree with Riffle."""
     workload = workloads.WORKLOADS[name]
     riffle = Riffle(name, enter_data_folder(options, "small" if options.size == "small" else "tenth"))
     riffle.time()
@@ -115,7 +115,8 @@ def measure(name: str, workload: Workload, options: argparse.Namespace) -> tuple
     timers: dict[str, Callable[[], float]] = {
         "Riffle": riffle.time,
         "copy": partial(time_in_process, partial(shutil.copyfile, riffle.output), output),
-        **{peer: partial(time_in_process, peers.ways(workload)[peer][way], output) for peer, way in chosen.items()}}
+        **{peer: partial(time_in_process, peers.ways(workload)[peer][way], output) for peer,
+           way in chosen.items()}}
     times = {who: [timer()] for who, timer in timers.items()}
     fastest = min(times[peer][0] for peer in chosen)
     for _ in range(options.runs - 1):

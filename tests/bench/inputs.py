@@ -17,7 +17,8 @@ SENTENCES = [
     "Заказ доставлен вовремя, упаковка не повреждена. ", "Η παραγγελία έφτασε νωρίτερα από το αναμενόμενο. ",
     "商品は予定どおりに届き、梱包も丁寧でした。", "Livraison très rapide, emballage soigné et modèle conforme. ",
     "Přístroj funguje spolehlivě, návod je však příliš stručný. ", "배송이 빠르고 포장이 꼼꼼했습니다. ",
-    "Ürün açıklamaya uygun, kargo çok hızlıydı. ", "Die Lieferung kam spät, das Gerät läuft aber schön leise. ",
+    "Ürün açıklamaya uygun, kargo çok hızlıydı. ",
+    "Die Lieferung kam spät, das Gerät läuft aber schön leise. ",
 ]
 
 

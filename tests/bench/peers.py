@@ -51,7 +51,8 @@ def ways(workload: Workload) -> dict[str, dict[str, Way]]:
                                     one_percent=one_percent())
         limit = {"memory_limit": f"{MEMORY_MIB}MiB", "temp_directory": "out/spill"} if workload.spills else {}
         found["DuckDB"] = {"ordered": partial(run_duckdb, query, limit),
-                           "unordered": partial(run_duckdb, query, limit | {"preserve_insertion_order": "false"})}
+                           "unordered": partial(run_duckdb, query,
+                                                limit | {"preserve_insertion_order": "false"})}
     if workload.plan:
         found["Polars"] = {way: partial(run_polars, workload, way) for way in ("streaming", "lazy", "eager")}
     return found

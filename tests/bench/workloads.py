@@ -128,7 +128,8 @@ STEPS = {
                       lambda rows: rows.filter(c("quantity") > 0, c("quantity") <= 10, c("price") > 400)),
     "limit": Workload("sort and limit", ORDERS, [*CORE["sort"].steps, {"type": "limit", "rows": 100}],
                       "from {0} order by price desc, order_id limit 100",
-                      lambda rows: rows.sort("price", "order_id", descending=[True, False]).head(100), "order"),
+                      lambda rows: rows.sort("price", "order_id", descending=[True, False]).head(100),
+                      "order"),
     "convert": Workload("convert", ORDERS,
                         [{"type": "convert", "types": {"ordered_at": "date", "product_id": "text"}},
                          keep("product_id", "ordered_at")],
@@ -137,7 +138,8 @@ STEPS = {
     "split": Workload("split", ["events.csv"],
                       [keep("id", "email"),
                        {"type": "split", "column": "email", "separator": "@", "into": ["name", "host"]}],
-                      "select id, split_part(email, '@', 1) as name, split_part(email, '@', 2) as host from {0}",
+                      "select id, split_part(email, '@', 1) as name, split_part(email, '@', 2) as host "
+                      "from {0}",
                       lambda rows: rows.select("id", c("email").str.splitn("@", 2).struct.rename_fields(
                           ["name", "host"])).unnest("email")),
     "clean": Workload("clean", ORDERS,
@@ -181,8 +183,10 @@ STEPS = {
         "profile", ORDERS, [keep(*PROFILED), {"type": "profile"},
                             keep("column", "missing", "unique", "min", "max", "mean", "sd")],
         'with rows as materialized (select quantity, price, discount from {0}) ' + " union all ".join(
-            f'''select '{n}' as "column", count(*) - count({n}) as missing, count(distinct {n}) as "unique", '''
-            f"min({n}) as min, max({n}) as max, avg({n}) as mean, stddev({n}) as sd from rows" for n in PROFILED),
+            f'''select '{n}' as "column", count(*) - count({n}) as missing, '''
+            f'count(distinct {n}) as "unique", '
+            f"min({n}) as min, max({n}) as max, avg({n}) as mean, stddev({n}) as sd from rows"
+            for n in PROFILED),
         lambda rows: rows.select(pl.concat_list(pl.struct(
             column=pl.lit(n), missing=c(n).null_count(), unique=c(n).drop_nulls().n_unique(),
             min=c(n).min().cast(pl.Float64), max=c(n).max().cast(pl.Float64), mean=c(n).mean(), sd=c(n).std())
@@ -192,7 +196,8 @@ STEPS = {
         [{"type": "sample", "algorithm": "weighted", "column": "country", "fraction": 0.01},
          group("country", n="count(*)")],
         "select country, count(*) as n from (select country from {0} qualify row_number() over "
-        "(partition by country order by random()) <= count(*) over (partition by country) // 100) group by all",
+        "(partition by country order by random()) <= count(*) over (partition by country) // 100) "
+        "group by all",
         lambda rows: shuffled(rows).filter((c("index").rank("ordinal") <= pl.len() // 100).over("country"))
         .group_by("country").agg(n=pl.len())),
     "sql": replace(CORE["group"], title="sql, on a tenth", inputs=["tenth.csv"], steps=[
@@ -202,7 +207,8 @@ STEPS = {
     "subflow": replace(CORE["filter"], title="subflow, which filters",
                        steps=[{"type": "subflow", "path": "paid.riffle"}]),
 }
-SUBFLOWS = {"paid.riffle": [{"id": "in", "type": "input"}, {"id": "paid", "from": "in"} | CORE["filter"].steps[0],
+SUBFLOWS = {"paid.riffle": [{"id": "in", "type": "input"},
+                            {"id": "paid", "from": "in"} | CORE["filter"].steps[0],
                             {"id": "out", "type": "output", "from": "paid"}]}
 
 BY_CUSTOMER = "over (partition by customer_id order by order_id)"
@@ -213,7 +219,8 @@ FUNCTIONS = {
             pl.when(c("price") > 400).then(pl.lit("high")).when(c("price") > 100).then(pl.lit("middle"))
             .otherwise(pl.lit("low")),),
         most=("greatest(quantity, 5)", "greatest(quantity, 5)", pl.max_horizontal("quantity", 5)),
-        online=("channel in ('web', 'app')", "channel in ('web', 'app')", c("channel").is_in(["web", "app"]))),
+        online=("channel in ('web', 'app')", "channel in ('web', 'app')",
+                c("channel").is_in(["web", "app"]))),
     "rounding": computed("Numbers: division and rounding", "orders.csv", "order_id",
                          each=("round(price / 7, 2)", "round(price / 7, 2)", (c("price") / 7).round(2)),
                          gap=("floor(abs(price - 250))",) * 2 + ((c("price") - 250).abs().floor(),)),
@@ -252,13 +259,15 @@ FUNCTIONS = {
     "holding-aggregates": Workload(
         "Aggregates: median and distinct", ORDERS,
         [group("country", middle="median(price)", buyers="count_distinct(customer_id)")],
-        "select country, median(price) as middle, count(distinct customer_id) as buyers from {0} group by all",
+        "select country, median(price) as middle, count(distinct customer_id) as buyers "
+        "from {0} group by all",
         lambda rows: rows.group_by("country").agg(middle=c("price").median(),
                                                   buyers=c("customer_id").n_unique())),
     "window": Workload(
         "Windows", ORDERS,
         [{"type": "window", "partition": ["customer_id"], "order": ["order_id"],
-          "columns": named({"nth": "row_number()", "before": "lag(price)", "so_far": "running_sum(quantity)"})},
+          "columns": named({"nth": "row_number()", "before": "lag(price)",
+                            "so_far": "running_sum(quantity)"})},
          keep("order_id", "nth", "before", "so_far")],
         f'select order_id, row_number() {BY_CUSTOMER} as nth, lag(price) {BY_CUSTOMER} as "before", '
         f"sum(quantity) {BY_CUSTOMER} as so_far from {{0}}",
@@ -285,14 +294,16 @@ def csv_to_workbook(output: Path) -> None:
 
 def sqlite_to_csv(output: Path) -> None:
     with closing(sqlite3.connect("tenth.db")) as database:
-        pl.read_database("select * from orders", database, schema_overrides={"gift": pl.Boolean}).write_csv(output)
+        pl.read_database("select * from orders", database,
+                         schema_overrides={"gift": pl.Boolean}).write_csv(output)
 
 
 def csv_to_sqlite(output: Path) -> None:
     orders = pl.read_csv("tenth.csv")
     with closing(sqlite3.connect(output)) as database, database:
         database.execute(f"create table orders ({', '.join(orders.columns)})")
-        database.executemany(f"insert into orders values ({', '.join('?' * orders.width)})", orders.iter_rows())
+        database.executemany(f"insert into orders values ({', '.join('?' * orders.width)})",
+                             orders.iter_rows())
 
 
 def copied(title: str, path: str, output: str = ".csv") -> Workload:

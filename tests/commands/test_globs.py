@@ -78,3 +78,12 @@ def test_many_files_take_few_descriptors(riffle):
     riffle.flow(reader(path="in/*.csv"), writer())
     riffle.run("--workers", 4, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, 40)))
     assert riffle.lines() == ["n", *map(str, [*range(300), *[300] * 100_000, *range(301, 600)])]
+
+
+def test_files_with_one_header_keep_their_own_quotes_and_spellings(riffle):
+    top = ["Sales by shop", "", "shop;qty;price"]
+    files = {"in/1.csv": [*top, "a;1;2.5", "b;2;3.25"], "in/2.csv": [*top, "'c;d';3;4", "'e';4;5"],
+             "in/3.csv": [*top, "f;5;1.234,5", "g;6;0,5"], "in/4.csv": top}
+    read(riffle, files)
+    assert riffle.lines() == ["shop,qty,price", "a,1,2.5", "b,2,3.25", "c;d,3,4", "e,4,5", "f,5,1234.5",
+                              "g,6,0.5"]

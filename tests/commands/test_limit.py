@@ -17,3 +17,11 @@ def test_stops_reading(riffle, rows):
 
 def test_a_later_filter_sees_only_the_kept_rows(riffle):
     assert riffle.apply(MANY[:9], step("limit", rows=2), step("filter", where="n > 0")) == ["n", "1"]
+
+
+@pytest.mark.parametrize("rows", [1, 100, 20_000, 60_000])
+@pytest.mark.parametrize("key", [lambda n: n * 7919 % 1009, lambda n: -n // 3, lambda n: 5])
+def test_after_a_sort_it_has_the_first_rows_with_ties_in_order(riffle, rows, key):
+    table = [f"{key(n)},{n}" for n in range(150_000)]
+    top = [table[n] for n in sorted(range(len(table)), key=key)[:rows]]
+    assert riffle.apply(["k,n", *table], step("sort", by=["k"]), step("limit", rows=rows)) == ["k,n", *top]

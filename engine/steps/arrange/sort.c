@@ -1,3 +1,4 @@
+#include "algorithms/leaders.h"
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
 #include "table/watch.h"
@@ -7,7 +8,14 @@ typedef struct {
     GArray *keys; /* of RfKeyPart */
     RfRowSorter *rows;
     guint64 n_rows;
+    guint n_wanted;     /* 0: all */
+    RfLeaders *leaders; /* by worker, if not all are */
 } Sort;
+
+static void take_limit(RfOperator *op, guint64 count)
+{
+    ((Sort *)op)->n_wanted = count <= RF_MOST_LEADERS ? (guint)count : 0;
+}
 
 static void need(RfOperator *op, guint8 **inputs)
 {
@@ -20,7 +28,22 @@ static gboolean start(RfOperator *op, GError **error)
 {
     Sort *self = (Sort *)op;
     self->rows = rf_row_sorter_new(op, rf_packing_for_ports(op, RF_PORT_MAIN, RF_PORT_MAIN));
+    self->leaders = self->n_wanted ? g_new(RfLeaders, op->n_workers) : NULL;
+    for (guint i = 0; self->leaders && i < op->n_workers; i++)
+        self->leaders[i] = (RfLeaders){self->n_wanted};
     return TRUE;
+}
+
+static gboolean add_leaders(Sort *self, RfTask *task, RfBatch *batch, RfColumn *keys, guint64 first,
+                            GError **error)
+{
+    g_autofree guint32 *rows = g_new(guint32, batch->n_rows);
+    guint count = rf_leaders_admit(&self->leaders[rf_task_worker(task)], keys, rows);
+    if (!count)
+        return TRUE;
+    g_autoptr(RfBatch) leading = rf_batch_take(batch, rows, count);
+    g_autoptr(RfColumn) their_keys = rf_column_take(keys, rows, count);
+    return rf_row_sorter_add(self->rows, task, leading, their_keys, first, error);
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
@@ -34,7 +57,8 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
         if (field->type == RF_TYPE_TEXT)
             rf_watch_order(field->name, rf_batch_column(batch, column));
     }
-    return rf_row_sorter_add(self->rows, task, batch, keys, first, error);
+    return self->leaders ? add_leaders(self, task, batch, keys, first, error)
+                         : rf_row_sorter_add(self->rows, task, batch, keys, first, error);
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
@@ -52,6 +76,9 @@ static void clear(RfOperator *op)
     Sort *self = (Sort *)op;
     g_array_unref(self->keys);
     rf_row_sorter_free(self->rows);
+    for (guint i = 0; self->leaders && i < op->n_workers; i++)
+        rf_leaders_clear(&self->leaders[i]);
+    g_free(self->leaders);
 }
 
 static const RfOperatorClass sort_class = {
@@ -59,6 +86,7 @@ static const RfOperatorClass sort_class = {
     .filters_gain = TRUE,
     .need = need,
     .trace = rf_operator_trace_same,
+    .take_limit = take_limit,
     .start = start,
     .push = push,
     .end_input = end_input,

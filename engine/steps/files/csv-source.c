@@ -106,6 +106,8 @@ RfCsvLayout *rf_csv_file_find_layout(RfCsvFile *self, GError **error)
     RfCsvOptions options = settings_of(self)->options;
     options.table = rf_source_file_table_options(file, &options.table);
     options.detected_bytes = file->before < RF_DETECTED_BYTES ? 0 : GLANCE;
+    const RfCsvFile *first = file->source->files->pdata[0];
+    options.model = first == self ? NULL : first->layout;
     return rf_csv_layout_new(file->input, &options, file->source->environment->cancellable, error);
 }
 
@@ -290,6 +292,7 @@ static RfOperator *new_source(RfBinding *binding, const RfCsvReading *reading, J
 {
     static const RfFileFormat format = {.size = sizeof(RfCsvFile),
                                         .examine = examine,
+                                        .first_is_model = TRUE,
                                         .read = read_chunk,
                                         .texts = texts,
                                         .clear = clear_file,

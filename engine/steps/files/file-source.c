@@ -184,6 +184,18 @@ static gboolean examine(gpointer data, gsize index, GError **error)
     return TRUE;
 }
 
+static gboolean examine_later(gpointer data, gsize index, GError **error)
+{
+    return examine(data, index + 1, error);
+}
+
+static gboolean examine_all(RfFileSource *self, GError **error)
+{
+    if (!self->format->first_is_model)
+        return rf_parallel_for(self->files->len, examine, self, error);
+    return examine(self, 0, error) && rf_parallel_for(self->files->len - 1, examine_later, self, error);
+}
+
 /* A value counts only if every file has it, since as a setting it would hold for them all. */
 static void combine_detected(RfFileSource *self)
 {
@@ -218,7 +230,7 @@ RfOperator *rf_file_source_new(RfBinding *binding, const RfFileFormat *format, g
     self->environment = rf_ref(binding->environment);
     self->files = g_ptr_array_new_with_free_func(free_file);
     read_common_settings(self, binding->step);
-    if (!find_files(self, binding, error) || !rf_parallel_for(self->files->len, examine, self, error) ||
+    if (!find_files(self, binding, error) || !examine_all(self, error) ||
         !rf_file_columns_unite(self, binding->step, error))
         return NULL;
     combine_detected(self);

@@ -88,6 +88,7 @@ typedef struct {
     /* As an operator's. */
     gboolean (*start)(RfFileSource *source, GError **error);
     char *(*mark)(RfFileSource *source, GError **error);
+    gboolean first_is_model; /* the first file is examined before the others, which may look at it */
 } RfFileFormat;
 
 struct RfFileSource {

@@ -27,7 +27,7 @@ static const RfOperatorClass limit_class = {.size = sizeof(Limit), .need = rf_de
 static RfOperator *bind(RfBinding *binding, GError **error)
 {
     Limit *self = rf_binding_new_operator(binding, &limit_class);
-    self->left = rf_step_get_integer(binding->step, "rows");
+    self->parent.limit = self->left = rf_step_get_integer(binding->step, "rows");
     return &self->parent;
 }
 
