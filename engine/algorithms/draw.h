@@ -14,12 +14,16 @@ typedef struct {
 /* `fraction` is from 0 to 1. */
 RfDraw rf_draw_new(guint64 seed, RfNumber fraction);
 
+#define RF_DRAW_STRIDE G_GUINT64_CONSTANT(0x9e3779b97f4a7c15)
+#define RF_DRAW_FIRST_MIX G_GUINT64_CONSTANT(0xbf58476d1ce4e5b9)
+#define RF_DRAW_SECOND_MIX G_GUINT64_CONSTANT(0x94d049bb133111eb)
+
 /* SplitMix64. Each of its steps can be undone, so no two positions have the same priority. */
 static inline guint64 rf_draw_priority(const RfDraw *draw, guint64 position)
 {
-    guint64 bits = draw->start + (position + 1) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * G_GUINT64_CONSTANT(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * G_GUINT64_CONSTANT(0x94d049bb133111eb);
+    guint64 bits = draw->start + (position + 1) * RF_DRAW_STRIDE;
+    bits = (bits ^ bits >> 30) * RF_DRAW_FIRST_MIX;
+    bits = (bits ^ bits >> 27) * RF_DRAW_SECOND_MIX;
     return bits ^ bits >> 31;
 }
 

@@ -1,2 +1,6 @@
 engine_sources += files(
+  'export.c',
+  'peek.c',
+  'script.c',
+  'translation.c',
 )

@@ -33,7 +33,7 @@ typedef struct {
  * make the same calls. The ports of a pivot, and of all after it, then have no relation, and those steps are
  * checked as far as can be without their columns. */
 RfSqlScript *rf_sql_script_new(RfLinks *links, const RfSqlSession *session);
-void rf_sql_script_free(RfSqlScript *script);
+void rf_sql_script_free(RfSqlScript *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSqlScript, rf_sql_script_free)
 
 /* A source's rows as text. */
@@ -51,26 +51,26 @@ typedef struct {
 /* Errors of these three do not name the step. */
 
 /* Types the texts. If there are numbers or datetimes, it asks one query over the view. */
-gboolean rf_sql_script_read(RfSqlScript *script, RfSource port, const RfSqlTexts *texts, GError **error);
+gboolean rf_sql_script_read(RfSqlScript *self, RfSource port, const RfSqlTexts *texts, GError **error);
 /* `view` has the rows of SELECT * over a relation, and `description` is its rf_sql_relation_to_json(). */
-gboolean rf_sql_script_restore(RfSqlScript *script, RfSource port, const char *view, JsonNode *description,
+gboolean rf_sql_script_restore(RfSqlScript *self, RfSource port, const char *view, JsonNode *description,
                                GError **error);
 /* Binds and translates a step that has inputs. Inputs that are not RF_PRESENT are left out. The error
  * is RF_ERROR_UNTRANSLATABLE where the step is sound but Spark cannot do it. */
-gboolean rf_sql_script_add(RfSqlScript *script, guint step, GError **error);
+gboolean rf_sql_script_add(RfSqlScript *self, guint step, GError **error);
 
 /* NULL if there is none. It lasts as long as the script. To compute it once for all its readers, tell the
  * session CACHE LAZY TABLE and its name before adding them. */
-const RfSqlRelation *rf_sql_script_relation(RfSqlScript *script, RfSource port);
+const RfSqlRelation *rf_sql_script_relation(RfSqlScript *self, RfSource port);
 
 /* A query for one row: `n`, a BIGINT, counts the step's row errors, and `message`, a STRING, is the first in
  * row order (with its origin, without the step's name) or NULL. NULL if the step can have none. */
-const char *rf_sql_script_errors(RfSqlScript *script, guint step);
+const char *rf_sql_script_errors(RfSqlScript *self, guint step);
 
 /* The rows of `relation` for which a condition is true; a row error counts as false. */
-const RfSqlRelation *rf_sql_script_filter(RfSqlScript *script, const RfSqlRelation *relation,
+const RfSqlRelation *rf_sql_script_filter(RfSqlScript *self, const RfSqlRelation *relation,
                                           const RfFormula *condition, GError **error);
 
 /* The same rows, with their positions from 0 as RF_SQL_ORDER, and with RF_SQL_DRAW, which a filter keeps. */
-const RfSqlRelation *rf_sql_script_draw(RfSqlScript *script, const RfSqlRelation *relation, guint64 seed,
+const RfSqlRelation *rf_sql_script_draw(RfSqlScript *self, const RfSqlRelation *relation, guint64 seed,
                                         GError **error);

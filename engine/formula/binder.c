@@ -124,7 +124,7 @@ static RfNode *new_application(RfBinder *binder, const RfFunction *function, RfN
 /* A function of constants as a constant. If that is a row error, the node stays, for a row to meet or not. */
 static RfNode *fold(RfBinder *binder, RfNode *node)
 {
-    if (node->kind != RF_NODE_FUNCTION)
+    if (node->kind != RF_NODE_FUNCTION || !node->n_arguments)
         return node;
     for (guint i = 0; i < node->n_arguments; i++)
         if (node->arguments[i]->kind != RF_NODE_CONSTANT && node->arguments[i]->kind != RF_NODE_INTERVAL)

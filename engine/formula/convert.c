@@ -58,8 +58,7 @@ static RfColumn *read_dates(RfColumn *cells, RfType type, const char *format)
     return rf_column_seal(dates);
 }
 
-static void add_mismatch(RfRowErrors *errors, guint row, const RfValue *value, const char *format,
-                         RfText name)
+char *rf_describe_mismatch(const RfValue *value, const char *format, RfText name)
 {
     static const char *const wanted[RF_N_TYPES] = {
         [RF_TYPE_NUMBER] = "a number",
@@ -67,18 +66,23 @@ static void add_mismatch(RfRowErrors *errors, guint row, const RfValue *value, c
         [RF_TYPE_DATE] = "a date",
         [RF_TYPE_DATETIME] = "a date or datetime",
     };
-    g_autofree char *shown = rf_text_quote(value->text);
     g_autofree char *place = rf_text_quote(name);
     g_autofree char *spelling = format ? rf_text_quote(rf_text(format)) : NULL;
     const char *form = format ? spelling : "2024-01-31; to_date() with a format reads others";
     gboolean dated = rf_type_is_time(value->type);
     const char *advice = format ? NULL : rf_ambiguity_advice(value->text, value->type);
     if (advice)
-        rf_row_errors_add(errors, row, "The value %s in %s is not read as %s: %s", shown, place,
-                          wanted[value->type], advice);
-    else
-        rf_row_errors_add(errors, row, "The value %s in %s is not %s%s%s", shown, place, wanted[value->type],
-                          dated ? " of the form " : "", dated ? form : "");
+        return g_strdup_printf("in %s is not read as %s: %s", place, wanted[value->type], advice);
+    return g_strdup_printf("in %s is not %s%s%s", place, wanted[value->type], dated ? " of the form " : "",
+                           dated ? form : "");
+}
+
+static void add_mismatch(RfRowErrors *errors, guint row, const RfValue *value, const char *format,
+                         RfText name)
+{
+    g_autofree char *shown = rf_text_quote(value->text);
+    g_autofree char *fault = rf_describe_mismatch(value, format, name);
+    rf_row_errors_add(errors, row, "The value %s %s", shown, fault);
 }
 
 /* Takes over `column`, and returns it with each mismatched cell reported and emptied. */

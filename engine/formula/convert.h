@@ -10,3 +10,6 @@
  * `type` is a date or a datetime, and how to spell dates that become text. It is ignored otherwise. */
 RfColumn *rf_convert(RfColumn *column, RfType type, const char *format, const char *name,
                      RfRowErrors *errors);
+
+/* What a message says after "The value “…” " of a mismatched cell of the column `name`. */
+char *rf_describe_mismatch(const RfValue *value, const char *format, RfText name);

@@ -220,6 +220,8 @@ static RfValue at_zone(RfWork *work, const RfValue *arguments)
 
 static RfNode *bind_clock(RfBinder *binder, RfNode *node)
 {
+    if (binder->scope->now == RF_LIVE_CLOCK)
+        return node;
     g_autoptr(GTimeZone) local = g_time_zone_new_local();
     RfValue now = in_zone(binder->scope->now, 0, local);
     now = rf_moment_value(rf_moment_of(&now), node->type, now.detail);

@@ -44,6 +44,9 @@ typedef struct {
 
 void rf_call_free(RfCall *call);
 
+/* As a scope's `now`, for formulas that are only translated: the database reads its own clock. */
+#define RF_LIVE_CLOCK G_MININT64
+
 /* What the names in a formula mean. The formula keeps no pointer into it. */
 typedef struct {
     RfSchema *schema;

@@ -13,9 +13,13 @@ typedef struct {
      * mismatched one. The pointer is NULL for text, and wherever `value` says it all. */
     const char *text;
     gboolean may_mismatch; /* else no cell is */
-    gboolean zoned;        /* some datetimes may have an offset, or nanoseconds */
+    gboolean zoned;        /* some datetimes may have an offset */
+    /* `value` cannot hold every cell (nanoseconds, over 38 digits), so they may only be passed on or written.
+     */
+    gboolean opaque;
 
-    /* A number is a DECIMAL(digits + scale, scale). */
+    /* A number is a DECIMAL(digits + scale, scale). In the plain form both are 0 unless it is known to be
+     * whole. */
     int digits, scale;
     gboolean inexact; /* it comes from a quotient or the like, and so agrees only to a precision */
 } RfSqlCell;

@@ -1,217 +1,130 @@
+/* The walk over a formula, and the operators that compare and choose. */
 #include "base/error.h"
 #include "formula/equality.h"
 #include "formula/operators.h"
-#include "formula/sql-dialect.h"
-#include "table/calendar.h"
-#include "table/number.h"
+#include "formula/sql-terms.h"
 
+/* SQLite's parser and its trees are the shallowest. */
 enum {
-    FLOAT_DIGITS = 15,
-    /* SQLite rounds a literal twice, which can give the wrong float from this many places on. */
-    RISKY_PLACES = 5,
-    /* SQLite's parser and its trees are the shallowest. */
     SAFE_DEPTH = 12,
     SAFE_ARGUMENTS = 60,
-    LONGEST_SQL = 1 << 20,
 };
 
-/* After a failure the writing goes on with empty text, so no step of it has to check. */
 typedef struct {
-    const RfSqlScope *scope;
-    GPtrArray *texts; /* owns all that the functions below return */
-    const char *difference;
-    GError *error;
-    guint depth;
-} Writer;
+    RfSqlWriter *writer;
+    RfSqlCells cells;
+} Walk;
 
-static char *quote(RfText text, char mark, gboolean backslashes)
+/* With `loosely`, a condition may be NULL where it is false. */
+static RfSqlCell write_node(const Walk *walk, const RfNode *node, gboolean loosely);
+
+static RfSqlCell write_cell(const Walk *walk, const RfNode *node)
 {
-    GString *quoted = g_string_append_c(g_string_sized_new(text.length + 2), mark);
-    for (gsize i = 0; i < text.length; i++) {
-        if (backslashes ? text.bytes[i] == mark || text.bytes[i] == '\\' : text.bytes[i] == mark)
-            g_string_append_c(quoted, backslashes ? '\\' : mark);
-        g_string_append_c(quoted, text.bytes[i]);
-    }
-    return g_string_free(g_string_append_c(quoted, mark), FALSE);
+    return write_node(walk, node, FALSE);
 }
 
-char *rf_sql_name(const RfSqlDialect *dialect, const char *name)
+/* A node that is evaluated only where `taken` (may be NULL) is true. */
+static RfSqlCell write_branch(const Walk *walk, const RfNode *node, const char *taken, gboolean loosely)
 {
-    return quote(rf_text(name), dialect->name_quote, FALSE);
+    RfSqlWriter *self = walk->writer;
+    const char *outer = self->branch;
+    self->branch = rf_sql_share(self, rf_sql_and(self, outer, taken));
+    RfSqlCell cell = write_node(walk, node, loosely);
+    self->branch = outer;
+    return cell;
 }
 
-static char *fill(const char *pattern, const char *const *arguments)
+static RfSqlCell truth(const char *sql)
 {
-    GString *text = g_string_new(NULL);
-    for (const char *at = pattern; *at; at++) {
-        if (*at != '$') {
-            g_string_append_c(text, *at);
-        } else if (g_ascii_isdigit(*++at)) {
-            g_string_append(text, arguments[*at - '1']);
-        } else {
-            const char *end = *at == '{' ? strchrnul(at, '}') : at;
-            g_autofree char *between = end > at ? g_strndup(at + 1, (gsize)(end - at - 1)) : g_strdup(", ");
-            g_autofree char *all = g_strjoinv(between, (char **)arguments);
-            g_string_append(text, all);
-            at = end;
-        }
-    }
-    return g_string_free(text, FALSE);
+    return rf_sql_of(RF_TYPE_BOOLEAN, sql);
 }
-
-static gboolean is_short_number(const RfValue *value)
-{
-    return !value->text.length && ABS(value->value) < rf_powers_of_ten[FLOAT_DIGITS] && value->detail >= 0 &&
-           value->detail <= FLOAT_DIGITS;
-}
-
-char *rf_sql_literal(const RfSqlDialect *dialect, const RfValue *value)
-{
-    if (rf_state_is_empty(value->state)) {
-        g_autofree char *name = g_strconcat("null ", rf_type_name(value->type), NULL);
-        return g_strdup(rf_sql_find_form(dialect, name, 0)->pattern);
-    }
-    RfValue shown = *value;
-    if (shown.type == RF_TYPE_DATETIME)
-        shown.detail &= RF_NANOSECONDS_MASK; /* the instant, on the clock of UTC */
-    char scratch[RF_WRITTEN_MAX];
-    RfText text = rf_value_written(&shown, scratch);
-    if (value->type == RF_TYPE_TEXT || value->state == RF_MISMATCHED)
-        return memchr(text.bytes, 0, text.length) ? NULL : quote(text, '\'', dialect->escapes_backslash);
-    g_autofree char *written = g_strndup(text.bytes, text.length);
-    if (value->type != RF_TYPE_NUMBER)
-        return fill(rf_sql_find_form(dialect, rf_type_name(value->type), 1)->pattern,
-                    (const char *[]){written, NULL});
-    if (dialect->binary_numbers && is_short_number(value) && value->detail >= RISKY_PLACES)
-        return g_strdup_printf("(%" G_GINT64_FORMAT " / 1e%d)", value->value, value->detail);
-    return g_steal_pointer(&written);
-}
-
-static const char *fail(Writer *self, const char *what)
-{
-    if (!self->error)
-        rf_fail(&self->error, RF_ERROR_FORMULA, "%s has no translation for %s", self->scope->dialect->label,
-                what);
-    return "";
-}
-
-static const char *keep(Writer *self, char *text)
-{
-    g_ptr_array_add(self->texts, text);
-    return strlen(text) > LONGEST_SQL ? fail(self, "a formula of this length") : text;
-}
-
-#define PRINT(self, ...) keep(self, g_strdup_printf(__VA_ARGS__))
-
-static void differ(Writer *self, const char *difference)
-{
-    if (!self->difference)
-        self->difference = difference;
-}
-
-static const char *apply(Writer *self, const char *name, const char *const *arguments)
-{
-    const RfSqlForm *form = rf_sql_find_form(self->scope->dialect, name, g_strv_length((char **)arguments));
-    if (!form)
-        return fail(self, PRINT(self, "“%s”", name));
-    differ(self, form->difference);
-    return keep(self, fill(form->pattern, arguments));
-}
-
-static const char *write_value(Writer *self, const RfValue *value)
-{
-    if (value->state == RF_MISMATCHED)
-        return fail(self, "a mismatched value");
-    if (value->type == RF_TYPE_NUMBER && self->scope->dialect->binary_numbers && !is_short_number(value))
-        differ(self, "the database keeps 15 digits of a number");
-    if (value->type == RF_TYPE_DATETIME && (value->detail & RF_NANOSECONDS_MASK))
-        differ(self, "the database keeps no nanoseconds");
-    char *literal = rf_sql_literal(self->scope->dialect, value);
-    return literal ? keep(self, literal) : fail(self, "text with a NUL in it");
-}
-
-static const char *write_node(Writer *self, const RfNode *node);
 
 static gboolean is_valid_constant(const RfNode *node)
 {
     return node->kind == RF_NODE_CONSTANT && node->value.state == RF_VALID;
 }
 
-/* With NULL for every empty cell. */
-static const char *write_nulled(Writer *self, const RfNode *node)
-{
-    const char *sql = write_node(self, node);
-    return node->type != RF_TYPE_TEXT || is_valid_constant(node) ? sql : PRINT(self, "nullif(%s, '')", sql);
-}
-
-/* Text with '' for every empty cell. */
-static const char *write_filled(Writer *self, const RfNode *node)
-{
-    const char *sql = write_node(self, node);
-    return is_valid_constant(node) ? sql : PRINT(self, "coalesce(%s, '')", sql);
-}
-
-static const char *convert(Writer *self, const char *sql, RfType from, RfType to)
-{
-    if (from == to)
-        return sql;
-    return apply(self, PRINT(self, "%s to %s", rf_type_name(from), rf_type_name(to)),
-                 (const char *[]){sql, NULL});
-}
-
 /* The SQL of a constant that can only equal valid cells of `type`, as a value of that type; else NULL. */
-static const char *write_key(Writer *self, const RfValue *constant, RfType type)
+static const char *write_key(RfSqlWriter *self, const RfNode *node, RfType type)
 {
+    if (!is_valid_constant(node))
+        return NULL;
     g_auto(RfArena) arena = {0};
-    RfValue key = *constant;
-    if (key.state == RF_VALID && key.type == RF_TYPE_TEXT)
+    RfValue key = node->value;
+    if (key.type == RF_TYPE_TEXT)
         key = rf_value_read(key.text, type, RF_READ_STRICTLY, &arena);
-    return key.state == RF_VALID && key.type == type ? write_value(self, &key) : NULL;
+    return key.state == RF_VALID && key.type == type ? rf_sql_constant(self, &key).value : NULL;
 }
 
-/* Never NULL, and in a form that an index can serve. */
-static const char *write_among(Writer *self, const RfNode *subject, const char *const *keys)
+/* In a form that an index can serve. */
+static const char *write_among(RfSqlWriter *self, RfSqlCell subject, const GPtrArray *keys, gboolean loosely)
 {
-    const char *arguments[] = {write_node(self, subject), keep(self, fill("$*", keys)), NULL};
-    return keep(
-        self, fill(keys[1] ? "($1 IN ($2) AND $1 IS NOT NULL)" : "($1 = $2 AND $1 IS NOT NULL)", arguments));
+    const char *value = rf_sql_valued(self, subject).value;
+    const char *test =
+        RF_SQL(self, keys->len > 1 ? "($1 IN ($2))" : "($1 = $2)", value, rf_sql_join(self, keys, ", "));
+    return loosely ? test : rf_sql_and(self, test, RF_SQL(self, "$1 IS NOT NULL", value));
 }
 
-static const char *write_equal(Writer *self, const RfNode *a, const RfNode *b)
+/* Text that does not read as `type`, or is a code or a marker, equals only the same text. */
+static RfSqlCell as_key(RfSqlWriter *self, RfSqlCell cell, RfType type)
 {
-    if (a->kind == RF_NODE_CONSTANT && b->kind != RF_NODE_CONSTANT)
-        return write_equal(self, b, a);
-    if (b->kind == RF_NODE_CONSTANT && rf_state_is_empty(b->value.state))
-        return PRINT(self, "(%s IS NULL)", write_nulled(self, a));
-    const char *key = b->kind == RF_NODE_CONSTANT ? write_key(self, &b->value, a->type) : NULL;
+    if (cell.type != RF_TYPE_TEXT || type == RF_TYPE_TEXT)
+        return rf_sql_valued(self, rf_sql_blend(self, cell, type));
+    RfSqlCell key =
+        rf_sql_read(self, cell.value, type, type == RF_TYPE_NUMBER ? RF_READ_STRICTLY : RF_READ_DECLARED);
+    key.text = rf_sql_nulled(self, cell);
+    key.may_mismatch = TRUE;
+    return rf_sql_valued(self, key);
+}
+
+static const char *compare_cells(RfSqlWriter *self, RfSqlCell a, RfSqlCell b)
+{
+    RfType type = a.type == b.type || b.type == RF_TYPE_TEXT ? a.type
+                  : a.type == RF_TYPE_TEXT                   ? b.type
+                                                             : RF_TYPE_DATETIME;
+    a = as_key(self, a, type);
+    b = as_key(self, b, type);
+    if (!a.may_mismatch && !b.may_mismatch)
+        return RF_SQL_FORM(self, "same", rf_sql_nulled(self, a), rf_sql_nulled(self, b));
+    return RF_SQL(self, "coalesce($1 = $2, $3)", a.value, b.value,
+                  RF_SQL_FORM(self, "same", rf_sql_written(self, a), rf_sql_written(self, b)));
+}
+
+static const char *write_equal(const Walk *walk, RfSqlCell subject, const RfNode *other, gboolean loosely)
+{
+    RfSqlWriter *self = walk->writer;
+    if (other->kind == RF_NODE_CONSTANT && rf_state_is_empty(other->value.state))
+        return RF_SQL(self, "($1 IS NULL)", rf_sql_presence(self, subject));
+    GPtrArray *keys = rf_sql_list(self);
+    rf_sql_add(keys, write_key(self, other, subject.type));
+    if (keys->len)
+        return write_among(self, subject, keys, loosely);
+    if (other->kind == RF_NODE_CONSTANT && other->value.state == RF_MISMATCHED && self->dialect->exact)
+        return RF_SQL_FORM(self, "same", rf_sql_written(self, subject), write_cell(walk, other).text);
+    return compare_cells(self, subject, write_cell(walk, other));
+}
+
+static RfSqlCell write_equality(const Walk *walk, const RfNode *node, gboolean loosely)
+{
+    RfSqlWriter *self = walk->writer;
+    guint first = node->arguments[0]->kind == RF_NODE_CONSTANT;
+    RfSqlCell subject = write_cell(walk, node->arguments[first]);
+    const RfNode *other = node->arguments[!first];
+    if (node->function == &rf_operator_equal)
+        return truth(write_equal(walk, subject, other, loosely));
+    const char *key = write_key(self, other, subject.type);
     if (key)
-        return write_among(self, a, (const char *[]){key, NULL});
-    RfType type = a->type == b->type                                   ? a->type
-                  : a->type == RF_TYPE_TEXT || b->type == RF_TYPE_TEXT ? RF_TYPE_TEXT
-                                                                       : RF_TYPE_DATETIME;
-    if (type == RF_TYPE_TEXT && a->type != b->type)
-        differ(self, "text is compared with another type");
-    return apply(self, "same",
-                 (const char *[]){convert(self, write_nulled(self, a), a->type, type),
-                                  convert(self, write_nulled(self, b), b->type, type), NULL});
+        return truth(RF_SQL_FORM(self, "differs", rf_sql_valued(self, subject).value, key));
+    return truth(RF_SQL_FORM(self, "not", write_equal(walk, subject, other, FALSE)));
 }
 
-static GPtrArray *new_list(void)
+static RfSqlCell write_in(const Walk *walk, const RfNode *node, gboolean loosely)
 {
-    return g_ptr_array_new_null_terminated(1, NULL, TRUE);
-}
-
-static void add(GPtrArray *list, const char *sql)
-{
-    g_ptr_array_add(list, (gpointer)sql);
-}
-
-static const char *write_in(Writer *self, const RfNode *node)
-{
-    const RfNode *subject = node->arguments[0];
+    RfSqlWriter *self = walk->writer;
+    RfSqlCell subject = write_cell(walk, node->arguments[0]);
     g_autoptr(GPtrArray) constants = rf_in_constants(node);
-    g_autoptr(GPtrArray) keys = new_list();
-    g_autoptr(GPtrArray) tests = new_list();
+    GPtrArray *keys = rf_sql_list(self);
+    GPtrArray *tests = rf_sql_list(self);
     for (guint i = 1; i < node->n_arguments + constants->len; i++) {
         RfNode constant = {RF_NODE_CONSTANT};
         if (i >= node->n_arguments) {
@@ -219,127 +132,249 @@ static const char *write_in(Writer *self, const RfNode *node)
             constant.type = constant.value.type;
         }
         const RfNode *choice = i < node->n_arguments ? node->arguments[i] : &constant;
-        const char *key =
-            choice->kind == RF_NODE_CONSTANT ? write_key(self, &choice->value, subject->type) : NULL;
-        add(key ? keys : tests, key ? key : write_equal(self, subject, choice));
+        const char *key = write_key(self, choice, subject.type);
+        rf_sql_add(key ? keys : tests, key ? key : write_equal(walk, subject, choice, loosely));
     }
     if (keys->len)
-        add(tests, write_among(self, subject, (const char *const *)keys->pdata));
+        rf_sql_add(tests, write_among(self, subject, keys, loosely));
     if (tests->len > SAFE_ARGUMENTS)
-        differ(self, "the database may refuse a list of this length");
-    return tests->len == 1 ? tests->pdata[0] : apply(self, "or", (const char *const *)tests->pdata);
+        rf_sql_differ(self, RF_SQL_SLIGHT);
+    return truth(rf_sql_fill(self, tests->len == 1 ? "$1" : "(${ OR })", RF_SQL_ITEMS(tests)));
 }
 
-static const char *write_case(Writer *self, const RfNode *node)
+static RfSqlCell write_connective(const Walk *walk, const RfNode *node, gboolean loosely)
 {
-    RfNode *const *arguments = node->arguments;
+    RfSqlWriter *self = walk->writer;
+    gboolean either = node->function == &rf_operator_or;
+    /* What follows a NULL is still evaluated, and so would meet errors that it does not after a false. */
+    gboolean strict = FALSE;
+    g_autoptr(GPtrArray) below = rf_node_list(node);
+    for (guint i = 0; i < below->len; i++) {
+        const RfNode *each = below->pdata[i];
+        strict |= !either && each->kind == RF_NODE_FUNCTION && each->type != RF_TYPE_BOOLEAN &&
+                  (each->function != &rf_operator_require || each->arguments[0]->type == RF_TYPE_TEXT);
+    }
+    GPtrArray *operands = rf_sql_list(self);
+    const char *open = NULL;
+    for (guint i = 0; i < node->n_arguments; i++) {
+        gboolean last = i + 1 == node->n_arguments;
+        const char *operand = write_branch(walk, node->arguments[i], open,
+                                           loosely && (last || !(strict || self->dialect->exact)))
+                                  .value;
+        open = rf_sql_share(
+            self,
+            rf_sql_and(self, open, RF_SQL(self, either ? "$1 IS NOT TRUE" : "$1 IS NOT FALSE", operand)));
+        rf_sql_add(operands,
+                   strstr(operand, either ? " AND " : " OR ") ? operand : rf_sql_bare(self, operand));
+    }
+    return truth(rf_sql_fill(self, either ? "(${ OR })" : "(${ AND })", RF_SQL_ITEMS(operands)));
+}
+
+static RfSqlCell write_case(const Walk *walk, const RfNode *node)
+{
+    RfSqlWriter *self = walk->writer;
     guint first = node->function == &rf_operator_case_of;
-    GString *sql = g_string_new("(CASE");
-    for (guint i = first; i + 1 < node->n_arguments; i += 2) {
-        const char *test =
-            first ? write_equal(self, arguments[0], arguments[i]) : write_node(self, arguments[i]);
-        g_string_append_printf(sql, " WHEN %s THEN %s", test, write_node(self, arguments[i + 1]));
+    RfSqlCell subject = first ? write_cell(walk, node->arguments[0]) : truth(NULL);
+    const char **tests = RF_SQL_NEW(self, const char *, node->n_arguments);
+    RfSqlCell *results = RF_SQL_NEW(self, RfSqlCell, node->n_arguments);
+    const char *outer = self->branch;
+    guint count = 0;
+    for (guint i = first; i + 1 < node->n_arguments; i += 2, count++) {
+        tests[count] = first ? write_equal(walk, subject, node->arguments[i], TRUE)
+                             : write_node(walk, node->arguments[i], TRUE).value;
+        results[count] = write_branch(walk, node->arguments[i + 1], tests[count], FALSE);
+        self->branch =
+            rf_sql_share(self, rf_sql_and(self, self->branch, RF_SQL(self, "$1 IS NOT TRUE", tests[count])));
     }
-    g_string_append_printf(sql, " ELSE %s END)", write_node(self, arguments[node->n_arguments - 1]));
-    return keep(self, g_string_free(sql, FALSE));
+    results[count] = write_cell(walk, node->arguments[node->n_arguments - 1]);
+    self->branch = outer;
+    return rf_sql_choose(self, tests, results, count + 1);
 }
 
-static const char *write_glob(Writer *self, const RfNode *pattern)
+static RfSqlCell write_coalesce(const Walk *walk, const RfNode *node)
 {
-    if (pattern->kind != RF_NODE_CONSTANT)
-        return fail(self, "a pattern that varies by row");
-    g_autoptr(GString) glob = g_string_new(NULL);
-    for (gsize i = 0; i < pattern->value.text.length; i++) {
-        char byte = pattern->value.text.bytes[i];
-        if (byte && strchr("*?[", byte))
-            g_string_append_printf(glob, "[%c]", byte);
-        else
-            g_string_append_c(glob, (char)(byte == '%' ? '*' : byte == '_' ? '?' : byte));
+    RfSqlWriter *self = walk->writer;
+    RfSqlCell *cells = RF_SQL_NEW(self, RfSqlCell, node->n_arguments);
+    const char *open = NULL;
+    for (guint i = 0; i < node->n_arguments; i++) {
+        cells[i] = write_branch(walk, node->arguments[i], open, FALSE);
+        open = rf_sql_and(self, open, RF_SQL(self, "$1 IS NULL", rf_sql_presence(self, cells[i])));
     }
-    if (glob->len > RF_MAX_NESTING)
-        differ(self, "the database may refuse a pattern of this length");
-    return write_value(self, &(RfValue){RF_TYPE_TEXT, RF_VALID, .text = {glob->str, glob->len}});
+    return rf_sql_first_filled(self, cells, node->n_arguments);
 }
 
-static const char *write_argument(Writer *self, const RfNode *node, guint index)
+static RfSqlCell write_extreme(const RfSqlCall *call)
 {
-    const RfNode *argument = node->arguments[index];
-    if (node->function == &rf_operator_like && index == 1 && self->scope->dialect->globs)
-        return write_glob(self, argument);
-    if (rf_function_parameter(node->function, index) == 'T')
-        return write_filled(self, argument);
-    const char *sql = write_nulled(self, argument);
-    gboolean orders = node->function->bind == rf_operator_less.bind && argument->type == RF_TYPE_TEXT;
-    return orders && index == 0 ? apply(self, "ordered", (const char *[]){sql, NULL}) : sql;
+    RfSqlWriter *self = call->writer;
+    guint count = call->node->n_arguments;
+    RfSqlCell *cells = call->arguments;
+    rf_sql_unify(self, cells, count);
+    GPtrArray *values = rf_sql_list(self);
+    for (guint i = 0; i < count; i++)
+        rf_sql_add(values, rf_sql_nulled(self, cells[i]));
+    /* SQLite's min() and max() give NULL for any NULL, so each stands in for the others. */
+    gboolean native = rf_sql_find_form(self->dialect, call->name, count) != NULL;
+    GPtrArray *operands = rf_sql_list(self);
+    for (guint i = 0; i < count; i++) {
+        const char *value =
+            native ? values->pdata[i]
+                   : RF_SQL(self, "coalesce($1, $2)", values->pdata[i], rf_sql_join(self, values, ", "));
+        rf_sql_add(operands, cells[i].type == RF_TYPE_TEXT ? RF_SQL_FORM(self, "ordered", value) : value);
+    }
+    RfSqlCell best = cells[0];
+    rf_sql_differ(self, RF_SQL_SLIGHT);
+    if (count > 1)
+        best.value =
+            native ? rf_sql_apply(self, call->name, RF_SQL_ITEMS(operands))
+                   : rf_sql_fill(self, *call->name == 'l' ? "min($*)" : "max($*)", RF_SQL_ITEMS(operands));
+    best.value = rf_sql_share(self, best.value);
+    GPtrArray *texts = rf_sql_list(self);
+    for (guint i = 0; best.text && i < count; i++)
+        rf_sql_add(texts,
+                   RF_SQL(self, "CASE WHEN $1 = $2 THEN $3 END", cells[i].value, best.value, cells[i].text));
+    best.text = rf_sql_coalesce(self, texts);
+    return best;
 }
 
-static const char *write_function(Writer *self, const RfNode *node)
+static RfSqlCell write_comparison(const RfSqlCall *call)
 {
+    RfSqlWriter *self = call->writer;
+    GPtrArray *operands = rf_sql_list(self);
+    for (guint i = 0; i < call->node->n_arguments; i++) {
+        const char *value = rf_sql_nulled(self, call->arguments[i]);
+        rf_sql_add(operands, !i && call->arguments[i].type == RF_TYPE_TEXT
+                                 ? RF_SQL_FORM(self, "ordered", value)
+                                 : value);
+    }
+    return truth(rf_sql_apply(self, call->name, RF_SQL_ITEMS(operands)));
+}
+
+static gboolean is_of_family(const RfNode *node, const char *family)
+{
+    return g_strcmp0(node->function->info.family, family) == 0;
+}
+
+/* For what evaluates all its arguments. */
+static RfSqlCell write_call(const RfSqlCall *call)
+{
+    RfSqlWriter *self = call->writer;
+    const RfNode *node = call->node;
+    const RfFunction *function = node->function;
+    if (is_of_family(node, "Date") ||
+        (strchr("+-", *call->name) && rf_type_is_time(node->arguments[0]->type)))
+        return rf_sql_date_function(call);
+    RfSqlCell first = call->arguments[0];
+    if (function == &rf_operator_blend)
+        return rf_sql_blend(self, first, node->type);
+    if (function == &rf_operator_require)
+        return rf_sql_require(self, first, node->type, rf_node_name(node->arguments[0]));
+    if (is_of_family(node, "Conversion"))
+        return rf_sql_convert(self, first, node->type, node->prepared, rf_node_name(node->arguments[0]));
+    if (function == &rf_operator_is_empty)
+        return truth(RF_SQL(self, "($1 IS NULL)", rf_sql_presence(self, first)));
+    if (g_str_equal(call->name, "is_mismatched")) {
+        rf_sql_differ(self, "a typed table has no mismatched cells");
+        return truth(rf_sql_is_mismatched(self, first));
+    }
+    for (guint i = 0; i < node->n_arguments; i++)
+        rf_sql_valued(self, call->arguments[i]);
+    if (is_of_family(node, "Logic"))
+        return write_extreme(call);
+    if (function == &rf_operator_not || function->bind == rf_operator_less.bind)
+        return write_comparison(call);
+    if (is_of_family(node, "Number") || strchr("+-*/%", *call->name))
+        return rf_sql_number_function(call);
+    return g_str_has_prefix(call->name, "regex_") ? rf_sql_regex_function(call) : rf_sql_text_function(call);
+}
+
+static RfSqlCell write_function(const Walk *walk, const RfNode *node, gboolean loosely)
+{
+    RfSqlWriter *self = walk->writer;
     const RfFunction *function = node->function;
     const char *name = function->info.name;
-    const RfNode *first = node->n_arguments ? node->arguments[0] : NULL;
-    if (!first)
-        return fail(self, PRINT(self, "“%s”", name));
-    if (function == &rf_operator_require || function == &rf_operator_blend)
-        return convert(self, write_node(self, first), first->type, node->type);
-    if (function == &rf_operator_equal)
-        return write_equal(self, first, node->arguments[1]);
-    if (function == &rf_operator_unequal)
-        return PRINT(self, "(NOT %s)", write_equal(self, first, node->arguments[1]));
+    if (function == &rf_operator_equal || function == &rf_operator_unequal)
+        return write_equality(walk, node, loosely);
     if (function == &rf_operator_in)
-        return write_in(self, node);
-    if (function == &rf_operator_is_empty)
-        return PRINT(self, "(%s IS NULL)", write_nulled(self, first));
+        return write_in(walk, node, loosely);
+    if (function == &rf_operator_and || function == &rf_operator_or)
+        return write_connective(walk, node, loosely);
     if (function == &rf_operator_case || function == &rf_operator_case_of)
-        return write_case(self, node);
-    if (g_str_equal(name, "nullif"))
-        return PRINT(self, "(CASE WHEN NOT %s THEN %s END)", write_equal(self, first, node->arguments[1]),
-                     write_node(self, first));
-    if ((function == &rf_operator_add || function == &rf_operator_subtract) && first->type != RF_TYPE_NUMBER)
-        return fail(self, "arithmetic on dates");
-
-    g_autoptr(GPtrArray) arguments = new_list();
-    for (guint i = 0; i < node->n_arguments; i++)
-        add(arguments, write_argument(self, node, i));
+        return write_case(walk, node);
     if (g_str_equal(name, "coalesce"))
-        return keep(self,
-                    fill(arguments->len > 1 ? "coalesce($*)" : "$1", (const char *const *)arguments->pdata));
-    return apply(self, name, (const char *const *)arguments->pdata);
+        return write_coalesce(walk, node);
+    if (g_str_equal(name, "nullif")) {
+        RfSqlCell subject = write_cell(walk, node->arguments[0]);
+        return rf_sql_map(self, subject, "CASE WHEN $2 IS NOT TRUE THEN $1 END",
+                          write_equal(walk, subject, node->arguments[1], TRUE));
+    }
+
+    RfSqlCall call = {self, node, name, RF_SQL_NEW(self, RfSqlCell, node->n_arguments)};
+    for (guint i = 0; i < node->n_arguments; i++) {
+        const RfNode *argument = node->arguments[i];
+        call.arguments[i] = write_cell(walk, argument);
+        if (rf_function_parameter(function, i) == 'T' && !is_valid_constant(argument))
+            call.arguments[i].value = argument->kind == RF_NODE_CONSTANT
+                                          ? "''"
+                                          : RF_SQL(self, "coalesce($1, '')", call.arguments[i].value);
+    }
+    return write_call(&call);
 }
 
-static const char *write_node(Writer *self, const RfNode *node)
+static RfSqlCell write_node(const Walk *walk, const RfNode *node, gboolean loosely)
 {
-    if (self->error)
-        return "";
+    RfSqlWriter *self = walk->writer;
+    if (self->error || node->kind == RF_NODE_INTERVAL)
+        return rf_sql_of(node->type, "NULL");
     if (node->kind == RF_NODE_CONSTANT)
-        return write_value(self, &node->value);
-    if (node->kind == RF_NODE_INTERVAL)
-        return fail(self, "an interval");
+        return rf_sql_constant(self, &node->value);
     if (node->kind != RF_NODE_FUNCTION) {
-        const char *const *known = node->kind == RF_NODE_COLUMN ? self->scope->columns : self->scope->calls;
-        return known && known[node->index] ? known[node->index]
-                                           : fail(self, keep(self, rf_text_quote(rf_node_name(node))));
+        RfSqlCell cell =
+            (node->kind == RF_NODE_COLUMN ? walk->cells.columns : walk->cells.calls)[node->index];
+        cell.type = node->type;
+        if (!cell.value)
+            cell.value = rf_sql_refuse(self, "%s", rf_sql_keep(self, rf_text_quote(rf_node_name(node))));
+        return cell;
     }
     if (self->depth == RF_MAX_NESTING)
-        return fail(self, "a formula of this depth");
+        return rf_sql_of(node->type, rf_sql_refuse(self, "a formula of this depth"));
     if (self->depth >= SAFE_DEPTH ||
         (node->n_arguments > SAFE_ARGUMENTS && node->function != &rf_operator_in))
-        differ(self, "the database may refuse a formula of this size");
+        rf_sql_differ(self, RF_SQL_SLIGHT);
     self->depth++;
-    const char *sql = write_function(self, node);
+    RfSqlCell cell = rf_sql_share_cell(self, write_function(walk, node, loosely));
     self->depth--;
-    return sql;
+    return cell;
+}
+
+RfSqlCell rf_sql_formula(RfSqlWriter *self, const RfFormula *formula, RfSqlCells cells)
+{
+    return rf_sql_conclude(self, write_cell(&(Walk){self, cells}, formula->root));
+}
+
+const char *rf_sql_condition(RfSqlWriter *self, const RfFormula *formula, RfSqlCells cells,
+                             const char *branch)
+{
+    return rf_sql_conclude(self, write_branch(&(Walk){self, cells}, formula->root, branch, TRUE)).value;
 }
 
 char *rf_formula_to_sql(const RfFormula *formula, const RfSqlScope *scope, const char **difference,
                         GError **error)
 {
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    Writer writer = {scope, texts};
-    const char *sql = write_node(&writer, formula->root);
-    *difference = writer.difference;
+    g_auto(RfSqlWriter) writer;
+    rf_sql_writer_init(&writer, scope->dialect);
+    g_autoptr(GPtrArray) nodes = rf_node_list(formula->root);
+    g_autoptr(GArray) columns = g_array_new(FALSE, TRUE, sizeof(RfSqlCell));
+    for (guint i = 0; i < nodes->len; i++) {
+        const RfNode *node = nodes->pdata[i];
+        if (node->kind != RF_NODE_COLUMN)
+            continue;
+        g_array_set_size(columns, MAX(columns->len, node->index + 1));
+        g_array_index(columns, RfSqlCell, node->index) = rf_sql_of(node->type, scope->columns[node->index]);
+    }
+    const char *sql = rf_sql_condition(&writer, formula, (RfSqlCells){(gconstpointer)columns->data}, NULL);
+    *difference = writer.differences->len ? writer.differences->pdata[0] : NULL;
     if (!writer.error)
         return g_strdup(sql);
-    g_propagate_error(error, writer.error);
+    g_propagate_error(error, g_steal_pointer(&writer.error));
     return NULL;
 }

@@ -1,2 +1,7 @@
 engine_sources += files(
+  'keys.c',
+  'relation.c',
+  'rows.c',
+  'step.c',
+  'totals.c',
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formula/sql-cell.h"
+#include "formula/sql-writer.h"
 #include "table/schema.h"
 
 #include <json-glib/json-glib.h>
@@ -31,3 +31,6 @@ typedef struct {
 
 /* All of it but its name, to keep beside a stored copy of its rows. */
 JsonNode *rf_sql_relation_to_json(const RfSqlRelation *relation);
+/* Fills in all of it but its name, with text that `writer` owns and a new schema. FALSE if it is not sound.
+ */
+gboolean rf_sql_relation_from_json(RfSqlRelation *relation, RfSqlWriter *writer, JsonNode *description);

@@ -2,6 +2,7 @@
 #include "algorithms/key-table.h"
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
+#include "sql/step.h"
 
 /* Rows stream through a table of the keys seen so far. Once that is full it only answers, and rows with new
  * keys wait: sorted by key to find the first of each, and then back into the order of the input. */
@@ -183,6 +184,17 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->op;
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    const char *keys = rf_sql_rows_keys(&rows, RF_SQL_PARTS(((Dedupe *)op)->keys));
+    const char *copy = rf_sql_let_over(&sql->writer, "row_number()", keys, rows.order, "copy");
+    rows.where = RF_SQL(&sql->writer, "$1 = 1", copy);
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+    rows.where = RF_SQL(&sql->writer, "$1 > 1", copy);
+    rf_sql_emit(sql, PORT_REST, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *names = rf_step_list_names(step, "keys");
@@ -213,4 +225,5 @@ const RfStepType rf_step_dedupe = {
     .ports = ports,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

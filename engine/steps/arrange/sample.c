@@ -2,6 +2,7 @@
 #include "algorithms/draw.h"
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/choice.h"
 #include "steps/measures.h"
 #include "table/watch.h"
@@ -270,6 +271,52 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->op;
 }
 
+static const char *write_wide(RfSqlWriter *writer, unsigned __int128 number)
+{
+    const guint64 half = G_GUINT64_CONSTANT(10000000000000000000);
+    if (number < half)
+        return RF_SQL_PRINT(writer, "%" G_GUINT64_FORMAT, (guint64)number);
+    return RF_SQL_PRINT(writer, "%" G_GUINT64_FORMAT "%019" G_GUINT64_FORMAT, (guint64)(number / half),
+                        (guint64)(number % half));
+}
+
+/* The very rows that are drawn here, which takes Spark's arithmetic. */
+static const char *translate_choice(const Sample *self, const RfSqlRows *rows)
+{
+    RfSqlWriter *writer = rows->writer;
+    gboolean spark = rf_sql_is_spark(writer->dialect);
+    if (self->algorithm != LINEAR && !spark)
+        return rf_sql_refuse(writer, "a random draw");
+    const char *rank = rf_sql_let_over(writer, "row_number()", NULL, rows->order, "place");
+    const char *draw = rf_sql_draw(writer, self->draw.start, rank);
+    if (self->algorithm == STREAMABLE)
+        return RF_SQL(writer, "($1 + 9223372036854775808BD < $2BD)", draw,
+                      write_wide(writer, rf_draw_chance_bound(&self->draw)));
+
+    const char *class = self->column >= 0 ? rf_sql_rows_key(rows, (RfKeyPart){self->column}) : NULL;
+    if (self->algorithm != LINEAR)
+        rank = rf_sql_let_over(writer, "row_number()", class, draw, "rank");
+    const char *count =
+        rf_sql_let_over(writer, "count(*)", self->algorithm == WEIGHTED ? class : NULL, NULL, "count");
+    if (self->algorithm == STRATIFIED) {
+        const char *number = rf_sql_let_over(writer, "dense_rank()", NULL, class, "class");
+        rank = RF_SQL(writer, "CAST($1 AS BIGINT) * $2", rank,
+                      rf_sql_let_over(writer, RF_SQL(writer, "max($1)", number), NULL, NULL, "classes"));
+    }
+    return RF_SQL(writer, spark ? "($1 * $2BD <= $3 * $4BD)" : "($1 * $2 <= $3 * $4)", rank,
+                  write_wide(writer, self->draw.denominator), count,
+                  write_wide(writer, self->draw.numerator));
+}
+
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    rows.where = translate_choice((Sample *)op, &rows);
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+    rows.where = RF_SQL(&sql->writer, "NOT $1", rows.where);
+    rf_sql_emit(sql, PORT_REST, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     RfNumber fraction = fraction_of(step);
@@ -333,4 +380,5 @@ const RfStepType rf_step_sample = {
     .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -1,6 +1,7 @@
 #include "algorithms/leaders.h"
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "table/watch.h"
 
 typedef struct {
@@ -108,6 +109,13 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->op;
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    rows = rf_sql_rows_sort(&rows, rf_sql_rows_sort_keys(&rows, RF_SQL_PARTS(((Sort *)op)->keys)));
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autoptr(GArray) entries = rf_step_get_entries(step, "by");
@@ -144,4 +152,5 @@ const RfStepType rf_step_sort = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

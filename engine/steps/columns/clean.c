@@ -1,4 +1,5 @@
 #include "formula/letters.h"
+#include "sql/step.h"
 #include "steps/choice.h"
 #include "steps/columns/rewriter.h"
 
@@ -183,6 +184,65 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return op;
 }
 
+static int compare_old(gconstpointer a, gconstpointer b)
+{
+    return rf_text_compare(((const Replacement *)a)->old, ((const Replacement *)b)->old);
+}
+
+/* Adds a condition for each replacement, and its new cell. */
+static void translate_replacements(RfSqlWriter *writer, GHashTable *replacements, RfSqlCell subject,
+                                   RfType type, GPtrArray *conditions, RfSqlCell *cells)
+{
+    g_auto(RfArena) arena = {0};
+    g_autoptr(GList) all = g_list_sort(g_hash_table_get_keys(replacements), compare_old);
+    for (const GList *each = all; each; each = each->next) {
+        const Replacement *replacement = each->data;
+        RfValue old = rf_value_read(replacement->old, subject.type, RF_READ_STRICTLY, &arena);
+        RfValue new = rf_value_read(replacement->new, type, RF_READ_STRICTLY, &arena);
+        cells[conditions->len] = rf_sql_constant(writer, &new);
+        rf_sql_add(conditions,
+                   old.state == RF_VALID
+                       ? RF_SQL(writer, "$1 = $2", subject.value, rf_sql_constant(writer, &old).value)
+                       : RF_SQL(writer, "$1 IS NULL", rf_sql_nulled(writer, subject)));
+    }
+}
+
+static RfSqlCell translate_cell(const Clean *self, RfSqlWriter *writer, RfSqlCell cell, RfType type)
+{
+    const char *text = rf_sql_written(writer, cell);
+    text = self->trims ? rf_sql_tidy(writer, "trim", text) : text;
+    text = self->recases ? rf_sql_tidy(writer, cases[self->wanted_case].value, text) : text;
+    text = rf_sql_share(writer, text);
+
+    guint n_replacements = self->words ? g_hash_table_size(self->by_text) : 0;
+    GPtrArray *conditions = rf_sql_list(writer);
+    RfSqlCell *cells = RF_SQL_NEW(writer, RfSqlCell, 2 * n_replacements + 2);
+    if (self->words)
+        translate_replacements(writer, self->by_text, rf_sql_of(RF_TYPE_TEXT, text), type, conditions, cells);
+    if (self->words && cell.type == RF_TYPE_NUMBER)
+        translate_replacements(writer, self->by_number, rf_sql_valued(writer, cell), type, conditions, cells);
+    if (type != RF_TYPE_TEXT && cell.may_mismatch) {
+        const char *mismatched = rf_sql_is_mismatched(writer, cell);
+        cells[conditions->len] = rf_sql_read(
+            writer, RF_SQL(writer, "CASE WHEN $1 THEN $2 END", mismatched, text), type, RF_READ_STRICTLY);
+        rf_sql_add(conditions, mismatched);
+    }
+    cells[conditions->len] = type == RF_TYPE_TEXT ? rf_sql_of(type, text) : cell;
+    return rf_sql_choose(writer, RF_SQL_ITEMS(conditions), cells, conditions->len + 1);
+}
+
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Clean *self = (Clean *)op;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    for (guint i = 0; i < self->parent.columns->len; i++) {
+        guint column = g_array_index(self->parent.columns, guint, i);
+        rows.cells[column] = translate_cell(self, &sql->writer, rows.cells[column],
+                                            rf_schema_field(op->schemas[RF_PORT_MAIN], column)->type);
+    }
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     return rf_step_list_names(step, "columns");
@@ -226,4 +286,5 @@ const RfStepType rf_step_clean = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -1,5 +1,6 @@
 #include "formula/convert.h"
 #include "formula/date-format.h"
+#include "sql/step.h"
 #include "steps/columns/rewriter.h"
 
 typedef struct {
@@ -88,6 +89,20 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&op);
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Convert *self = (Convert *)op;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    for (guint i = 0; i < self->parent.columns->len; i++) {
+        guint column = g_array_index(self->parent.columns, guint, i);
+        const RfField *field = rf_schema_field(op->schemas[RF_PORT_MAIN], column);
+        rows.cells[column] =
+            rf_sql_conclude(&sql->writer, rf_sql_convert(&sql->writer, rows.cells[column], field->type,
+                                                         self->format, rf_text(field->name)));
+    }
+    rf_sql_emit_settled(sql, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     return rf_step_list_pairs(step, "types", " to ");
@@ -126,4 +141,5 @@ const RfStepType rf_step_convert = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

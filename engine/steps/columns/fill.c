@@ -1,6 +1,8 @@
 /* What fills the gaps at the edge of a batch comes from other batches. It travels as an "edge": a batch of
  * one row, with a cell for each column that is filled, absent or empty where there is none. */
 #include "flow/json.h"
+#include "sql/step.h"
+#include "sql/totals.h"
 #include "steps/columns/backlog.h"
 #include "steps/columns/rewriter.h"
 
@@ -239,6 +241,36 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return rf_json_is_empty(value) || bind_value(self, value, error) ? g_steal_pointer(&op) : NULL;
 }
 
+/* A filled cell and the gaps that follow it have had the same number of filled cells. */
+static RfSqlCell translate_copying(const Fill *self, const RfSqlRows *rows, RfSqlCell cell)
+{
+    RfSqlWriter *writer = rows->writer;
+    const char *order = RF_SQL(writer, self->direction == UP ? "$1 DESC" : "$1", rows->order);
+    const char *run = rf_sql_let_over(writer, RF_SQL(writer, "count($1)", rf_sql_presence(writer, cell)),
+                                      NULL, order, "run");
+    return rf_sql_total_only(&(RfSqlTotals){rows, RF_SQL_WINDOWED, run}, cell);
+}
+
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Fill *self = (Fill *)op;
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    for (guint index = 0; index < self->parent.columns->len; index++) {
+        guint column = column_at(self, index);
+        RfSqlCell cell = rf_sql_blend(writer, rows.cells[column],
+                                      rf_schema_field(op->schemas[RF_PORT_MAIN], column)->type);
+        if (self->direction != WITH_VALUE)
+            cell = translate_copying(self, &rows, cell);
+        if (self->value) {
+            RfValue value = rf_column_get(rf_batch_column(self->value, index), 0);
+            cell = rf_sql_first_filled(writer, (RfSqlCell[]){cell, rf_sql_constant(writer, &value)}, 2);
+        }
+        rows.cells[column] = cell;
+    }
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *columns = rf_step_list_names(step, "columns");
@@ -291,4 +323,5 @@ const RfStepType rf_step_fill = {
     .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

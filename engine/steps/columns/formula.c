@@ -1,3 +1,4 @@
+#include "sql/step.h"
 #include "steps/columns/rewriter.h"
 
 #include "base/cancel.h"
@@ -189,6 +190,31 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&op);
 }
 
+static gboolean is_read_later(const Formulas *self, guint index)
+{
+    g_autofree guint8 *read = g_new0(guint8, rf_schema_length(self->parent.schemas[RF_PORT_MAIN]));
+    for (guint i = index + 1; i < self->assignments->len; i++)
+        rf_formula_need(g_array_index(self->assignments, Assignment, i).formula, read);
+    return read[g_array_index(self->assignments, Assignment, index).column];
+}
+
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Formulas *self = (Formulas *)op;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    for (guint i = 0; i < self->assignments->len; i++) {
+        const Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
+        const char *name = rf_schema_field(op->schemas[RF_PORT_MAIN], assignment->column)->name;
+        RfSqlCell cell = rf_sql_rows_formula(&rows, assignment->formula);
+        if (!sql->writer.dialect->exact && is_read_later(self, i))
+            cell.value = rf_sql_let(&sql->writer, cell.value, name);
+        if (assignment->column == rows.n_cells)
+            rf_sql_rows_add(&rows, cell, name);
+        rows.cells[assignment->column] = cell;
+    }
+    rf_sql_emit_settled(sql, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autoptr(GArray) entries = rf_step_get_entries(step, "columns");
@@ -220,4 +246,5 @@ const RfStepType rf_step_formula = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

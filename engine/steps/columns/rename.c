@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 static gboolean add_column(RfSchema *schema, const RfField *field, const char *new_name, GError **error)
@@ -59,4 +60,5 @@ const RfStepType rf_step_rename = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = rf_sql_translate_passing,
 };

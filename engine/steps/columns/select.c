@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 
 typedef struct {
     RfOperator parent;
@@ -70,6 +71,15 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&op);
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    RfSqlRows input = rf_sql_input(sql, 0);
+    RfSqlRows rows = rf_sql_rows_emptied(&input);
+    for (guint column = 0; column < ((Select *)op)->kept->len; column++)
+        rf_sql_rows_add(&rows, input.cells[trace(op, 0, column)], NULL);
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *keep = rf_step_list_names(step, "keep");
@@ -106,4 +116,5 @@ const RfStepType rf_step_select = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -1,4 +1,5 @@
 #include "formula/letters.h"
+#include "sql/step.h"
 #include "steps/columns/rewriter.h"
 #include "steps/columns/splitter.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     gboolean into_rows;
     gboolean trims;
     char *separator;
+    char *typed_pattern;
     RfRegex *pattern;
 } Split;
 
@@ -178,6 +180,7 @@ static void clear(RfOperator *op)
 {
     Split *self = (Split *)op;
     g_free(self->separator);
+    g_free(self->typed_pattern);
     rf_unref(self->pattern);
 }
 
@@ -202,6 +205,7 @@ static gboolean bind_cut(Split *self, RfStep *step, GError **error)
         self->separator = g_strdup(separator);
         return TRUE;
     }
+    self->typed_pattern = g_strdup(pattern);
     self->pattern = rf_regex_new(rf_text(pattern), error);
     return self->pattern || rf_step_prefix_error(step, "pattern", error);
 }
@@ -242,6 +246,62 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     if (!bind_cut(self, binding->step, error) || !bind_columns(self, binding->step, error))
         return NULL;
     return g_steal_pointer(&op);
+}
+
+/* For Spark: an array of at most so many parts, or of all for -1. */
+static const char *translate_list(const Split *self, RfSqlWriter *writer, const char *whole, int most)
+{
+    if (!rf_sql_find_form(writer->dialect, "split", 3))
+        return rf_sql_refuse(writer, "splitting %s", self->pattern ? "by a pattern" : "into rows");
+    g_autofree char *escaped = self->separator ? g_regex_escape_string(self->separator, -1) : NULL;
+    /* A match of no characters cuts only between two. */
+    const char *pattern =
+        RF_SQL_PRINT(writer, "(?!\\z)(?:%s)(?!\\G)",
+                     rf_sql_regex(writer, rf_text(escaped ? escaped : self->typed_pattern), TRUE));
+    return RF_SQL_FORM(writer, "split", whole, rf_sql_text(writer, pattern), rf_sql_integer(writer, most));
+}
+
+static void translate_parts(const Split *self, RfSqlRows *rows, const char *whole)
+{
+    RfSqlWriter *writer = rows->writer;
+    const char *separator = self->separator ? rf_sql_text(writer, self->separator) : NULL;
+    if (self->into_rows) {
+        rows->from =
+            RF_SQL(writer, "$1" RF_SQL_LINE "$2", rows->from,
+                   separator && rf_sql_find_form(writer->dialect, "parts", 2)
+                       ? RF_SQL_FORM(writer, "parts", whole, separator)
+                       : RF_SQL_FORM(writer, "parts of list", translate_list(self, writer, whole, -1)));
+        rf_sql_rows_order_within(rows, "_place");
+    } else if (!separator) {
+        whole = rf_sql_let(writer, translate_list(self, writer, whole, (int)self->n_parts), "parts");
+    }
+    for (guint i = 0; i < self->n_parts; i++) {
+        const char *part = self->into_rows ? "_part" : whole;
+        if (!self->into_rows && !separator) {
+            part = RF_SQL(writer, "get($1, $2)", whole, rf_sql_integer(writer, i));
+        } else if (i + 1 < self->n_parts) {
+            part = rf_sql_before(writer, whole, separator);
+            whole = rf_sql_after(writer, whole, separator);
+            whole = i + 2 < self->n_parts ? rf_sql_let(writer, whole, "rest") : whole;
+        }
+        part = RF_SQL(writer, "nullif($1, '')", part);
+        rf_sql_rows_add(rows, rf_sql_of(RF_TYPE_TEXT, self->trims ? rf_sql_tidy(writer, "trim", part) : part),
+                        NULL);
+    }
+}
+
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Split *self = (Split *)op;
+    RfSqlRows input = rf_sql_input(sql, 0);
+    RfSqlRows rows = rf_sql_rows_emptied(&input);
+    for (guint column = 0; column < input.n_cells; column++) {
+        if (column == self->column)
+            translate_parts(self, &rows, rf_sql_written(&sql->writer, input.cells[column]));
+        else
+            rf_sql_rows_add(&rows, input.cells[column], NULL);
+    }
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
 }
 
 static char *summarize(RfStep *step)
@@ -306,4 +366,5 @@ const RfStepType rf_step_split = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -94,4 +94,5 @@ const RfStepType rf_step_join = {
     .more_flags = more_flags,
     .summarize = summarize,
     .bind = bind,
+    .translate = rf_pairing_translate,
 };

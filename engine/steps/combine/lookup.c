@@ -56,4 +56,5 @@ const RfStepType rf_step_lookup = {
     .ports = ports,
     .summarize = rf_pairing_describe_keys,
     .bind = bind,
+    .translate = rf_pairing_translate,
 };

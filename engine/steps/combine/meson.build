@@ -9,6 +9,7 @@ engine_sources += files(
   'pairing-merge.c',
   'pairing-output.c',
   'pairing-product.c',
+  'pairing-sql.c',
   'pairing.c',
   'union.c',
 )

@@ -56,10 +56,7 @@ static void report_disagreement(const RfPairing *self, RfBatch *left, guint row,
         g_autofree char *value = rf_text_quote(rf_batch_written(left, column)->texts[row]);
         g_string_append_printf(keys, "%s%s in column “%s”", i ? " and " : "", value, name);
     }
-    rf_row_errors_add(errors, index,
-                      "Several rows of the lookup table match %s, and they disagree. Set “If several rows "
-                      "match” (on_duplicate) to use the first or the last",
-                      keys->str);
+    rf_row_errors_add(errors, index, RF_DISAGREEMENT_START " %s" RF_DISAGREEMENT_END, keys->str);
 }
 
 /* Leaves the pairs that the main port has, each with a packed row. */

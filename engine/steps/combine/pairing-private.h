@@ -50,6 +50,11 @@ static inline gboolean rf_partners_agree(RfText a, RfText b)
                   RF_DIGEST_BYTES) == 0;
 }
 
+/* The message has the keys between these. */
+#define RF_DISAGREEMENT_START "Several rows of the lookup table match"
+#define RF_DISAGREEMENT_END \
+    ", and they disagree. Set “If several rows match” (on_duplicate) to use the first or the last"
+
 /* Counts left rows as RF_MEASURE_REPEATED_KEYS; `left` (may be NULL) has one of them at `row`. */
 void rf_pairing_measure_repeats(RfPairing *self, RfTask *task, guint64 count, RfBatch *left, guint row);
 

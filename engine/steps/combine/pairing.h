@@ -33,6 +33,8 @@ typedef struct {
  * but the keys. */
 RfOperator *rf_pairing_bind(RfBinding *binding, const RfPairingRule *rule, GArray *columns, GError **error);
 
+void rf_pairing_translate(RfOperator *op, RfSqlStep *sql);
+
 /* Such as "on id, sku = code"; NULL if there are no keys yet. */
 char *rf_pairing_describe_keys(RfStep *step);
 

@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/combine/combining.h"
 #include "steps/measures.h"
 #include "table/unite.h"
@@ -98,6 +99,27 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->op;
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const RfSchema *schema = op->schemas[RF_PORT_MAIN];
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows *parts = RF_SQL_NEW(writer, RfSqlRows, op->n_inputs);
+    for (guint input = 0; input < op->n_inputs; input++) {
+        RfSqlRows rows = rf_sql_input(sql, input);
+        parts[input] = rf_sql_rows_emptied(&rows);
+        for (guint column = 0; column < rf_schema_length(schema); column++) {
+            int source = source_of((Union *)op, input, column);
+            RfType type = type_of(schema, column);
+            rf_sql_rows_add(&parts[input],
+                            source < 0 ? rf_sql_empty(writer, type)
+                                       : rf_sql_blend(writer, rows.cells[source], type),
+                            rf_schema_field(schema, column)->name);
+        }
+    }
+    RfSqlRows united = rf_sql_rows_unite(parts, op->n_inputs);
+    rf_sql_emit(sql, RF_PORT_MAIN, &united);
+}
+
 static char *summarize(RfStep *step)
 {
     guint count = rf_step_n_inputs(step);
@@ -117,4 +139,5 @@ const RfStepType rf_step_union = {
     .settings = (const RfSetting[]){{NULL}},
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

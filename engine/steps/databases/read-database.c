@@ -1,4 +1,5 @@
 #include "flow/json.h"
+#include "sql/step.h"
 #include "steps/databases/connection.h"
 
 enum {
@@ -202,6 +203,21 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
     return g_steal_pointer(&op);
 }
 
+/* In a database of another kind, it is a table named by the step's id, as a file is. */
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Reader *self = (Reader *)op;
+    if (sql->writer.dialect != self->database->class->dialect)
+        return;
+    g_autofree char *query = g_strchomp(g_strdup(self->relation.sql));
+    if (!self->relation.columns && g_str_has_suffix(query, ";"))
+        query[strlen(query) - 1] = 0;
+    rf_sql_emit_table(sql,
+                      self->relation.columns ? self->relation.sql : rf_sql_subquery(&sql->writer, query, "t"),
+                      op->schemas[RF_PORT_MAIN],
+                      self->relation.order && *self->relation.order ? self->relation.order : NULL);
+}
+
 const RfStepType rf_step_read_database = {
     .name = "read-database",
     .label = "Read Database",
@@ -226,5 +242,6 @@ const RfStepType rf_step_read_database = {
     .more_flags = rf_database_flags,
     .summarize = rf_database_summarize,
     .bind = bind_step,
+    .translate = translate,
     .find_parts = rf_database_find_parts,
 };

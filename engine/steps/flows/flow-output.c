@@ -1,3 +1,4 @@
+#include "sql/step.h"
 #include "steps/flows/subflow.h"
 
 const RfStepType rf_step_flow_output = {
@@ -10,4 +11,5 @@ const RfStepType rf_step_flow_output = {
     .flags = RF_STEP_TRANSPARENT | RF_STEP_ROW_WISE,
     .n_inputs = 1,
     .bind = rf_bind_passing,
+    .translate = rf_sql_translate_passing,
 };

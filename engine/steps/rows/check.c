@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 #define MOST_SHOWN 6
@@ -80,6 +81,23 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->parent;
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const Check *self = (Check *)op;
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    const char *met = rf_sql_rows_condition(&rows, self->expectation, NULL);
+    RfSqlMessage message = rf_sql_message(writer, RF_SQL_PRINT(writer, "Expected %s", self->text));
+    for (guint i = 0; i < self->n_shown; i++)
+        rf_sql_show(writer, &message,
+                    RF_SQL_PRINT(writer, "%s“%s” is ", i ? ", " : ", but ", rows.names[self->shown[i]]),
+                    rows.cells[self->shown[i]]);
+    rf_sql_fault(writer, RF_SQL(writer, "$1 IS NOT TRUE", met), rf_sql_message_end(writer, &message));
+    const char *sound = rf_sql_conclude(writer, rf_sql_of(RF_TYPE_BOOLEAN, "true")).value;
+    rows.where = writer->raises ? sound : NULL;
+    rf_sql_emit_settled(sql, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     return g_strdup(rf_step_get_text(step, "expect"));
@@ -107,4 +125,5 @@ const RfStepType rf_step_check = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

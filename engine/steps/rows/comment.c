@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 static RfOperator *bind(RfBinding *binding, GError **error)
@@ -32,4 +33,5 @@ const RfStepType rf_step_comment = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = rf_sql_translate_passing,
 };

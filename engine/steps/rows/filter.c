@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 enum {
@@ -50,6 +51,17 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return self->condition ? g_steal_pointer(&self) : NULL;
 }
 
+static void translate(RfOperator *self, RfSqlStep *sql)
+{
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    const char *met = rf_sql_rows_condition(&rows, self->condition, NULL);
+    rows.where = rf_sql_settle(sql, &rows);
+    RfSqlRows meeting = rf_sql_rows_where(&rows, met);
+    RfSqlRows others = rf_sql_rows_where(&rows, RF_SQL(&sql->writer, "$1 IS NOT TRUE", met));
+    rf_sql_emit(sql, RF_PORT_MAIN, self->condition_removes ? &others : &meeting);
+    rf_sql_emit(sql, PORT_REST, self->condition_removes ? &meeting : &others);
+}
+
 static char *summarize(RfStep *step)
 {
     const char *where = rf_step_get_text(step, "where");
@@ -89,4 +101,5 @@ const RfStepType rf_step_filter = {
     .ports = own_ports,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

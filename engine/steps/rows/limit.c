@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 typedef struct {
@@ -31,6 +32,17 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return &self->parent;
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    guint64 count = ((Limit *)op)->left;
+    if (count > G_MAXINT32 && rf_sql_is_spark(sql->writer.dialect))
+        rf_sql_refuse(&sql->writer, "a limit of over %d rows", G_MAXINT32);
+    rows.tail =
+        RF_SQL_PRINT(&sql->writer, "ORDER BY %s" RF_SQL_LINE "LIMIT %" G_GUINT64_FORMAT, rows.order, count);
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *rows = rf_step_dup_written(step, "rows");
@@ -61,4 +73,5 @@ const RfStepType rf_step_limit = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

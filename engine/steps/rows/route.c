@@ -1,4 +1,5 @@
 #include "flow/binding.h"
+#include "sql/step.h"
 #include "steps/rows/deal.h"
 
 typedef struct {
@@ -109,6 +110,28 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&op);
 }
 
+static void translate(RfOperator *op, RfSqlStep *sql)
+{
+    const GPtrArray *conditions = ((Route *)op)->conditions;
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows rows = rf_sql_input(sql, 0);
+    GPtrArray *taken = rf_sql_list(writer);
+    const char *left = NULL;
+    for (guint i = 0; i < conditions->len; i++) {
+        const char *met = rf_sql_rows_condition(&rows, conditions->pdata[i], left);
+        rf_sql_add(taken, rf_sql_and(writer, left, met));
+        left = rf_sql_share(writer, rf_sql_and(writer, left, RF_SQL(writer, "$1 IS NOT TRUE", met)));
+    }
+    rf_sql_add(taken, left);
+    rows.where = rf_sql_settle(sql, &rows);
+    for (guint i = 0; i < taken->len; i++) {
+        RfSqlRows routed = rf_sql_rows_where(&rows, taken->pdata[i]);
+        rf_sql_emit(sql, RF_PORT_EXTRA + i, &routed);
+    }
+    RfSqlRows routed = rf_sql_rows_where(&rows, RF_SQL(writer, "NOT ($1)", left));
+    rf_sql_emit(sql, RF_PORT_MAIN, &routed);
+}
+
 static char *summarize(RfStep *step)
 {
     return rf_step_list_names(step, "routes");
@@ -142,4 +165,5 @@ const RfStepType rf_step_route = {
     .ports = own_ports,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

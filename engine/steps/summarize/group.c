@@ -87,6 +87,12 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&base);
 }
 
+static void translate(RfOperator *base, RfSqlStep *sql)
+{
+    RfSqlRows groups = rf_summary_translate(((Group *)base)->summary, sql, NULL, 0, FALSE);
+    rf_sql_emit(sql, RF_PORT_MAIN, &groups);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *totals = rf_step_list_names(step, "columns");
@@ -118,4 +124,5 @@ const RfStepType rf_step_group = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -2,6 +2,7 @@ engine_sources += files(
   'group.c',
   'pivot.c',
   'profile.c',
+  'summary-sql.c',
   'summary.c',
   'unpivot.c',
   'window.c',

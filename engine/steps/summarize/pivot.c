@@ -1,5 +1,6 @@
 #include "aggregates/records.h"
 #include "algorithms/key-table.h"
+#include "sql/totals.h"
 #include "steps/summarize/summary.h"
 
 /* Two groupings. The first, by the row's keys and the name, gives the cells. The second, by the row's keys
@@ -7,7 +8,8 @@
 typedef struct {
     RfOperator base;
     RfSummary *summary;
-    guint n_by; /* and so the column of the names, in rows and cells */
+    guint n_by;         /* and so the column of the names, in rows and cells */
+    guint names_column; /* in the input */
     RfField value;
 
     RfGrouping *cells, *rows;
@@ -69,6 +71,13 @@ static gboolean fail_too_wide(const Pivot *self, const char *limit, GError **err
                    name, limit);
 }
 
+static void add_column(Pivot *self, RfText text)
+{
+    g_autofree char *name =
+        text.length ? g_utf8_make_valid(text.bytes, (gssize)text.length) : g_strdup("(empty)");
+    rf_schema_add(self->schema, &(RfField){name, self->value.type, self->value.untyped, self->value.doubt});
+}
+
 static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
 {
     guint32 next = rf_key_table_length(self->names);
@@ -82,10 +91,7 @@ static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
             return fail_too_wide(self, "100,000 columns", error);
         if (self->name_bytes > RF_MAX_ROW_BYTES)
             return fail_too_wide(self, "64 MB for the row of column names", error);
-        g_autofree char *name =
-            text.length ? g_utf8_make_valid(text.bytes, (gssize)text.length) : g_strdup("(empty)");
-        rf_schema_add(self->schema,
-                      &(RfField){name, self->value.type, self->value.untyped, self->value.doubt});
+        add_column(self, text);
     }
     rf_account_insist(self->base.account, &self->held, NAME_COPIES * self->name_bytes);
     return TRUE;
@@ -241,6 +247,7 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     g_autoptr(RfOperator) base = rf_binding_new_operator(binding, &operator_class);
     Pivot *self = (Pivot *)base;
     self->n_by = by->len;
+    self->names_column = names;
     self->schema = rf_schema_new();
     for (guint i = 0; i < by->len; i++)
         rf_schema_add(self->schema, rf_schema_field(binding->inputs[0], g_array_index(by, guint, i)));
@@ -253,6 +260,79 @@ static RfOperator *bind(RfBinding *binding, GError **error)
         return NULL;
     self->value = *rf_schema_field(rf_summary_schema(self->summary), by->len);
     return g_steal_pointer(&base);
+}
+
+/* Each answer is a name in hexadecimal, after a letter that says whether it is mismatched. */
+static RfColumn *ask_for_names(const Pivot *self, const RfSqlRows *cells)
+{
+    RfSqlWriter *writer = cells->writer;
+    RfSqlCell cell = cells->cells[self->n_by];
+    RfSqlTotals totals = {cells, RF_SQL_GROUPED, rf_sql_key(writer, cell)};
+    cell = rf_sql_total_key(&totals, cell);
+    RfSqlRows names = rf_sql_totals_rows(&totals);
+    const char *answer = RF_SQL(writer, "concat(if($1, 'm', 'v'), hex(coalesce($2, '')))",
+                                rf_sql_is_mismatched(writer, cell), rf_sql_written(writer, cell));
+    const char *const *found = rf_sql_ask(
+        writer, rf_sql_select(writer, answer, names.from,
+                              RF_SQL_PRINT(writer, "ORDER BY %s LIMIT %u", names.order, RF_MAX_COLUMNS + 1)));
+    RfColumn *column = rf_column_new(cell.type, g_strv_length((char **)found));
+    for (guint i = 0; found[i]; i++) {
+        RfText text = rf_sql_unhex(writer, found[i] + 1);
+        RfValue name = *found[i] == 'm' ? (RfValue){cell.type, RF_MISMATCHED, .text = text}
+                                        : rf_value_read(text, cell.type, RF_READ_DECLARED, &column->arena);
+        rf_column_set(column, i, &name);
+    }
+    return rf_column_seal(column);
+}
+
+static const char *write_is_name(RfSqlWriter *writer, RfSqlCell cell, const RfValue *name)
+{
+    RfSqlCell constant = rf_sql_constant(writer, name);
+    if (name->state == RF_MISMATCHED)
+        return RF_SQL(writer, "$1 IS NULL AND $2 = $3", cell.value, rf_sql_written(writer, cell),
+                      constant.text);
+    return name->state == RF_VALID ? RF_SQL(writer, "$1 = $2", cell.value, constant.value)
+                                   : RF_SQL(writer, "$1 IS NULL", rf_sql_presence(writer, cell));
+}
+
+static void translate(RfOperator *base, RfSqlStep *sql)
+{
+    Pivot *self = (Pivot *)base;
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows cells = rf_summary_translate(self->summary, sql, NULL, 0, TRUE);
+    cells.names[self->n_by] = NULL;
+    cells = rf_sql_rows_stage(&cells);
+    g_autoptr(RfColumn) names = writer->error ? NULL
+                                : sql->list_cells
+                                    ? sql->list_cells(self->names_column, sql->data, &writer->error)
+                                    : ask_for_names(self, &cells);
+    if (names && !writer->error && self->n_by + names->length > RF_MAX_COLUMNS)
+        fail_too_wide(self, "100,000 columns", &writer->error);
+    if (writer->error)
+        return;
+    rf_sql_differ(writer, "a pivot has columns only for the values that were in the data at the export");
+
+    RfKeyPart *parts = RF_SQL_NEW(writer, RfKeyPart, self->n_by);
+    for (guint i = 0; i < self->n_by; i++)
+        parts[i].column = i;
+    RfSqlTotals totals = {&cells, writer->dialect->exact ? RF_SQL_GROUPED : RF_SQL_IN_PLACE,
+                          rf_sql_rows_keys(&cells, parts, self->n_by)};
+    RfSqlCell *results = RF_SQL_NEW(writer, RfSqlCell, self->n_by + names->length);
+    for (guint i = 0; i < self->n_by; i++)
+        results[i] = rf_sql_total_key(&totals, cells.cells[i]);
+    for (guint i = 0; i < names->length; i++) {
+        char scratch[RF_WRITTEN_MAX];
+        RfValue name = rf_column_get(names, i);
+        add_column(self, rf_value_written(&name, scratch));
+        results[self->n_by + i] = rf_sql_total_only(
+            &totals, rf_sql_map(writer, cells.cells[self->n_by + 1], "CASE WHEN $2 THEN $1 END",
+                                write_is_name(writer, cells.cells[self->n_by], &name)));
+    }
+    RfSqlRows rows = rf_sql_totals_rows(&totals);
+    for (guint i = 0; i < rf_schema_length(self->schema); i++)
+        rf_sql_rows_add(&rows, results[i], NULL);
+    rows.where = names->length ? NULL : "false";
+    rf_sql_emit_as(sql, RF_PORT_MAIN, &rows, self->schema);
 }
 
 static char *summarize(RfStep *step)
@@ -286,4 +366,5 @@ const RfStepType rf_step_pivot = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -3,6 +3,8 @@
 #include "aggregates/records.h"
 #include "algorithms/row-sorter.h"
 #include "flow/binding.h"
+#include "sql/step.h"
+#include "sql/totals.h"
 
 #define PORT_DISTRIBUTION RF_PORT_EXTRA
 /* A cell takes about 80 bytes on its way in, so only this many are made ready before the turn. */
@@ -303,6 +305,78 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return base;
 }
 
+static RfSqlCell total_of(RfSqlTotals *totals, RfCallKind kind, RfSqlCell cell)
+{
+    return rf_sql_total(totals, &(RfCall){kind}, cell);
+}
+
+static RfSqlRows translate_column(const RfSqlRows *input, guint column, const RfField *field)
+{
+    RfSqlWriter *writer = input->writer;
+    RfSqlTotals totals = {input, RF_SQL_GROUPED};
+    RfSqlCell cell = input->cells[column];
+    RfSqlCell valid = cell.may_mismatch
+                          ? rf_sql_map(writer, cell, "CASE WHEN $2 IS NOT NULL THEN $1 END", cell.value)
+                          : cell;
+    const char *alike = rf_sql_let_over(writer, "count(*)", rf_sql_key(writer, cell), NULL, "alike");
+    RfSqlCell cells[N_FIELDS] = {
+        [COLUMN] = rf_sql_of(RF_TYPE_TEXT, rf_sql_text(writer, field->name)),
+        [TYPE] = rf_sql_of(RF_TYPE_TEXT, rf_sql_text(writer, rf_type_name(field->type))),
+        [TOTAL] = total_of(&totals, RF_CALL_COUNT_ROWS, cell),
+        [UNIQUE] = total_of(&totals, RF_CALL_COUNT_DISTINCT, cell),
+        [POPULAR] = rf_sql_total_first(&totals, cell, RF_SQL(writer, "-$1, $2", alike, input->order)),
+    };
+    const char *counted[] = {RF_SQL(writer, "$1 IS NULL", rf_sql_presence(writer, cell)),
+                             rf_sql_is_mismatched(writer, cell)};
+    for (guint i = MISSING; i <= MISMATCHED; i++)
+        cells[i] = total_of(
+            &totals, RF_CALL_COUNT,
+            rf_sql_of(RF_TYPE_NUMBER, RF_SQL(writer, "CASE WHEN $1 THEN 1 END", counted[i - MISSING])));
+    for (guint i = MINIMUM; i <= SD; i++)
+        cells[i] = i - MINIMUM < n_statistics(field->type) && rf_field_check_order(field, NULL)
+                       ? total_of(&totals, statistics[i - MINIMUM], valid)
+                       : rf_sql_empty(writer, profile_fields[i].type);
+    RfSqlRows row = rf_sql_totals_rows(&totals);
+    for (guint i = 0; i < N_FIELDS; i++)
+        rf_sql_rows_add(&row, rf_sql_blend(writer, cells[i], profile_fields[i].type), profile_fields[i].name);
+    row.sorted = TRUE;
+    return row;
+}
+
+static RfSqlRows translate_distribution(const RfSqlRows *input, guint column)
+{
+    RfSqlWriter *writer = input->writer;
+    RfSqlCell cell = input->cells[column];
+    RfSqlRows filled =
+        rf_sql_rows_where(input, RF_SQL(writer, "$1 IS NOT NULL", rf_sql_presence(writer, cell)));
+    RfSqlTotals totals = {&filled, RF_SQL_GROUPED, rf_sql_key(writer, cell)};
+    RfSqlCell cells[N_COUNT_FIELDS] = {rf_sql_of(RF_TYPE_TEXT, rf_sql_text(writer, input->names[column])),
+                                       rf_sql_blend(writer, rf_sql_total_key(&totals, cell), RF_TYPE_TEXT),
+                                       total_of(&totals, RF_CALL_COUNT_ROWS, cell)};
+    RfSqlRows values = rf_sql_totals_rows(&totals);
+    for (guint i = 0; i < N_COUNT_FIELDS; i++)
+        rf_sql_rows_add(&values, cells[i], distribution_fields[i].name);
+    values = rf_sql_rows_sort(&values, RF_SQL(writer, "$1 DESC", cells[COUNT].value));
+    return rf_sql_rows_stage(&values);
+}
+
+static void translate(RfOperator *base, RfSqlStep *sql)
+{
+    RfSqlRows input = rf_sql_input(sql, 0);
+    if (!input.n_cells) {
+        rf_sql_refuse(&sql->writer, "the profile of a table without columns");
+        return;
+    }
+    RfSqlRows *parts = RF_SQL_NEW(&sql->writer, RfSqlRows, input.n_cells);
+    for (guint port = RF_PORT_MAIN; port <= PORT_DISTRIBUTION; port += PORT_DISTRIBUTION) {
+        for (guint i = 0; i < input.n_cells; i++)
+            parts[i] = port == RF_PORT_MAIN ? translate_column(&input, i, rf_schema_field(base->inputs[0], i))
+                                            : translate_distribution(&input, i);
+        RfSqlRows rows = rf_sql_rows_unite(parts, input.n_cells);
+        rf_sql_emit(sql, port, &rows);
+    }
+}
+
 static char *summarize(RfStep *step)
 {
     return g_strdup("A row for each column");
@@ -331,4 +405,5 @@ const RfStepType rf_step_profile = {
     .ports = ports,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

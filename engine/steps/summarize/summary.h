@@ -2,6 +2,7 @@
 
 #include "aggregates/grouping.h"
 #include "flow/binding.h"
+#include "sql/step.h"
 
 /* The named formulas of a group, a pivot or a window. Their calls read the step's input; outside the calls
  * they see some base columns and the results before them. */
@@ -44,3 +45,11 @@ RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *resu
  * input that is empty but for its keys. */
 gboolean rf_summary_settle_groups(const RfSummary *self, RfTask *task, RfBatch *groups,
                                   const RfRowErrors *errors, RfBatch **result, GError **error);
+
+/* ---- summary-sql.c ---- */
+
+/* The base columns and the results, as SQL. A window has its `keys` (of RfKeyPart), which start with those of
+ * its partition; for others they are NULL. With `in_cells`, a group that is rejected stays, with empty
+ * results. */
+RfSqlRows rf_summary_translate(const RfSummary *self, RfSqlStep *sql, const GArray *keys, guint n_partition,
+                               gboolean in_cells);

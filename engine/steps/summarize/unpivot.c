@@ -1,5 +1,6 @@
 #include "aggregates/records.h"
 #include "flow/binding.h"
+#include "sql/step.h"
 
 /* A row's values are packed, and each packed cell is then unpacked as a row of its own, so that values that
  * are only passed on are never decoded. */
@@ -164,6 +165,40 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&base);
 }
 
+static void translate(RfOperator *base, RfSqlStep *sql)
+{
+    const Unpivot *self = (Unpivot *)base;
+    RfSqlWriter *writer = &sql->writer;
+    RfSqlRows input = rf_sql_input(sql, 0);
+    guint count = self->names->length;
+    GPtrArray *places = rf_sql_list(writer);
+    GPtrArray *conditions = rf_sql_list(writer);
+    RfSqlCell *names = RF_SQL_NEW(writer, RfSqlCell, count);
+    RfSqlCell *values = RF_SQL_NEW(writer, RfSqlCell, count);
+    for (guint i = 0; i < count; i++) {
+        guint column = self->row_packing->columns[i];
+        rf_sql_add(places, RF_SQL_PRINT(writer, "(%u)", i + 1));
+        rf_sql_add(conditions, RF_SQL_PRINT(writer, "_place = %u", i + 1));
+        names[i] = rf_sql_of(RF_TYPE_TEXT, rf_sql_text(writer, input.names[column]));
+        values[i] = rf_sql_blend(writer, input.cells[column], self->value_packing->types[0]);
+    }
+
+    RfSqlRows rows = rf_sql_rows_emptied(&input);
+    rows.from = RF_SQL(
+        writer, "$1" RF_SQL_LINE "CROSS JOIN (SELECT $2 AS _place FROM (VALUES $3) AS places) AS places",
+        rows.from, rf_sql_find_form(writer->dialect, "first of values", 0)->pattern,
+        rf_sql_join(writer, places, ", "));
+    rf_sql_rows_order_within(&rows, "_place");
+    for (guint i = 0; i < self->kept->len; i++)
+        rf_sql_rows_add(&rows, input.cells[g_array_index(self->kept, guint, i)], NULL);
+    rf_sql_rows_add(&rows, rf_sql_choose(writer, RF_SQL_ITEMS(conditions), names, count), NULL);
+    RfSqlCell value = rf_sql_choose(writer, RF_SQL_ITEMS(conditions), values, count);
+    rf_sql_rows_add(&rows, value, NULL);
+    if (self->drop_empty)
+        rows.where = RF_SQL(writer, "$1 IS NOT NULL", rf_sql_presence(writer, value));
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *columns = rf_step_list_names(step, "columns");
@@ -205,4 +240,5 @@ const RfStepType rf_step_unpivot = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };

@@ -154,6 +154,13 @@ static RfOperator *bind(RfBinding *binding, GError **error)
     return g_steal_pointer(&base);
 }
 
+static void translate(RfOperator *base, RfSqlStep *sql)
+{
+    const Window *self = (Window *)base;
+    RfSqlRows rows = rf_summary_translate(self->summary, sql, self->keys, self->n_partition, FALSE);
+    rf_sql_emit(sql, RF_PORT_MAIN, &rows);
+}
+
 static char *summarize(RfStep *step)
 {
     g_autofree char *names = rf_step_list_names(step, "columns");
@@ -190,4 +197,5 @@ const RfStepType rf_step_window = {
     .settings = settings,
     .summarize = summarize,
     .bind = bind,
+    .translate = translate,
 };
