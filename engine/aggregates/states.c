@@ -15,7 +15,7 @@ typedef struct {
 } Spread;
 
 typedef struct {
-    gint64 value;
+    gint64 value; /* of text, its first word, which settles most comparisons without a look at `bytes` */
     gint32 detail;
     guint32 length, capacity;
     guint8 taken, state;
@@ -200,8 +200,9 @@ static void update_totals(RfStates *states, Targets targets, const RfColumn *arg
 
 static void update_squares(RfStates *states, Targets targets, const RfColumn *argument)
 {
+    targets.first += offsetof(Spread, squares);
     for (guint row = 0; row < targets.count; row++) {
-        RfSum *squares = &((Spread *)target(targets, row))->squares;
+        RfSum *squares = target(targets, row);
         RfNumber number = {argument->values[row], argument->details[row]};
         if ((!argument->texts && rf_sum_add_square_quickly(squares, number)) ||
             argument->states[row] != RF_VALID)
@@ -220,7 +221,7 @@ static inline RfValue picked_value(const Pick *pick, RfType type)
     if (!pick->taken)
         return rf_value_empty(type);
     RfText text = pick->length ? (RfText){pick->bytes, pick->length} : RF_NO_TEXT;
-    return (RfValue){type, pick->state, pick->value, pick->detail, text};
+    return (RfValue){type, pick->state, type == RF_TYPE_TEXT ? 0 : pick->value, pick->detail, text};
 }
 
 static inline void take_cell(RfStates *states, Pick *pick, const RfColumn *cells, guint row)
@@ -236,7 +237,7 @@ static inline void take_cell(RfStates *states, Pick *pick, const RfColumn *cells
     if (length)
         memcpy(pick->bytes, value.text.bytes, length);
     pick->length = length;
-    pick->value = value.value;
+    pick->value = value.type == RF_TYPE_TEXT ? (gint64)rf_key_word(value.text, 0) : value.value;
     pick->detail = value.detail;
     pick->state = value.state;
     pick->taken = TRUE;
@@ -244,8 +245,12 @@ static inline void take_cell(RfStates *states, Pick *pick, const RfColumn *cells
 
 static inline int compare_with_pick(const RfColumn *cells, guint row, const Pick *pick)
 {
-    if (cells->type == RF_TYPE_TEXT)
-        return rf_key_compare(cells->texts[row], (RfText){pick->bytes, pick->length});
+    if (cells->type == RF_TYPE_TEXT) {
+        guint64 word = rf_key_word(cells->texts[row], 0), picked = (guint64)pick->value;
+        if (G_LIKELY(word != picked || rf_word_ends_key(word)))
+            return (word > picked) - (word < picked);
+        return rf_text_compare(cells->texts[row], (RfText){pick->bytes, pick->length});
+    }
     if (!cells->texts && !pick->length && cells->details[row] == pick->detail)
         return (cells->values[row] > pick->value) - (cells->values[row] < pick->value);
     RfValue value = rf_column_get(cells, row), picked = picked_value(pick, cells->type);

@@ -1,5 +1,6 @@
 #include "algorithms/draw.h"
 
+#include "base/error.h"
 #include "table/packed.h"
 #include "table/spool.h"
 
@@ -76,23 +77,49 @@ RfBound rf_draw_safe_bound(const RfDraw *draw, guint64 n_rows)
     return (RfBound)ldexp(MIN(fraction + sqrt(fraction * margin) + margin, 1), 64);
 }
 
+gboolean rf_draw_fail_uneven(GError **error)
+{
+    return rf_fail(error, RF_ERROR_LIMIT, "This seed gives too uneven a draw. Set another seed.");
+}
+
 static RfText put_count(char *to, guint64 count)
 {
     return (RfText){to, rf_varint_put(to, count) - to};
 }
 
+/* A record's payload is twice a row's position, or one more than twice a number of hopeless rows. */
 gboolean rf_draw_add_classes(const RfDraw *draw, RfSorter *classes, guint worker, const RfColumn *keys,
-                             guint64 first, GError **error)
+                             guint64 first, const guint32 *rows, guint count, GError **error)
 {
-    char position[16 + RF_PADDING] = {0};
+    char payload[16 + RF_PADDING] = {0};
 
-    for (guint row = 0; row < keys->length; row++) {
+    for (guint i = 0; i < count; i++) {
+        guint row = rows ? rows[i] : i;
         RfRecord record = {keys->texts[row], rf_draw_priority(draw, first + row),
-                           put_count(position, first + row)};
+                           put_count(payload, (first + row) << 1)};
         if (!rf_sorter_add(classes, worker, &record, error))
             return FALSE;
     }
     return TRUE;
+}
+
+gboolean rf_draw_add_hopeless(RfSorter *classes, RfText key, guint64 count, GError **error)
+{
+    char payload[16 + RF_PADDING] = {0};
+    return rf_sorter_add(classes, 0, &(RfRecord){key, G_MAXUINT64, put_count(payload, count << 1 | 1)},
+                         error);
+}
+
+static guint64 payload_of(const RfRecord *record)
+{
+    const char *payload = record->payload.bytes;
+    return rf_varint_get(&payload);
+}
+
+static guint64 count_rows(const RfRecord *record)
+{
+    guint64 payload = payload_of(record);
+    return payload & 1 ? payload >> 1 : 1;
 }
 
 /* There may be as many classes as rows, so their sizes go to a spool. */
@@ -103,7 +130,7 @@ static gboolean measure_classes(RfSorter *classes, RfSpool *sizes, guint64 *n_ro
     char scratch[16 + RF_PADDING] = {0};
     GError *failure = NULL;
 
-    for (guint64 size = 0;; size++) {
+    for (guint64 size = 0;;) {
         const RfRecord *record = rf_cursor_next(cursor, &failure);
         if (!rf_succeeded(failure, error))
             return FALSE;
@@ -116,6 +143,7 @@ static gboolean measure_classes(RfSorter *classes, RfSpool *sizes, guint64 *n_ro
         }
         if (!record)
             return rf_spool_close(sizes, error);
+        size += count_rows(record);
     }
 }
 
@@ -139,16 +167,19 @@ gboolean rf_draw_from_classes(const RfDraw *draw, RfShares shares, RfSorter *cla
         tally->n_classes++;
         tally->n_dropped += !share;
         tally->n_short += size < share;
-        for (guint64 rank = 0; rank < size; rank++) {
+        for (guint64 rank = 0; rank < size;) {
             const RfRecord *record = rf_cursor_next(cursor, error);
             if (!record)
                 return FALSE;
             if ((!share || size < share) && !tally->first.length)
                 rf_buffer_append(&tally->first, record->key.bytes, record->key.length);
-            const char *payload = record->payload.bytes;
-            RfRecord choice = {RF_NO_TEXT, rf_varint_get(&payload), RF_NO_TEXT};
-            if (rank < share && !rf_sorter_add(chosen, 0, &choice, error))
+            guint64 payload = payload_of(record);
+            if (rank < share && payload & 1)
+                return rf_draw_fail_uneven(error);
+            if (rank < share &&
+                !rf_sorter_add(chosen, 0, &(RfRecord){RF_NO_TEXT, payload >> 1, RF_NO_TEXT}, error))
                 return FALSE;
+            rank += count_rows(record);
         }
     }
     return rf_succeeded(failure, error);

@@ -40,10 +40,15 @@ RfBound rf_draw_chance_bound(const RfDraw *draw);
 RfBound rf_draw_exact_bound(const RfDraw *draw, guint64 n_rows);
 /* Above the exact bound of any input of more than `n_rows` rows, but for a chance of e^-100. */
 RfBound rf_draw_safe_bound(const RfDraw *draw, guint64 n_rows);
+/* For when that chance has come. Returns FALSE. */
+gboolean rf_draw_fail_uneven(GError **error);
 
-/* To sample class by class, add every row's class to a sorter, with `first` as the position of the first. */
+/* To sample class by class, add the class of each of `rows` (NULL: the first `count`) to a sorter. A row's
+ * position is `first` plus its index in `keys`. */
 gboolean rf_draw_add_classes(const RfDraw *draw, RfSorter *classes, guint worker, const RfColumn *keys,
-                             guint64 first, GError **error);
+                             guint64 first, const guint32 *rows, guint count, GError **error);
+/* Stands for `count` rows of a class that are known not to be drawn. */
+gboolean rf_draw_add_hopeless(RfSorter *classes, RfText key, guint64 count, GError **error);
 
 typedef enum {
     RF_SHARES_EQUAL,

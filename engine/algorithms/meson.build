@@ -8,5 +8,6 @@ engine_sources += files(
   'merge.c',
   'row-sorter.c',
   'run.c',
+  'screen.c',
   'sorter.c',
 )

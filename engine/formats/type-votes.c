@@ -11,7 +11,7 @@ enum {
     THOUSANDTHS_A_COMMA = 20,
 };
 
-/* As in a hash or a UUID. A date goes from a digit to a letter four times at most: 1stJan2024T9amZ. */
+/* As in a hash or a UUID. A date goes from a digit to a letter three times at most: 1st Jan 2024T9am. */
 static inline gboolean mixes_digits_and_letters(RfText text)
 {
     guint64 digits = 0, letters = 0;
@@ -20,7 +20,7 @@ static inline gboolean mixes_digits_and_letters(RfText text)
         digits |= (guint64)rf_vector_find_digits(bytes) << at;
         letters |= (guint64)rf_vector_bits((RfVector)((RfVector)((bytes | 0x20) - 'a') < 26)) << at;
     }
-    return __builtin_popcountll(digits << 1 & letters & ~(G_MAXUINT64 << MIN(text.length, 32))) > 4;
+    return __builtin_popcountll(digits << 1 & letters & ~(G_MAXUINT64 << MIN(text.length, 32))) > 3;
 }
 
 /* Most text is told from the other types by its ends. */

@@ -68,3 +68,11 @@ def test_bad_settings(riffle):
     riffle.apply_fails(["n", "1"], step("sample", fraction=1.5), naming="fraction")
     riffle.apply_fails(["n", "1"], step("sample", algorithm="weighted"), naming="column")
     riffle.apply_fails(["n", "1"], step("sample", algorithm="weighted", column="kind"), naming="kind")
+
+
+@pytest.mark.parametrize("rare", [0, 60_000])
+def test_proportions_are_drawn_alike_whether_or_not_the_rest_is_kept(riffle, rare):
+    kinds = ["a", "b", "", "a"] * 20_000 + [f"k{n}" for n in range(rare)] + ["late", "a"] * 10_000
+    kept = sample(riffle, kinds, rest=False, algorithm="weighted", fraction=0.01)
+    assert Counter(kinds[n] for n in kept) == {"a": 500, "b": 200, "": 200, "late": 100}
+    assert kept == sample(riffle, kinds, algorithm="weighted", fraction=0.01)

@@ -1,6 +1,8 @@
 #include "algorithms/division.h"
 #include "algorithms/draw.h"
+#include "algorithms/key-table.h"
 #include "algorithms/row-sorter.h"
+#include "algorithms/screen.h"
 #include "flow/binding.h"
 #include "sql/step.h"
 #include "steps/choice.h"
@@ -38,6 +40,7 @@ typedef struct {
     guint64 n_rows;
     RfRowSorter *waiting;
     RfSorter *classes;
+    RfScreen *screen; /* touched in turn; NULL if every row is kept */
 
     /* The sample is the positions in `chosen` if there are classes, else by `share` or by `bound`. */
     guint64 share;
@@ -66,6 +69,8 @@ static gboolean start(RfOperator *op, GError **error)
         self->waiting = rf_row_sorter_new(op, rf_packing_for_ports(op, RF_PORT_MAIN, PORT_REST));
     if (self->column >= 0)
         self->classes = rf_sorter_new(op->account, op->n_workers, op->cancellable);
+    if (self->algorithm == WEIGHTED && !op->needed[PORT_REST])
+        self->screen = rf_screen_new(&self->draw);
     return TRUE;
 }
 
@@ -78,25 +83,41 @@ static RfDivision divide(const Sample *self, guint64 first, guint n_rows, RfBoun
 }
 
 /* Where no one wants the rest, only rows with a hope of being in the sample are read and kept. */
-static gboolean keep_candidates(Sample *self, RfTask *task, RfBatch *batch, guint64 first, GError **error)
+static gboolean keep_hopeful(Sample *self, RfTask *task, RfBatch *batch, guint64 first, const guint32 *rows,
+                             guint count, GError **error)
 {
-    g_auto(RfDivision) hopeful = divide(self, first, batch->n_rows, rf_draw_safe_bound(&self->draw, first));
-    if (!hopeful.n_kept)
+    if (!count)
         return TRUE;
-
-    g_autoptr(RfBatch) candidates = rf_batch_take(batch, hopeful.kept, hopeful.n_kept);
+    g_autoptr(RfBatch) candidates = rf_batch_take(batch, rows, count);
     g_autoptr(RfColumn) packed = rf_pack(self->waiting->packing, candidates);
-    for (guint i = 0; i < hopeful.n_kept; i++) {
-        RfRecord record = {RF_NO_TEXT, first + hopeful.kept[i], packed->texts[i]};
+    for (guint i = 0; i < count; i++) {
+        RfRecord record = {RF_NO_TEXT, first + rows[i], packed->texts[i]};
         if (!rf_sorter_add(self->waiting->sorter, rf_task_worker(task), &record, error))
             return FALSE;
     }
     return TRUE;
 }
 
+static gboolean push_screened(Sample *self, RfTask *task, RfBatch *batch, GError **error)
+{
+    g_autoptr(RfColumn) keys = rf_keys_encode(batch, &(RfKeyPart){self->column}, 1);
+    g_autofree guint64 *hashes = rf_keys_hash(keys);
+    g_autofree guint32 *rows = g_new(guint32, batch->n_rows);
+    rf_task_enter(task);
+    guint64 first = self->n_rows;
+    self->n_rows += batch->n_rows;
+    guint count = rf_screen_admit(self->screen, keys, hashes, first, rows);
+    rf_task_leave(task);
+    return rf_draw_add_classes(&self->draw, self->classes, rf_task_worker(task), keys, first, rows, count,
+                               error) &&
+           keep_hopeful(self, task, batch, first, rows, count, error);
+}
+
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     Sample *self = (Sample *)op;
+    if (self->screen)
+        return push_screened(self, task, batch, error);
     guint64 first = rf_number_rows(task, batch, &self->n_rows);
 
     if (self->algorithm == STREAMABLE) {
@@ -104,11 +125,15 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
         rf_division_emit(&division, op, task, batch, PORT_REST);
         return TRUE;
     }
-    if (self->algorithm == STRICT && !op->needed[PORT_REST])
-        return keep_candidates(self, task, batch, first, error);
+    if (self->algorithm == STRICT && !op->needed[PORT_REST]) {
+        g_auto(RfDivision) hopeful =
+            divide(self, first, batch->n_rows, rf_draw_safe_bound(&self->draw, first));
+        return keep_hopeful(self, task, batch, first, hopeful.kept, hopeful.n_kept, error);
+    }
     if (self->classes) {
         g_autoptr(RfColumn) keys = rf_keys_encode(batch, &(RfKeyPart){self->column}, 1);
-        if (!rf_draw_add_classes(&self->draw, self->classes, rf_task_worker(task), keys, first, error))
+        if (!rf_draw_add_classes(&self->draw, self->classes, rf_task_worker(task), keys, first, NULL,
+                                 keys->length, error))
             return FALSE;
     }
     return rf_row_sorter_add(self->waiting, task, batch, NULL, first, error);
@@ -145,6 +170,7 @@ static gboolean choose_by_class(Sample *self, RfTask *task, GError **error)
     self->chosen = rf_sorter_new(op->account, 1, op->cancellable);
     RfClassTally tally = {0};
     gboolean drawn =
+        (!self->screen || rf_screen_close(self->screen, classes, error)) &&
         rf_draw_from_classes(&self->draw, shares, classes, op->account, self->chosen, &tally, error);
     measure_classes(self, task, &tally);
     rf_buffer_clear(&tally.first);
@@ -192,7 +218,7 @@ static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
     if (!records)
         return RF_PRODUCE_FAILED;
     if (!records->count && !is_complete(self))
-        return rf_fail(error, RF_ERROR_LIMIT, "This seed gives too uneven a draw. Set another seed.");
+        return rf_draw_fail_uneven(error);
     if (!records->count)
         return RF_PRODUCE_DONE;
 
@@ -217,6 +243,7 @@ static void clear(RfOperator *op)
 
     rf_row_sorter_free(self->waiting);
     rf_sorter_free(self->classes);
+    g_clear_pointer(&self->screen, rf_screen_free);
     rf_cursor_free(self->choices);
     rf_sorter_free(self->chosen);
 }

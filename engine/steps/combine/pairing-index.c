@@ -1,4 +1,5 @@
 #include "algorithms/key-table.h"
+#include "base/allocate.h"
 #include "steps/combine/pairing-private.h"
 
 #include <stdatomic.h>
@@ -32,7 +33,8 @@ struct RfPairingIndex {
     gsize reserved;
     Store *store;
     RfKeyTable *keys;
-    GArray *chains;  /* by key */
+    Chain *chains; /* by key */
+    gsize n_chains, chains_capacity;
     GPtrArray *rows; /* in the order of the input */
     guint n_produced;
 };
@@ -49,7 +51,6 @@ RfPairingIndex *rf_pairing_index_new(RfAccount *account)
     index->account = rf_ref(account);
     index->store = rf_shared_new(sizeof(Store), clear_store);
     index->keys = rf_key_table_new();
-    index->chains = g_array_new(FALSE, TRUE, sizeof(Chain));
     index->rows = g_ptr_array_new();
     return index;
 }
@@ -60,7 +61,7 @@ void rf_pairing_index_free(RfPairingIndex *index)
         return;
     rf_unref(index->store);
     rf_key_table_free(index->keys);
-    g_array_unref(index->chains);
+    rf_free_large(index->chains, index->chains_capacity * sizeof(Chain));
     g_ptr_array_unref(index->rows);
     rf_account_reserve(index->account, &index->reserved, 0);
     rf_unref(index->account);
@@ -74,20 +75,20 @@ static inline RfText row_text(const Row *row)
 
 static inline Chain *chain_of(const RfPairingIndex *index, guint32 key)
 {
-    return &g_array_index(index->chains, Chain, key);
+    return &index->chains[key];
 }
 
 void rf_pairing_index_reset(RfPairingIndex *index)
 {
     rf_account_reserve(index->account, &index->reserved, 0);
-    for (guint32 key = 0; key < index->chains->len; key++)
+    for (guint32 key = 0; key < index->n_chains; key++)
         atomic_store_explicit(&chain_of(index, key)->matched, FALSE, memory_order_relaxed);
 }
 
 static gboolean make_room(RfPairingIndex *index, const RfColumn *keys, const RfColumn *packed)
 {
     gsize n_rows = (gsize)index->rows->len + keys->length;
-    gsize n_chains = (gsize)index->chains->len + keys->length;
+    gsize n_chains = index->n_chains + keys->length;
     /* An array that grows is in two places for a moment. */
     gsize bytes = rf_key_table_footprint(index->keys, keys) + index->store->arena.size +
                   2 * (n_rows * sizeof(Row *) + n_chains * sizeof(Chain));
@@ -107,7 +108,12 @@ gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint
 
     g_autofree guint32 *ids = g_new(guint32, keys->length);
     rf_key_table_add(index->keys, keys, hashes, ids);
-    g_array_set_size(index->chains, rf_key_table_length(index->keys));
+    index->n_chains = rf_key_table_length(index->keys);
+    if (index->n_chains > index->chains_capacity) {
+        index->chains = rf_reallocate_large(index->chains, index->chains_capacity * sizeof(Chain),
+                                            2 * index->n_chains * sizeof(Chain));
+        index->chains_capacity = 2 * index->n_chains;
+    }
 
     for (guint i = 0; i < keys->length; i++) {
         RfText text = packed->texts[i];
@@ -167,7 +173,7 @@ void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task)
 {
     const RfPairingIndex *index = self->index;
     guint64 most = rf_near_misses_allowance(self->near_misses, self->n_left_rows + index->rows->len);
-    for (guint32 key = 0; key < MIN(most, index->chains->len); key++)
+    for (guint32 key = 0; key < MIN(most, index->n_chains); key++)
         if (chain_of(index, key)->first)
             rf_near_misses_compare(self->near_misses, task, rf_key_table_key(index->keys, key));
 }
@@ -215,7 +221,7 @@ gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GEr
     const RfPairingIndex *index = self->index;
     g_autofree const char **partners = find_partners(self, task, left);
     g_auto(RfPairs) pairs = rf_pairs_new(MAX(left->n_rows, rf_pairing_batch_rows(self)));
-    gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->chains->len < index->rows->len;
+    gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->n_chains < index->rows->len;
     gsize left_bytes = multiplies ? rf_pairing_row_bytes(left) : 0;
 
     for (guint i = 0; i < left->n_rows; i++) {
