@@ -28,6 +28,7 @@ struct _RfPicker {
 
     gboolean multiple;
     gboolean allows_other;
+    gboolean keeps_search;
     char *query;
     GStringChunk *strings;
     GArray *found[N_RANKS]; /* of RfPickerItem */
@@ -196,7 +197,7 @@ static void fill(RfPicker *self)
     const char *none = *typed ? _("Nothing found") : _("Nothing to pick from yet");
     rf_label_show(self->remark, count > MOST_ROWS ? more : count || has_other ? NULL : none);
     gtk_widget_set_visible(self->scroller, count || has_other);
-    gtk_widget_set_visible(self->search, self->allows_other || self->n_offered > MOST_UNSEARCHED || *typed);
+    gtk_widget_set_visible(self->search, self->keeps_search || self->n_offered > MOST_UNSEARCHED || *typed);
 }
 
 static void on_search_changed(RfPicker *self)
@@ -331,9 +332,14 @@ void rf_picker_set_multiple(RfPicker *self)
     gtk_widget_set_visible(self->bulk, TRUE);
 }
 
+void rf_picker_keep_search(RfPicker *self)
+{
+    self->keeps_search = TRUE;
+}
+
 void rf_picker_allow_other(RfPicker *self)
 {
-    self->allows_other = TRUE;
+    self->allows_other = self->keeps_search = TRUE;
     g_object_set(self->search, "placeholder-text", _("Search or type"), NULL);
 }
 

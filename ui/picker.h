@@ -25,6 +25,8 @@ typedef struct {
 
 RfPicker *rf_picker_new(void);
 void rf_picker_set_multiple(RfPicker *self);
+/* Shows the search entry however short the list is. */
+void rf_picker_keep_search(RfPicker *self);
 /* Offers what was typed as a value too. */
 void rf_picker_allow_other(RfPicker *self);
 /* Fills it again if it was opened before its items were known. A list in use is left as it is. */

@@ -1,5 +1,7 @@
 #include "widgets.h"
 
+#define STEP_ICONS RF_RESOURCES "/icons/scalable/actions/riffle-"
+
 void rf_widget_set_label(gpointer widget, const char *label)
 {
     gtk_accessible_update_property(widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
@@ -83,19 +85,35 @@ GtkWidget *rf_add_button_new(const char *label)
     return button;
 }
 
+static const char *step_family(const RfStepType *type)
+{
+    static const char *const families[RF_N_CATEGORIES] = {"files",   "rows",      "columns", "arrange",
+                                                          "combine", "summarize", "flows"};
+    return type->flags & RF_STEP_OUTPUT ? "output" : families[type->category];
+}
+
+char *rf_step_color_name(const RfStepType *type)
+{
+    return g_strconcat("step_", step_family(type), NULL);
+}
+
+char *rf_step_icon_resource(const RfStepType *type)
+{
+    /* A type that this version does not know has no icon of its own. */
+    g_autofree char *own = g_strconcat(STEP_ICONS, type->name, "-symbolic.svg", NULL);
+    return g_resources_get_info(own, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL, NULL, NULL)
+               ? g_steal_pointer(&own)
+               : g_strdup(STEP_ICONS "step-symbolic.svg");
+}
+
 GtkWidget *rf_step_icon_new(const RfStepType *type)
 {
-    static const char *const classes[RF_N_CATEGORIES] = {"files",   "rows",      "columns", "arrange",
-                                                         "combine", "summarize", "flows"};
-    /* A type need not have a picture of its own. */
-    g_autofree char *own = g_strdup_printf(RF_RESOURCES "/steps/%s.svg", type->name);
-    gboolean has_own = g_resources_get_info(own, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL, NULL, NULL);
-    g_autofree char *uri = g_strconcat("resource://", has_own ? own : RF_RESOURCES "/steps/step.svg", NULL);
-    g_autoptr(GFile) file = g_file_new_for_uri(uri);
-    g_autoptr(GIcon) icon = g_file_icon_new(file);
-
-    GtkWidget *image = g_object_new(GTK_TYPE_IMAGE, "gicon", icon, "valign", GTK_ALIGN_CENTER, NULL);
+    g_autofree char *resource = rf_step_icon_resource(type);
+    g_autofree char *name = g_path_get_basename(resource);
+    *strrchr(name, '.') = '\0';
+    GtkWidget *image = g_object_new(GTK_TYPE_IMAGE, "icon-name", name, "valign", GTK_ALIGN_CENTER,
+                                    "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
     gtk_widget_add_css_class(image, "step-icon");
-    gtk_widget_add_css_class(image, type->flags & RF_STEP_OUTPUT ? "output" : classes[type->category]);
+    gtk_widget_add_css_class(image, step_family(type));
     return image;
 }

@@ -35,3 +35,6 @@ GtkWidget *rf_add_button_new(const char *label);
 
 /* A step type's icon on its category's colour. */
 GtkWidget *rf_step_icon_new(const RfStepType *type);
+/* That colour, for rf_widget_theme_color(), and the path of that icon's SVG. */
+char *rf_step_color_name(const RfStepType *type);
+char *rf_step_icon_resource(const RfStepType *type);

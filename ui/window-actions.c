@@ -82,8 +82,13 @@ static void fit(RfWindow *self, const char *action, GVariant *parameter)
 
 static void arrange(RfWindow *self, const char *action, GVariant *parameter)
 {
-    rf_flow_arrange(flow_of(self));
-    rf_canvas_fit(self->canvas, TRUE);
+    rf_canvas_arrange(self->canvas);
+}
+
+static void write_note(RfWindow *self, const char *action, GVariant *parameter)
+{
+    rf_canvas_write_note(self->canvas,
+                         g_str_equal(action, "win.note-step") ? rf_session_step(self->session) : NULL);
 }
 
 static void show_flow_settings(RfWindow *self, const char *action, GVariant *parameter)
@@ -119,6 +124,8 @@ void rf_window_add_actions(GtkWidgetClass *widget_class)
         {"win.zoom-reset", zoom},
         {"win.zoom-fit", fit},
         {"win.arrange", arrange},
+        {"win.add-note", write_note},
+        {"win.note-step", write_note},
         {"win.flow-settings", show_flow_settings},
         {"win.tell", tell, "s"},
     };
@@ -139,6 +146,8 @@ void rf_window_update_actions(RfWindow *self)
     gtk_widget_action_set_enabled(widget, "win.next-step", step && rf_step_has_port(step, RF_PORT_MAIN));
     gtk_widget_action_set_enabled(widget, "win.rename", step != NULL);
     gtk_widget_action_set_enabled(widget, "win.arrange", has_steps);
+    gtk_widget_action_set_enabled(widget, "win.add-note", !rf_graph_is_empty(flow));
+    gtk_widget_action_set_enabled(widget, "win.note-step", step != NULL);
 }
 
 GSimpleAction *rf_window_enable(RfWindow *self, const char *name, gboolean enabled)

@@ -1,7 +1,10 @@
-#include "file-dialog.h"
+#include "flow/revisions.h"
+#include "model/translation.h"
 #include "model/wording.h"
 #include "steps/registry.h"
 #include "window-private.h"
+
+#include <glib/gi18n.h>
 
 static void on_fill(RfWindow *self, RfPicker *picker)
 {
@@ -12,10 +15,12 @@ static void on_fill(RfWindow *self, RfPicker *picker)
             if (!rf_graph_fits(type, &self->place) ||
                 late != (self->place.from && type->flags & RF_STEP_OUTPUT))
                 continue;
-            g_autofree char *help = rf_word_first_sentence(type->help);
-            g_autofree char *keywords = g_strjoin(" ", type->help, type->keywords, NULL);
-            rf_picker_add(picker, &(RfPickerItem){type->name, type->label, NULL, help,
-                                                  rf_category_label(type->category), keywords, type});
+            const char *help = rf_translated(type->help);
+            g_autofree char *start = rf_word_first_sentence(help);
+            g_autofree char *keywords = g_strjoin(" ", help, rf_translated(type->keywords), NULL);
+            rf_picker_add(picker,
+                          &(RfPickerItem){type->name, rf_translated(type->label), NULL, start,
+                                          rf_translated(rf_category_label(type->category)), keywords, type});
         }
     }
 }
@@ -37,28 +42,29 @@ static void on_file_chosen(gpointer owner, const char *path)
 
 static void on_picked(RfWindow *self, const char *name)
 {
-    const RfStepType *const *type = rf_step_types();
-    while (!g_str_equal((*type)->name, name))
-        type++;
+    const RfStepType *type = rf_graph_step_type(name);
 
     /* The header's button offers every step, and links it to the selected one where that makes sense. */
     RfStep *selected = rf_session_step(self->session);
-    if (!self->place.from && !self->place.to && !self->place.placed && selected && (*type)->n_inputs)
+    if (!self->place.from && !self->place.to && !self->place.placed && selected && type->n_inputs)
         self->place = rf_graph_place_after(selected, rf_session_port(self->session));
 
-    if (rf_graph_find_setting(*type, RF_SETTING_SOURCE_PATH)) {
+    if (rf_graph_find_setting(type, RF_SETTING_SOURCE_PATH)) {
         g_autofree char *folder = rf_window_likely_folder(self);
-        self->adding = *type;
-        rf_file_dialog_show(self, "Read File", GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATA, folder,
+        self->adding = type;
+        rf_file_dialog_show(self, _("Read File"), GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATA, folder,
                             on_file_chosen);
     } else {
-        rf_window_add_step(self, *type, &self->place, NULL);
+        rf_window_add_step(self, type, &self->place, NULL);
     }
 }
 
-/* The place may name a step that an undo has taken away. */
+/* The place may name a step that an undo has taken away. The end of a save changes nothing. */
 static void on_edited(RfWindow *self)
 {
+    guint64 revision = rf_flow_revision(rf_session_flow(self->session));
+    if (revision == self->place_revision)
+        return;
     gtk_popover_popdown(GTK_POPOVER(self->steps));
     self->place = (RfPlace){NULL};
 }
@@ -66,21 +72,10 @@ static void on_edited(RfWindow *self)
 void rf_window_offer_steps(RfWindow *self, const RfPlace *place, GtkWidget *anchor,
                            const graphene_point_t *point)
 {
-    graphene_rect_t area = {.size = {1, 1}};
-    if (point ? !gtk_widget_compute_point(anchor, self->content, point, &area.origin)
-              : !gtk_widget_compute_bounds(anchor, self->content, &area))
-        return;
-    GdkRectangle target = {
-        (int)CLAMP(area.origin.x, 0, gtk_widget_get_width(self->content) - area.size.width),
-        (int)CLAMP(area.origin.y, 0, gtk_widget_get_height(self->content) - area.size.height),
-        (int)area.size.width, (int)area.size.height};
     self->place = *place;
-    gtk_popover_set_position(GTK_POPOVER(self->steps),
-                             anchor == self->add_button ? GTK_POS_BOTTOM : GTK_POS_RIGHT);
-    gtk_widget_set_halign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
-    gtk_widget_set_valign(GTK_WIDGET(self->steps), GTK_ALIGN_START);
-    gtk_popover_set_pointing_to(GTK_POPOVER(self->steps), &target);
-    gtk_popover_popup(GTK_POPOVER(self->steps));
+    self->place_revision = rf_flow_revision(rf_session_flow(self->session));
+    rf_window_pop_up(self, self->steps, anchor, point,
+                     anchor == self->add_button ? GTK_POS_BOTTOM : GTK_POS_RIGHT);
 }
 
 void rf_window_init_adding(RfWindow *self)

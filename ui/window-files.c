@@ -1,22 +1,18 @@
-#include "file-dialog.h"
-#include "model/detected.h"
+/* Opening flows and data files, and naming new files. */
+
+#include "base/file.h"
+#include "model/autosave.h"
+#include "model/background.h"
+#include "model/document.h"
 #include "steps/data-files.h"
 #include "steps/registry.h"
 #include "window-private.h"
 
-#define FLOW_SUFFIX ".riffle"
+#include <glib/gi18n.h>
 
-static void show_error(RfWindow *self, const char *heading, const GError *error)
+static gboolean is_flow_file(const char *path)
 {
-    g_autofree char *message = g_utf8_make_valid(error->message, -1);
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), heading, message);
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", "_Close");
-    gtk_window_present(GTK_WINDOW(dialog));
-}
-
-gboolean rf_window_is_flow_file(const char *path)
-{
-    return g_str_has_suffix(path, FLOW_SUFFIX);
+    return g_str_has_suffix(path, RF_FLOW_ENDING);
 }
 
 char *rf_window_likely_folder(RfWindow *self)
@@ -26,21 +22,49 @@ char *rf_window_likely_folder(RfWindow *self)
     return source ? g_path_get_dirname(source) : g_strdup(rf_flow_folder(flow));
 }
 
-static RfWindow *find_room(RfWindow *self)
+char *rf_window_propose_path(RfWindow *self, const char *ending)
 {
     RfFlow *flow = rf_session_flow(self->session);
-    if (!rf_flow_n_steps(flow) && !rf_flow_path(flow) && !rf_flow_can_undo(flow))
+    g_autofree char *folder = rf_window_likely_folder(self);
+    g_autofree char *like = rf_flow_path(flow) ? g_strdup(rf_flow_path(flow)) : rf_graph_first_source(flow);
+    g_autofree char *stem = rf_graph_stem(like ? like : "flow");
+    return g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ending, NULL);
+}
+
+char *rf_window_add_ending(RfWindow *self, const char *title, const char *path, const char *ending,
+                           RfFileChosen again)
+{
+    g_autofree char *full = g_strconcat(path, g_str_has_suffix(path, ending) ? "" : ending, NULL);
+    if (g_str_equal(full, path) || !g_file_test(full, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&full);
+    rf_file_dialog_show(self, title, GTK_FILE_CHOOSER_ACTION_SAVE, 0, full, again);
+    return NULL;
+}
+
+RfWindow *rf_window_find(RfWindow *self, const char *path)
+{
+    GtkApplication *application = gtk_window_get_application(GTK_WINDOW(self));
+    g_autofree char *wanted = rf_file_resolve(path);
+    for (GList *each = application ? gtk_application_get_windows(application) : NULL; each;
+         each = each->next) {
+        RfSession *session = RF_IS_WINDOW(each->data) ? RF_WINDOW(each->data)->session : NULL;
+        const char *own = session ? rf_flow_path(rf_session_flow(session)) : NULL;
+        g_autofree char *resolved = own ? rf_file_resolve(own) : NULL;
+        if (g_strcmp0(resolved, wanted) == 0)
+            return each->data;
+    }
+    return NULL;
+}
+
+RfWindow *rf_window_find_room(RfWindow *self)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    if (!rf_flow_path(flow) && !rf_flow_can_undo(flow) &&
+        !rf_document_is_saving(rf_document_of(self->session)))
         return self;
     RfWindow *other = rf_window_new(gtk_window_get_application(GTK_WINDOW(self)));
     gtk_window_present(GTK_WINDOW(other));
     return other;
-}
-
-static void open_data(RfWindow *self, const char *path)
-{
-    rf_window_add_step(self, rf_reader_for_file(path), &(RfPlace){NULL}, path);
-    g_free(self->as_opened);
-    self->as_opened = rf_flow_to_json(rf_session_flow(self->session));
 }
 
 void rf_window_show_flow(RfWindow *self)
@@ -51,132 +75,111 @@ void rf_window_show_flow(RfWindow *self)
     gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
 }
 
-static void open_flow(RfWindow *self, RfFlow *flow)
+RfWindow *rf_window_open_flow(RfWindow *self, RfFlow *flow)
 {
-    rf_session_set_flow(self->session, flow);
-    rf_window_show_flow(self);
+    RfWindow *window = rf_window_find(self, rf_flow_path(flow));
+    if (window) {
+        gtk_window_present(GTK_WINDOW(window));
+        return window;
+    }
+    window = rf_window_find_room(self);
+    rf_session_set_flow(window->session, flow);
+    rf_window_show_flow(window);
+    return window;
+}
+
+typedef struct {
+    char *path;
+    RfFlow *flow;
+} Opening;
+
+static gboolean load(gpointer data, GError **error)
+{
+    Opening *opening = data;
+    opening->flow = rf_flow_load_leniently(opening->path, rf_step_types(), error);
+    return opening->flow != NULL;
+}
+
+static void on_loaded(gpointer window, gpointer data, const GError *error)
+{
+    RfWindow *self = window;
+    if (!self->session)
+        return;
+    if (error) {
+        AdwMessageDialog *dialog = rf_window_ask(self, _("Could Not Open the Flow"), error->message);
+        adw_message_dialog_set_response_label(dialog, "cancel", _("_Close"));
+        gtk_window_present(GTK_WINDOW(dialog));
+    } else if (rf_window_open_flow(self, ((Opening *)data)->flow) == self) {
+        rf_autosave_search(rf_autosave_of(self->session));
+    }
+}
+
+static void clear_opening(gpointer data)
+{
+    Opening *opening = data;
+    g_free(opening->path);
+    g_clear_object(&opening->flow);
 }
 
 void rf_window_open(RfWindow *self, const char *path)
 {
-    if (!rf_window_is_flow_file(path)) {
-        open_data(find_room(self), path);
+    static const RfErrand errand = {sizeof(Opening), load, on_loaded, clear_opening};
+    if (is_flow_file(path)) {
+        rf_errand_start(self, &errand, &(Opening){g_strdup(path)});
         return;
     }
-    g_autoptr(GError) error = NULL;
-    g_autoptr(RfFlow) flow = rf_flow_load_leniently(path, rf_step_types(), &error);
-    if (flow)
-        open_flow(find_room(self), flow);
-    else
-        show_error(self, "Could Not Open the Flow", error);
+    RfWindow *window = rf_window_find_room(self);
+    rf_window_add_step(window, rf_reader_for_file(path), &(RfPlace){NULL}, path);
+    rf_document_mark_trivial(rf_document_of(window->session));
 }
 
 void rf_window_choose_and_open(RfWindow *self)
 {
     g_autofree char *folder = rf_window_likely_folder(self);
-    rf_file_dialog_show(self, "Open", GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_FLOWS | RF_FILES_DATA, folder,
+    rf_file_dialog_show(self, _("Open"), GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_FLOWS | RF_FILES_DATA, folder,
                         (RfFileChosen)rf_window_open);
 }
 
-static void save_to(gpointer owner, const char *path)
-{
-    RfWindow *self = owner;
-    g_autoptr(GError) error = NULL;
-    if (!rf_session_save(self->session, path, &error))
-        show_error(self, "Could Not Save the Flow", error);
-    else if (self->close_when_saved)
-        gtk_window_close(GTK_WINDOW(self));
-}
-
-/* Without its ending the flow would open as data. The dialog has asked only about the name as typed. */
-static void save_as(gpointer owner, const char *path)
-{
-    g_autofree char *full = g_strconcat(path, rf_window_is_flow_file(path) ? "" : FLOW_SUFFIX, NULL);
-    if (!g_str_equal(full, path) && g_file_test(full, G_FILE_TEST_EXISTS))
-        rf_file_dialog_show(owner, "Save Flow", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, full, save_as);
-    else
-        save_to(owner, full);
-}
-
-static char *propose_path(RfWindow *self)
+void rf_window_take_files(RfWindow *self, const GSList *files, const RfPlace *place)
 {
     RfFlow *flow = rf_session_flow(self->session);
-    if (rf_flow_path(flow))
-        return g_strdup(rf_flow_path(flow));
-    g_autofree char *folder = rf_window_likely_folder(self);
-    g_autofree char *source = rf_graph_first_source(flow);
-    g_autofree char *stem = rf_graph_stem(source ? source : "flow");
-    return g_strconcat(folder, G_DIR_SEPARATOR_S, stem, FLOW_SUFFIX, NULL);
-}
-
-static void save(RfWindow *self, gboolean ask_where, gboolean then_close)
-{
-    g_autofree char *path = propose_path(self);
-    self->close_when_saved = then_close;
-    if (ask_where || !rf_flow_path(rf_session_flow(self->session)))
-        rf_file_dialog_show(self, "Save Flow", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, path, save_as);
-    else
-        save_to(self, path);
-}
-
-void rf_window_save(RfWindow *self, gboolean ask_where)
-{
-    save(self, ask_where, FALSE);
-}
-
-static gboolean has_unsaved_work(RfWindow *self)
-{
-    RfFlow *flow = rf_session_flow(self->session);
-    if (rf_flow_path(flow))
-        return rf_flow_is_modified(flow);
-    g_autofree char *json = rf_detected_dup_json_without_conventions(flow);
-    return rf_flow_n_steps(flow) && g_strcmp0(json, self->as_opened) != 0;
-}
-
-static gboolean destroy_now(gpointer window)
-{
-    gtk_window_destroy(window);
-    return G_SOURCE_REMOVE;
-}
-
-/* Not at once: the dialog whose answer led here must go before its parent does. */
-static void destroy(RfWindow *self)
-{
-    rf_session_stop(self->session);
-    g_idle_add_full(G_PRIORITY_HIGH, destroy_now, g_object_ref(self), g_object_unref);
-}
-
-static void on_close_response(RfWindow *self, const char *response)
-{
-    if (g_str_equal(response, "save"))
-        save(self, FALSE, TRUE);
-    else if (g_str_equal(response, "discard"))
-        destroy(self);
-}
-
-gboolean rf_window_close_request(GtkWindow *window)
-{
-    RfWindow *self = RF_WINDOW(window);
-    gboolean unsaved = has_unsaved_work(self);
-    if (!unsaved && !rf_session_running(self->session)) {
-        destroy(self);
-        return TRUE;
+    gboolean is_alone = files && !files->next && !rf_flow_path(flow) && !rf_flow_can_undo(flow);
+    RfStep *added = NULL;
+    if (rf_graph_is_empty(flow))
+        rf_canvas_fit(self->canvas, TRUE);
+    rf_flow_begin_edit(flow, NULL);
+    for (; files; files = files->next) {
+        const char *path = g_file_peek_path(files->data);
+        if (!path)
+            rf_window_tell(self, _("Riffle reads only files that are on this computer"));
+        else if (is_flow_file(path))
+            rf_window_open(self, path);
+        else
+            added = rf_graph_add(flow, rf_reader_for_file(path), place, path);
     }
+    rf_flow_end_edit(flow);
+    if (!added)
+        return;
+    rf_session_select(self->session, added, RF_PORT_MAIN);
+    gtk_widget_grab_focus(GTK_WIDGET(self->canvas));
+    if (is_alone)
+        rf_document_mark_trivial(rf_document_of(self->session));
+}
 
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        unsaved ? adw_message_dialog_new(window, "Save Changes?", "Changes that are not saved will be lost.")
-                : adw_message_dialog_new(window, "Stop the Run?",
-                                         "Outputs that are not finished stay as they were."));
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "discard", unsaved ? "_Discard" : "_Stop",
-                                     NULL);
-    adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_close_response(dialog, "cancel");
-    if (unsaved) {
-        adw_message_dialog_add_response(dialog, "save", "_Save");
-        adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
-        adw_message_dialog_set_default_response(dialog, "save");
-    }
-    g_signal_connect_swapped(dialog, "response", G_CALLBACK(on_close_response), self);
-    gtk_window_present(GTK_WINDOW(dialog));
+static gboolean on_drop(RfWindow *self, const GValue *value, double x, double y)
+{
+    RfPlace place = {NULL};
+    graphene_point_t point;
+    if (gtk_widget_compute_point(GTK_WIDGET(self->pages), GTK_WIDGET(self->canvas),
+                                 &GRAPHENE_POINT_INIT(x, y), &point))
+        place = rf_canvas_place_at(self->canvas, point);
+    rf_window_take_files(self, g_value_get_boxed(value), &place);
     return TRUE;
+}
+
+void rf_window_init_files(RfWindow *self)
+{
+    GtkDropTarget *drop = gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
+    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
 }

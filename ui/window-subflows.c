@@ -1,9 +1,12 @@
 /* A sub-flow opens in a window of its own, whose session leans on that of the outermost flow. */
 
-#include "file-dialog.h"
 #include "flow/excerpt.h"
+#include "flow/revisions.h"
+#include "model/background.h"
 #include "steps/registry.h"
 #include "window-private.h"
+
+#include <glib/gi18n.h>
 
 /* The window of the subflow step with this id in `outermost`, or with NULL that session's own. */
 static RfWindow *find_window(RfWindow *self, RfSession *outermost, const char *id)
@@ -24,81 +27,76 @@ RfWindow *rf_window_outermost(RfWindow *self)
 }
 
 typedef struct {
-    RfFlow *outermost; /* frozen */
-    char *id;          /* of the subflow step */
-    char *wanted;      /* the id of the step to select in it; may be NULL */
+    RfFlow *flow; /* the outermost, frozen, and then each on the way in */
+    char *id;     /* of the subflow step */
+    char *wanted; /* the id of the step to select in it; may be NULL */
 } Opening;
 
-static void opening_free(gpointer data)
+static void clear_opening(gpointer data)
 {
     Opening *opening = data;
-    g_object_unref(opening->outermost);
+    g_clear_object(&opening->flow);
     g_free(opening->id);
     g_free(opening->wanted);
-    g_free(opening);
 }
 
-static void load(GTask *task, gpointer window, gpointer data, GCancellable *cancellable)
+static gboolean load(gpointer data, GError **error)
 {
-    const Opening *opening = data;
+    Opening *opening = data;
     g_auto(GStrv) ids = g_strsplit(opening->id, "/", -1);
-    g_autoptr(RfFlow) flow = g_object_ref(opening->outermost);
-    GError *error = NULL;
-    for (char **id = ids; *id && flow; id++) {
-        g_autoptr(RfFlow) outer = g_steal_pointer(&flow);
+    for (char **id = ids; *id && opening->flow; id++) {
+        g_autoptr(RfFlow) outer = g_steal_pointer(&opening->flow);
         RfStep *step = rf_flow_find(outer, *id);
         g_autofree char *path = step ? rf_flow_subflow_path(outer, step) : NULL;
         if (path)
-            flow = rf_flow_load_leniently(path, rf_step_types(), &error);
+            opening->flow = rf_flow_load_leniently(path, rf_step_types(), error);
         else
-            rf_fail(&error, RF_ERROR_FLOW,
-                    step ? "Choose the sub-flow’s file first" : "That step is no longer in the flow");
+            rf_fail(error, RF_ERROR_FLOW, "%s",
+                    step ? _("Choose the sub-flow’s file first") : _("That step is no longer in the flow"));
     }
-    if (flow)
-        g_task_return_pointer(task, g_steal_pointer(&flow), g_object_unref);
-    else
-        g_task_return_error(task, error);
+    return opening->flow != NULL;
 }
 
+/* `wanted` is an id in the window's own flow, or NULL. */
 static void present(RfWindow *self, const char *wanted)
 {
-    RfStep *step = wanted ? rf_session_find(self->session, wanted) : NULL;
+    RfStep *step = rf_flow_find(rf_session_flow(self->session), wanted);
     if (step && step != rf_session_step(self->session))
         rf_session_select(self->session, step, RF_PORT_MAIN);
     else if (wanted && !step)
-        rf_window_tell(self, "That step is no longer in the flow");
+        rf_window_tell(self, _("That step is no longer in the flow"));
     gtk_window_present(GTK_WINDOW(self));
 }
 
-static void on_loaded(GObject *window, GAsyncResult *result, gpointer data)
+/* A file has one window, or the edits in one would be lost to a save in the other. */
+static void on_loaded(gpointer window, gpointer data, const GError *error)
 {
-    RfWindow *self = RF_WINDOW(window);
-    const Opening *opening = g_task_get_task_data(G_TASK(result));
-    g_autoptr(GError) error = NULL;
-    g_autoptr(RfFlow) flow = g_task_propagate_pointer(G_TASK(result), &error);
+    RfWindow *self = window;
+    const Opening *opening = data;
     if (!self->session)
         return;
-    if (!flow) {
+    if (error) {
         rf_window_tell(self, error->message);
         return;
     }
     RfSession *outermost = rf_session_root(self->session);
-    RfWindow *inner = find_window(self, outermost, opening->id);
+    RfWindow *inner = rf_window_find(self, rf_flow_path(opening->flow));
     if (!inner) {
         inner = rf_window_new(gtk_window_get_application(GTK_WINDOW(self)));
-        rf_session_set_subflow(inner->session, flow, outermost, opening->id);
+        rf_session_set_subflow(inner->session, opening->flow, outermost, opening->id);
         rf_window_show_flow(inner);
+    } else if (rf_session_outer(inner->session) == outermost) {
+        rf_session_set_subflow_id(inner->session, opening->id);
     }
     present(inner, opening->wanted);
 }
 
 static void open_subflow(RfWindow *self, const char *id, const char *wanted)
 {
-    g_autoptr(GTask) task = g_task_new(self, NULL, on_loaded, NULL);
-    Opening opening = {rf_flow_freeze(rf_session_flow(rf_session_root(self->session))), g_strdup(id),
-                       g_strdup(wanted)};
-    g_task_set_task_data(task, g_memdup2(&opening, sizeof opening), opening_free);
-    g_task_run_in_thread(task, load);
+    static const RfErrand errand = {sizeof(Opening), load, on_loaded, clear_opening};
+    rf_errand_start(self, &errand,
+                    &(Opening){rf_flow_freeze(rf_session_flow(rf_session_root(self->session))), g_strdup(id),
+                               g_strdup(wanted)});
 }
 
 static void on_wanted(RfWindow *self, const char *id)
@@ -107,9 +105,9 @@ static void on_wanted(RfWindow *self, const char *id)
     g_autofree char *outer = slash ? g_strndup(id, slash - id) : NULL;
     RfWindow *window = find_window(self, rf_session_root(self->session), outer);
     if (window)
-        present(window, id);
+        present(window, slash ? slash + 1 : id);
     else if (outer)
-        open_subflow(self, outer, id);
+        open_subflow(self, outer, slash + 1);
 }
 
 static void open_selected(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -119,31 +117,70 @@ static void open_selected(GSimpleAction *action, GVariant *parameter, gpointer w
     open_subflow(window, id, NULL);
 }
 
-static void extract_to(gpointer window, const char *path)
+/* The steps are extracted from a copy of the flow, which then takes the flow's place. */
+typedef struct {
+    RfFlow *copy;
+    guint64 revision;
+    GPtrArray *steps; /* of the copy */
+    char *path;
+    RfStep *subflow;
+} Extraction;
+
+static gboolean extract_from_copy(gpointer data, GError **error)
+{
+    Extraction *extraction = data;
+    extraction->subflow = rf_flow_extract(extraction->copy, extraction->steps, extraction->path, error);
+    return extraction->subflow != NULL;
+}
+
+static void on_extracted(gpointer window, gpointer data, const GError *error)
 {
     RfWindow *self = window;
-    g_autoptr(GPtrArray) steps = rf_window_dup_selection(self);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *full = g_strconcat(path, rf_window_is_flow_file(path) ? "" : ".riffle", NULL);
-    /* The dialog has asked only about replacing the name as typed. */
-    if (!g_str_equal(full, path) && g_file_test(full, G_FILE_TEST_EXISTS)) {
-        rf_file_dialog_show(self, "Save Sub-flow", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, full,
-                            extract_to);
+    const Extraction *extraction = data;
+    if (!self->session)
         return;
-    }
-    RfStep *subflow =
-        steps->len ? rf_flow_extract(rf_session_flow(self->session), steps, full, &error) : NULL;
-    if (subflow)
-        rf_session_select(self->session, subflow, RF_PORT_MAIN);
-    else if (error)
+    RfFlow *flow = rf_session_flow(self->session);
+    if (error) {
         rf_window_tell(self, error->message);
+    } else if (rf_flow_revision(flow) != extraction->revision) {
+        rf_window_tell(self,
+                       _("The sub-flow is saved, but its steps stay, as the flow was edited meanwhile"));
+    } else {
+        rf_flow_replace(flow, extraction->copy);
+        rf_session_select(self->session, rf_flow_find(flow, rf_step_id(extraction->subflow)), RF_PORT_MAIN);
+    }
+}
+
+static void clear_extraction(gpointer data)
+{
+    Extraction *extraction = data;
+    g_object_unref(extraction->copy);
+    g_ptr_array_unref(extraction->steps);
+    g_free(extraction->path);
+}
+
+static void extract_to(gpointer window, const char *path)
+{
+    static const RfErrand errand = {sizeof(Extraction), extract_from_copy, on_extracted, clear_extraction};
+    RfWindow *self = window;
+    RfFlow *flow = rf_session_flow(self->session);
+    const GPtrArray *selected = rf_session_steps(self->session);
+    char *full = selected->len
+                     ? rf_window_add_ending(self, _("Save Sub-flow"), path, RF_FLOW_ENDING, extract_to)
+                     : NULL;
+    if (!full)
+        return;
+    Extraction extraction = {rf_flow_freeze(flow), rf_flow_revision(flow), g_ptr_array_new(), full};
+    for (guint i = 0; i < selected->len; i++)
+        g_ptr_array_add(extraction.steps, rf_flow_find(extraction.copy, rf_step_id(selected->pdata[i])));
+    rf_errand_start(self, &errand, &extraction);
 }
 
 static void extract(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     g_autofree char *folder = rf_window_likely_folder(window);
     g_autofree char *path = g_build_filename(folder, "sub-flow.riffle", NULL);
-    rf_file_dialog_show(window, "Save Sub-flow", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, path,
+    rf_file_dialog_show(window, _("Save Sub-flow"), GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, path,
                         extract_to);
 }
 
@@ -154,19 +191,11 @@ static void update_actions(RfWindow *self)
     rf_window_enable(self, "open-subflow", steps->len == 1 && rf_graph_is_subflow(steps->pdata[0]));
 }
 
-/* A sub-flow may have been saved with other inputs or outputs meanwhile. */
-static void on_active_changed(RfWindow *self)
-{
-    if (self->session && gtk_window_is_active(GTK_WINDOW(self)))
-        rf_flow_reread_subflows(rf_session_flow(self->session));
-}
-
 void rf_window_init_subflows(RfWindow *self)
 {
     static const GActionEntry actions[] = {{"open-subflow", open_selected}, {"extract", extract}};
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
     g_signal_connect_swapped(self->session, "wanted", G_CALLBACK(on_wanted), self);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(update_actions), self);
-    g_signal_connect(self, "notify::is-active", G_CALLBACK(on_active_changed), NULL);
     update_actions(self);
 }

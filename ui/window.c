@@ -1,6 +1,7 @@
 #include "model/translation.h"
-#include "steps/data-files.h"
 #include "window-private.h"
+
+#include <glib/gi18n.h>
 
 G_DEFINE_FINAL_TYPE(RfWindow, rf_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -12,28 +13,79 @@ void rf_window_tell(RfWindow *self, const char *message)
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
+AdwMessageDialog *rf_window_ask(RfWindow *self, const char *heading, const char *body)
+{
+    g_autofree char *valid = g_utf8_make_valid(rf_translated(body), -1);
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), heading, valid));
+    adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
+    adw_message_dialog_set_close_response(dialog, "cancel");
+    return dialog;
+}
+
+void rf_window_add_answer(AdwMessageDialog *dialog, const char *id, const char *label,
+                          AdwResponseAppearance appearance)
+{
+    adw_message_dialog_add_response(dialog, id, label);
+    adw_message_dialog_set_response_appearance(dialog, id, appearance);
+    if (appearance == ADW_RESPONSE_SUGGESTED)
+        adw_message_dialog_set_default_response(dialog, id);
+}
+
+void rf_window_pop_up(RfWindow *self, RfPicker *list, GtkWidget *anchor, const graphene_point_t *point,
+                      GtkPositionType side)
+{
+    graphene_rect_t area = {.size = {1, 1}};
+    if (point ? !gtk_widget_compute_point(anchor, self->content, point, &area.origin)
+              : !gtk_widget_compute_bounds(anchor, self->content, &area))
+        return;
+    GdkRectangle target = {
+        (int)CLAMP(area.origin.x, 0, gtk_widget_get_width(self->content) - area.size.width),
+        (int)CLAMP(area.origin.y, 0, gtk_widget_get_height(self->content) - area.size.height),
+        (int)area.size.width, (int)area.size.height};
+    gtk_popover_set_position(GTK_POPOVER(list), side);
+    gtk_widget_set_halign(GTK_WIDGET(list), GTK_ALIGN_START);
+    gtk_widget_set_valign(GTK_WIDGET(list), GTK_ALIGN_START);
+    gtk_popover_set_pointing_to(GTK_POPOVER(list), &target);
+    gtk_popover_popup(GTK_POPOVER(list));
+}
+
+void rf_window_follow(RfWindow *self, gpointer source, const char *signal, GCallback handler)
+{
+    g_signal_connect_object(source, signal, handler, self, G_CONNECT_SWAPPED);
+}
+
 static void show_rows(RfWindow *self)
 {
     if (g_strcmp0(gtk_stack_get_visible_child_name(self->tabs), "profile") != 0)
         gtk_stack_set_visible_child_name(self->tabs, "data");
 }
 
+static char *word_subtitle(RfWindow *self)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    RfSession *outer = rf_session_outer(self->session);
+    if (!rf_flow_path(flow))
+        return g_strdup(rf_graph_is_empty(flow) ? "" : _("Not saved"));
+    g_autofree char *file = g_filename_display_basename(rf_flow_path(flow));
+    /* Translators: a sub-flow's file, the flow that uses it, and the id of the step there. */
+    return outer ? g_strdup_printf(_("%s · with the rows of %s, at “%s”"), file,
+                                   rf_flow_name(rf_session_flow(outer)), rf_session_subflow_id(self->session))
+                 : g_steal_pointer(&file);
+}
+
 static void on_edited(RfWindow *self)
 {
     RfFlow *flow = rf_session_flow(self->session);
-    const char *path = rf_flow_path(flow);
-    gboolean is_blank = !path && !rf_flow_n_steps(flow);
-    g_autofree char *name = g_utf8_make_valid(is_blank ? "Riffle" : rf_flow_name(flow), -1);
-    g_autofree char *title = g_strconcat(rf_flow_is_modified(flow) && !is_blank ? "• " : "", name, NULL);
-    g_autofree char *file = path ? g_filename_display_basename(path) : g_strdup(is_blank ? "" : "Not saved");
+    gboolean is_blank = !rf_flow_path(flow) && rf_graph_is_empty(flow);
+    const char *name = is_blank ? "Riffle" : rf_flow_name(flow);
+    g_autofree char *valid = g_utf8_make_valid(rf_flow_path(flow) ? name : rf_translated(name), -1);
+    g_autofree char *title = g_strconcat(rf_flow_is_modified(flow) && !is_blank ? "• " : "", valid, NULL);
+    g_autofree char *subtitle = word_subtitle(self);
 
     adw_window_title_set_title(self->title, title);
-    RfSession *outer = rf_session_outer(self->session);
-    g_autofree char *subtitle = g_strconcat(file, outer ? " · with the rows of " : NULL,
-                                            outer ? rf_flow_name(rf_session_flow(outer)) : NULL, NULL);
     adw_window_title_set_subtitle(self->title, subtitle);
     gtk_window_set_title(GTK_WINDOW(self), title);
-    gtk_stack_set_visible_child_name(self->pages, rf_flow_n_steps(flow) ? "flow" : "welcome");
+    gtk_stack_set_visible_child_name(self->pages, rf_graph_is_empty(flow) ? "welcome" : "flow");
     if (rf_flow_is_modified(flow) && !rf_session_running(self->session))
         show_rows(self);
     rf_window_update_actions(self);
@@ -52,7 +104,7 @@ static void on_tab_changed(RfWindow *self)
                                  gtk_stack_get_visible_child(self->tabs) == GTK_WIDGET(self->data));
 }
 
-/* A source may have been edited in another program meanwhile. */
+/* A command may have stored results meanwhile. */
 static void on_active_changed(RfWindow *self)
 {
     if (self->session && gtk_window_is_active(GTK_WINDOW(self)) && !rf_session_is_busy(self->session) &&
@@ -65,27 +117,18 @@ static void on_step_wanted(RfWindow *self, const RfPlace *place, const graphene_
     rf_window_offer_steps(self, place, GTK_WIDGET(self->canvas), point);
 }
 
-/* A data file joins the flow that it is dropped on. */
-static gboolean on_drop(RfWindow *self, const GValue *value)
-{
-    const char *path = g_file_peek_path(g_value_get_object(value));
-    if (path && !rf_window_is_flow_file(path) && rf_flow_n_steps(rf_session_flow(self->session)))
-        rf_window_add_step(self, rf_reader_for_file(path), &(RfPlace){NULL}, path);
-    else if (path)
-        rf_window_open(self, path);
-    return path != NULL;
-}
-
 static void rf_window_dispose(GObject *object)
 {
     RfWindow *self = RF_WINDOW(object);
     if (self->steps)
         gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->steps)));
+    if (self->finder)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->finder)));
     if (self->session)
         g_signal_handlers_disconnect_by_data(self->session, self);
     G_OBJECT_CLASS(rf_window_parent_class)->dispose(object);
     g_clear_object(&self->session);
-    g_clear_pointer(&self->as_opened, g_free);
+    g_clear_pointer(&self->draft, rf_unref);
     g_clear_pointer(&self->run_only, g_strfreev);
 }
 
@@ -133,6 +176,8 @@ static void rf_window_init(RfWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     self->session = rf_session_new();
+    /* First, so that the document hears of an edit before whoever asks it about that. */
+    rf_window_init_saving(self);
     rf_canvas_set_session(self->canvas, self->session);
     rf_step_form_set_session(self->form, self->session);
     rf_data_panel_set_session(self->data, self->session);
@@ -140,15 +185,14 @@ static void rf_window_init(RfWindow *self)
     rf_port_chooser_set_session(self->ports, self->session);
     rf_window_init_adding(self);
     rf_window_init_desktop(self);
+    rf_window_init_files(self);
     rf_window_init_inspection(self);
+    rf_window_init_notices(self);
+    rf_window_init_overview(self);
     rf_window_init_runs(self);
     rf_window_init_samples(self);
     rf_window_init_selection(self);
     rf_window_init_subflows(self);
-
-    GtkDropTarget *drop = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
-    g_signal_connect_swapped(drop, "drop", G_CALLBACK(on_drop), self);
-    gtk_widget_add_controller(GTK_WIDGET(self->pages), GTK_EVENT_CONTROLLER(drop));
 
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(on_selected), self);

@@ -138,6 +138,9 @@ static void select_step(const char *name)
 static void open_file(const char *path, const char *step)
 {
     rf_window_open(watch.window, path);
+    /* A flow is read in the background. */
+    while (step && !rf_flow_n_steps(rf_session_flow(watch.window->session)))
+        g_main_context_iteration(NULL, TRUE);
     if (step)
         select_step(step);
     else

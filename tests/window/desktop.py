@@ -45,7 +45,7 @@ class Desktop:
         for name in ("WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "NO_AT_BRIDGE", "GTK_A11Y", "GTK_THEME"):
             os.environ.pop(name, None)
         self.export(XDG_RUNTIME_DIR=home, XDG_CONFIG_HOME=home, XDG_CONFIG_DIRS=home, XDG_DATA_HOME=home,
-                    RIFFLE_WORKSPACE=f"{home}/workspace", GDK_BACKEND="x11",
+                    XDG_STATE_HOME=home, RIFFLE_WORKSPACE=f"{home}/workspace", GDK_BACKEND="x11",
                     GSK_RENDERER="cairo", GSETTINGS_BACKEND="memory", GIO_USE_VFS="local", GTK_USE_PORTAL="0",
                     ADW_DISABLE_PORTAL="1", GDK_DEBUG="gl-disable", LC_ALL="C.UTF-8")
         os.mkdir(f"{home}/gtk-4.0")

@@ -53,7 +53,7 @@ def test_steps_are_extracted_and_opened_with_the_parents_rows(start, riffle):
 def test_several_steps_are_moved_copied_and_deleted_together(start, riffle):
     editor, path = open_chain(start, riffle)
     (x, y), (right, _) = editor.point(editor.step("Filter")), editor.point(editor.step("First Rows"))
-    with_shift(editor.drag, (x, y + 130), (right, y))
+    editor.drag((x, y + 130), (right, y))
     editor.find("Extract to Sub-flow", BUTTON, editor.canvas)
     editor.drag((x, y), (x, y + 90))
 

@@ -17,10 +17,9 @@ typedef struct {
     Curve curve;
 } Link;
 
-/* How far the curve leaves each end level. */
 static float reach(Curve curve)
 {
-    return CLAMP(fabsf(curve.end.x - curve.start.x) * 0.55f, 40, 160);
+    return rf_graph_link_reach(curve.end.x - curve.start.x);
 }
 
 static graphene_point_t curve_at(Curve curve, float t)
@@ -32,18 +31,34 @@ static graphene_point_t curve_at(Curve curve, float t)
                                near_start * curve.start.y + (1 - near_start) * curve.end.y);
 }
 
+static graphene_rect_t curve_bounds(Curve curve)
+{
+    graphene_rect_t bounds = {curve.start};
+    graphene_rect_expand(&bounds, &curve.end, &bounds);
+    graphene_rect_inset(&bounds, -reach(curve), -PILL_HEIGHT);
+    return bounds;
+}
+
+static Curve trace_link(RfCanvas *self, const Link *link)
+{
+    return (Curve){rf_canvas_dot(self, link->from, RF_DOT_PORT, link->port),
+                   rf_canvas_dot(self, link->to, RF_DOT_INPUT, link->input)};
+}
+
 static gboolean find_link(RfCanvas *self, RfStep *to, guint input, Link *link)
 {
     *link = (Link){.to = to, .input = input};
-    link->from = rf_graph_origin(rf_session_flow(self->session), to, input, &link->port);
-    if (link->from)
-        link->curve = (Curve){rf_canvas_dot(self, link->from, RF_DOT_PORT, link->port),
-                              rf_canvas_dot(self, to, RF_DOT_INPUT, input)};
+    link->from = rf_graph_shown_origin(rf_session_flow(self->session), to, input, &link->port);
     return link->from != NULL;
 }
 
-/* The links that may pass through `area`. */
-static GArray *list_links(RfCanvas *self, const graphene_rect_t *area)
+static gboolean is_dragged(RfCanvas *self, const Link *link)
+{
+    return self->drag.moved && self->drag.link_to == link->to && self->drag.link_input == link->input;
+}
+
+/* The links of a layer that may pass through `area`. */
+static GArray *list_links(RfCanvas *self, const graphene_rect_t *area, RfLayer layer)
 {
     RfFlow *flow = rf_session_flow(self->session);
     GArray *links = g_array_new(FALSE, FALSE, sizeof(Link));
@@ -51,12 +66,12 @@ static GArray *list_links(RfCanvas *self, const graphene_rect_t *area)
         RfStep *to = rf_flow_step(flow, i);
         for (guint input = 0; input < rf_step_n_inputs(to); input++) {
             Link link;
-            gboolean lifted = self->drag.moved && self->drag.lifted == to && self->drag.lifted_input == input;
-            if (lifted || !find_link(self, to, input, &link))
+            if (!find_link(self, to, input, &link) ||
+                (self->drag.kind == RF_DRAG_FROM_PORT && is_dragged(self, &link)) ||
+                layer != MAX(rf_canvas_step_layer(self, link.from), rf_canvas_step_layer(self, to)))
                 continue;
-            graphene_rect_t bounds = {link.curve.start};
-            graphene_rect_expand(&bounds, &link.curve.end, &bounds);
-            graphene_rect_inset(&bounds, -reach(link.curve), -PILL_HEIGHT);
+            link.curve = trace_link(self, &link);
+            graphene_rect_t bounds = curve_bounds(link.curve);
             if (graphene_rect_intersection(&bounds, area, NULL))
                 g_array_append_val(links, link);
         }
@@ -66,7 +81,7 @@ static GArray *list_links(RfCanvas *self, const graphene_rect_t *area)
 
 RfStep *rf_canvas_link_at(RfCanvas *self, graphene_point_t point, guint *input)
 {
-    g_autoptr(GArray) links = list_links(self, &(graphene_rect_t){point, {1, 1}});
+    g_autoptr(GArray) links = list_links(self, &(graphene_rect_t){point, {1, 1}}, RF_LAYER_STILL);
     RfStep *nearest = NULL;
     float least = HIT_DISTANCE / (float)MIN(self->zoom, 1);
     for (guint i = 0; i < links->len; i++) {
@@ -89,22 +104,14 @@ RfStep *rf_canvas_link_at(RfCanvas *self, graphene_point_t point, guint *input)
 graphene_point_t rf_canvas_link_middle(RfCanvas *self, RfStep *to, guint input)
 {
     Link link;
-    find_link(self, to, input, &link);
-    return curve_at(link.curve, 0.5f);
-}
-
-static void use_color(RfCanvas *self, cairo_t *cr, const char *name, float alpha)
-{
-    GdkRGBA color;
-    rf_widget_theme_color(self, name, &color);
-    color.alpha = alpha;
-    gdk_cairo_set_source_rgba(cr, &color);
+    return find_link(self, to, input, &link) ? curve_at(trace_link(self, &link), 0.5f)
+                                             : rf_canvas_dot(self, to, RF_DOT_INPUT, input);
 }
 
 static void draw_curve(RfCanvas *self, cairo_t *cr, Curve curve, gboolean chosen)
 {
-    use_color(self, cr, chosen ? "accent_color" : "window_fg_color", chosen ? 1 : 0.4f);
-    cairo_set_line_width(cr, chosen ? 3 : 2);
+    rf_canvas_use_color(self, cr, chosen ? "accent_color" : "window_fg_color", chosen ? 1 : 0.4f);
+    cairo_set_line_width(cr, MAX(chosen ? 3 : 2, 1 / self->zoom));
     cairo_move_to(cr, curve.start.x, curve.start.y);
     cairo_curve_to(cr, curve.start.x + reach(curve), curve.start.y, curve.end.x - reach(curve), curve.end.y,
                    curve.end.x, curve.end.y);
@@ -136,15 +143,15 @@ static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphen
     cairo_arc(cr, middle.x - half, middle.y, PILL_HEIGHT / 2, G_PI / 2, 3 * G_PI / 2);
     cairo_arc(cr, middle.x + half, middle.y, PILL_HEIGHT / 2, -G_PI / 2, G_PI / 2);
     cairo_close_path(cr);
-    use_color(self, cr, "window_bg_color", 1);
+    rf_canvas_use_color(self, cr, "window_bg_color", 1);
     cairo_fill_preserve(cr);
-    use_color(self, cr, color, counted == IN_SAMPLE ? 0.5f : plain ? 0.2f : 0.7f);
+    rf_canvas_use_color(self, cr, color, counted == IN_SAMPLE ? 0.5f : plain ? 0.2f : 0.7f);
     cairo_set_line_width(cr, 1);
     cairo_set_dash(cr, dashes, counted == IN_SAMPLE ? G_N_ELEMENTS(dashes) : 0, 0);
     cairo_stroke(cr);
     cairo_set_dash(cr, NULL, 0, 0);
 
-    use_color(self, cr, color, plain ? 0.7f : 1);
+    rf_canvas_use_color(self, cr, color, plain ? 0.7f : 1);
     cairo_move_to(cr, round(middle.x - width / 2.0), round(middle.y - height / 2.0));
     pango_cairo_show_layout(cr, layout);
     cairo_new_path(cr);
@@ -153,6 +160,8 @@ static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphen
 static Counted count_rows(RfCanvas *self, const Link *link, guint64 *rows)
 {
     RfPreview *overview = rf_session_overview(self->session);
+    if (!rf_graph_origin(rf_session_flow(self->session), link->to, link->input, NULL))
+        return NOT_COUNTED;
     g_autofree char *id = rf_session_dup_id(self->session, link->from);
     RfChecker *checker = rf_checker_of(self->session);
     if (rf_session_run_count(self->session, link->from, link->port, rows))
@@ -179,25 +188,43 @@ static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
     }
 }
 
-void rf_canvas_draw_links(RfCanvas *self, cairo_t *cr)
+static void draw_loose_link(RfCanvas *self, GtkSnapshot *snapshot)
 {
-    double left, top, right, bottom;
-    cairo_clip_extents(cr, &left, &top, &right, &bottom);
-    g_autoptr(GArray) links = list_links(self, &GRAPHENE_RECT_INIT(left, top, right - left, bottom - top));
+    const RfDrag *drag = &self->drag;
+    Curve curve = drag->kind == RF_DRAG_FROM_PORT
+                      ? (Curve){rf_canvas_dot(self, drag->step, RF_DOT_PORT, drag->index), drag->at}
+                      : (Curve){drag->at, rf_canvas_dot(self, drag->step, RF_DOT_INPUT, drag->index)};
+    cairo_t *cr = rf_canvas_begin_drawing(self, snapshot, curve_bounds(curve));
+    if (cr)
+        draw_curve(self, cr, curve, TRUE);
+    cairo_destroy(cr);
+}
+
+void rf_canvas_draw_links(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
+{
+    if (layer == RF_LAYER_MOVING &&
+        (self->drag.kind == RF_DRAG_FROM_PORT || self->drag.kind == RF_DRAG_FROM_INPUT))
+        draw_loose_link(self, snapshot);
+
+    graphene_rect_t area = rf_canvas_visible(self);
+    g_autoptr(GArray) links = list_links(self, &area, layer);
+    /* No more than their own area is painted again when they move. */
+    for (guint i = 0; i < links->len; i++) {
+        graphene_rect_t bounds = curve_bounds(g_array_index(links, Link, i).curve);
+        graphene_rect_union(i ? &area : &bounds, &bounds, &area);
+    }
+    cairo_t *cr = links->len ? rf_canvas_begin_drawing(self, snapshot, area) : NULL;
+    if (!cr)
+        return;
     guint chosen_input;
     RfStep *chosen = rf_session_link(self->session, &chosen_input);
     for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
         gboolean lit = rf_session_lit(self->session, link->from) && rf_session_lit(self->session, link->to);
-        draw_curve(self, cr, link->curve, lit || (link->to == chosen && link->input == chosen_input));
+        draw_curve(self, cr, link->curve,
+                   lit || is_dragged(self, link) || (link->to == chosen && link->input == chosen_input));
     }
-    draw_counts(self, cr, links);
-
-    const RfDrag *drag = &self->drag;
-    if (drag->moved && drag->kind == RF_DRAG_FROM_PORT)
-        draw_curve(self, cr, (Curve){rf_canvas_dot(self, drag->step, RF_DOT_PORT, drag->index), drag->at},
-                   TRUE);
-    else if (drag->moved && drag->kind == RF_DRAG_FROM_INPUT)
-        draw_curve(self, cr, (Curve){drag->at, rf_canvas_dot(self, drag->step, RF_DOT_INPUT, drag->index)},
-                   TRUE);
+    if (self->zoom >= RF_LEAST_DETAILED_ZOOM)
+        draw_counts(self, cr, links);
+    cairo_destroy(cr);
 }

@@ -1,6 +1,13 @@
 #include "canvas/canvas-private.h"
+#include "flow/setting.h"
 #include "model/insight.h"
 #include "model/sample-wording.h"
+#include "model/translation.h"
+#include "model/wording.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_NOTE_BYTES 100
 
 static gboolean has_mode(RfStep *step, const char *mode)
 {
@@ -14,10 +21,11 @@ static void mark_mode(RfStepCard *card, RfStep *step, const RfLinkedStep *linked
     rf_widget_set_class(card, "off", disabled || run_only);
     rf_widget_set_class(card, "dimmed", disabled || (linked && linked->presence == RF_DISABLED));
     rf_step_card_mark(card, RF_MARK_MODE,
-                      disabled   ? "disabled"
-                      : run_only ? "runs only"
+                      disabled   ? _("disabled")
+                      : run_only ? _("runs only")
                                  : NULL,
-                      "plain", disabled ? "It is skipped, and so is all after it" : "Previews pass over it");
+                      "plain",
+                      disabled ? _("It is skipped, and so is all after it") : _("Previews pass over it"));
 }
 
 /* Of a step's samples, the one that is in use, or else the newest that could be, or else the newest. */
@@ -50,17 +58,19 @@ static void mark_sample(RfCanvas *self, RfStepCard *card, const char *id)
         overview ? find_sample(overview, rf_session_preview(self->session), id, &count) : NULL;
     if (!sample) {
         rf_step_card_mark(card, RF_MARK_SAMPLE,
-                          rf_graph_is_source(rf_step_card_step(card)) ? "initial sample" : NULL, "plain",
-                          "Previews read the start of this source");
+                          rf_graph_is_source(rf_step_card_step(card)) ? _("initial sample") : NULL, "plain",
+                          _("Previews read the start of this source"));
         return;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%s sample",
-                    sample->state == RF_SAMPLE_VALID ? rf_sample_kind_info(sample->options.kind)->name
-                                                     : rf_sample_state_name(sample->state));
+    if (sample->state == RF_SAMPLE_VALID)
+        /* Translators: the kind of sample, such as "random". */
+        g_string_printf(text, _("%s sample"), rf_translated(rf_sample_kind_info(sample->options.kind)->name));
+    else
+        g_string_assign(text, sample->state == RF_SAMPLE_STALE ? _("stale sample") : _("invalid sample"));
     if (count > 1)
         g_string_append_printf(text, " +%u", count - 1);
-    g_autofree char *tooltip = g_strjoin("\n", sample->name, sample->reason, NULL);
+    g_autofree char *tooltip = g_strjoin("\n", sample->name, rf_translated(sample->reason), NULL);
     rf_step_card_mark(card, RF_MARK_SAMPLE, text->str, tones[sample->state], tooltip);
 }
 
@@ -73,31 +83,36 @@ static void mark_result(RfStepCard *card, const RfStepFacts *facts)
         return;
     }
     const RfResultStatus *status = &facts->result;
-    g_autofree char *text = g_strconcat(
-        "persisted · ", status->needs_max_age ? "for how long?" : rf_word_result_state(status), NULL);
+    g_autofree char *text = g_strdup_printf(
+        _("persisted · %s"), status->needs_max_age ? _("for how long?") : rf_word_result_state(status));
     g_autofree char *tooltip = rf_word_result(status);
     rf_step_card_mark(card, RF_MARK_RESULT, text, status->needs_max_age ? "warning" : tones[status->state],
                       tooltip);
 }
 
-void rf_canvas_mark_steps(RfCanvas *self)
+/* A comment step shows its note as its summary. */
+static void mark_note(RfStepCard *card, RfStep *step)
 {
+    const char *note = rf_step_get_text(step, "note");
+    gboolean shows = note && !rf_setting_find(rf_step_type(step)->settings, "note");
+    g_autofree char *start = shows ? rf_word_one_line(rf_text(note), MOST_NOTE_BYTES) : NULL;
+    rf_step_card_mark(card, RF_MARK_NOTE, start, "remark", note);
+}
+
+void rf_canvas_mark_step(RfCanvas *self, RfStepCard *card)
+{
+    RfStep *step = rf_step_card_step(card);
     const RfPreview *overview = rf_session_overview(self->session);
-    GHashTableIter iter;
-    gpointer step, card;
-    g_hash_table_iter_init(&iter, self->cards);
-    while (g_hash_table_iter_next(&iter, &step, &card)) {
-        g_autofree char *id = rf_session_dup_id(self->session, step);
-        const RfStepFacts *facts = rf_session_facts(self->session, step);
-        RfSeverity worst = RF_SEVERITY_NONE;
-        guint n_issues = rf_issues_at(rf_issues_of(self->session), step, &worst);
-        rf_step_card_set_issues(card, rf_session_problem(self->session, step), n_issues, worst);
-        mark_mode(card, step, facts ? &overview->links->steps[facts - overview->facts] : NULL);
-        mark_sample(self, card, id);
-        mark_result(card, facts);
-        const RfTraceStop *stop = rf_session_lit(self->session, step);
-        rf_widget_set_class(card, "traced", stop != NULL);
-        rf_widget_set_class(card, "dropping", stop && stop->dropped);
-    }
-    rf_canvas_redraw(self);
+    g_autofree char *id = rf_session_dup_id(self->session, step);
+    const RfStepFacts *facts = rf_session_facts(self->session, step);
+    RfSeverity worst = RF_SEVERITY_NONE;
+    guint n_issues = rf_issues_at(rf_issues_of(self->session), step, &worst);
+    rf_step_card_set_issues(card, rf_session_problem(self->session, step), n_issues, worst);
+    mark_mode(card, step, facts ? &overview->links->steps[facts - overview->facts] : NULL);
+    mark_sample(self, card, id);
+    mark_result(card, facts);
+    mark_note(card, step);
+    const RfTraceStop *stop = rf_session_lit(self->session, step);
+    rf_widget_set_class(card, "traced", stop != NULL);
+    rf_widget_set_class(card, "dropping", stop && stop->dropped);
 }

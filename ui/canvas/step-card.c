@@ -1,7 +1,11 @@
 #include "canvas/step-card.h"
 
 #include "model/graph.h"
+#include "model/step-wording.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 /* Larger than what is drawn, to be easy to hit. */
 #define DOT_SIZE 20
@@ -25,6 +29,7 @@ struct _RfStepCard {
     GtkWidget *mode;
     GtkWidget *sample;
     GtkWidget *result;
+    GtkWidget *note;
     RfStep *step;
     GArray *dots;
     char *shape; /* what the dots were made for */
@@ -32,19 +37,10 @@ struct _RfStepCard {
 
 G_DEFINE_FINAL_TYPE(RfStepCard, rf_step_card, GTK_TYPE_WIDGET)
 
-graphene_point_t rf_step_card_dot(RfStepCard *self, RfDotKind kind, guint index)
+graphene_point_t rf_step_dot(RfStep *step, RfDotKind kind, guint index)
 {
-    int y = RF_STEP_HEIGHT / 2;
-    if (kind == RF_DOT_INPUT) {
-        if (rf_step_n_sockets(self->step) > 1)
-            y += (int)index * (RF_PORT_PITCH + 3) - 10;
-        return GRAPHENE_POINT_INIT(0, y);
-    }
-    if (index != RF_PORT_MAIN)
-        y = RF_STEP_HEIGHT + 3;
-    for (guint port = RF_PORT_MAIN + 1; port < index; port++)
-        y += rf_step_has_port(self->step, port) ? RF_PORT_PITCH : 0;
-    return GRAPHENE_POINT_INIT(RF_STEP_WIDTH, y);
+    return kind == RF_DOT_INPUT ? GRAPHENE_POINT_INIT(0, rf_step_input_level(step, index))
+                                : GRAPHENE_POINT_INIT(RF_STEP_WIDTH, rf_step_port_level(step, index));
 }
 
 RfDotKind rf_step_card_identify(GtkWidget *widget, guint *index)
@@ -94,6 +90,7 @@ static void update_dots(RfStepCard *self)
     g_free(self->shape);
     self->shape = g_strdup(shape->str);
 
+    gtk_widget_queue_resize(GTK_WIDGET(self));
     g_array_set_size(self->dots, 0);
     for (guint input = 0; input < rf_step_n_sockets(self->step); input++) {
         g_autofree char *name = rf_graph_input_label(self->step, input);
@@ -101,23 +98,29 @@ static void update_dots(RfStepCard *self)
     }
     for (guint port = 0; port < rf_step_n_ports(self->step); port++)
         if (rf_step_has_port(self->step, port))
-            add_dot(self, RF_DOT_PORT, port, rf_step_port_label(self->step, port));
+            add_dot(self, RF_DOT_PORT, port, rf_translated(rf_step_port_label(self->step, port)));
+}
+
+/* Setting one asks the display where the pointer is. Returns whether it was another. */
+static gboolean set_tooltip(GtkWidget *widget, const char *text)
+{
+    if (g_strcmp0(text, gtk_widget_get_tooltip_text(widget)) == 0)
+        return FALSE;
+    gtk_widget_set_tooltip_text(widget, text);
+    return TRUE;
 }
 
 void rf_step_card_update(RfStepCard *self)
 {
-    const RfStepType *type = rf_step_type(self->step);
-    const char *title = rf_step_title(self->step);
-    g_autofree char *summary = type->summarize ? type->summarize(self->step) : NULL;
-    const char *under = summary && *summary ? summary : g_str_equal(title, type->label) ? "" : type->label;
-    g_autofree char *line = rf_word_one_line(rf_text(under), 300);
-    g_autofree char *heading = rf_word_one_line(rf_text(title), 300);
-    g_autofree char *tooltip = g_strjoin("\n", heading, *line ? line : NULL, NULL);
-
-    gtk_label_set_text(self->title, heading);
-    gtk_label_set_text(self->summary, line);
-    gtk_widget_set_tooltip_text(self->body, tooltip);
-    rf_widget_set_label(self, title);
+    g_autofree char *title = rf_word_step_title(self->step);
+    g_autofree char *summary = rf_word_step_summary(self->step);
+    g_autofree char *tooltip = g_strjoin("\n", title, summary, NULL);
+    if (set_tooltip(self->body, tooltip)) {
+        gtk_label_set_text(self->title, title);
+        gtk_label_set_text(self->summary, summary);
+        gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, title,
+                                       GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, summary, -1);
+    }
     update_dots(self);
 }
 
@@ -127,32 +130,39 @@ void rf_step_card_set_issues(RfStepCard *self, const char *problem, guint count,
     if (!problem && !count)
         return;
     g_autofree char *number = rf_word_number(count);
-    g_autofree char *issues = rf_word_count(count, "issue");
-    g_autofree char *text = problem ? rf_word_problem(problem)
-                                    : g_strdup_printf("%s, at worst %s", issues, rf_severity_label(worst));
-    /* Setting a tooltip asks the display where the pointer is. */
-    if (g_strcmp0(text, gtk_widget_get_tooltip_text(self->badge)) == 0)
+    g_autofree char *text =
+        problem ? rf_word_problem(problem)
+                : g_strdup_printf(ngettext("%s issue, at worst %s", "%s issues, at worst %s", count), number,
+                                  rf_translated(rf_severity_label(worst)));
+    if (!set_tooltip(self->badge, text))
         return;
     gtk_label_set_text(GTK_LABEL(self->badge), problem ? "!" : number);
     gtk_widget_set_css_classes(
         self->badge,
         (const char *[]){"badge", rf_severity_name(problem ? RF_SEVERITY_CRITICAL : worst), NULL});
-    rf_widget_set_label(self->badge, problem ? "Problem" : text);
-    gtk_widget_set_tooltip_text(self->badge, text);
+    rf_widget_set_label(self->badge, problem ? _("Problem") : text);
 }
 
 void rf_step_card_mark(RfStepCard *self, RfMark mark, const char *text, const char *tone, const char *tooltip)
 {
-    GtkWidget *pills[] = {
-        [RF_MARK_MODE] = self->mode, [RF_MARK_SAMPLE] = self->sample, [RF_MARK_RESULT] = self->result};
-    rf_pill_show(pills[mark], text, tone);
-    gtk_widget_set_tooltip_text(pills[mark], tooltip);
+    GtkWidget *pills[] = {[RF_MARK_MODE] = self->mode,
+                          [RF_MARK_SAMPLE] = self->sample,
+                          [RF_MARK_RESULT] = self->result,
+                          [RF_MARK_NOTE] = self->note};
+    GtkWidget *pill = pills[mark];
+    if (!g_str_equal(text ? text : "", gtk_label_get_text(GTK_LABEL(pill))) ||
+        (text && !gtk_widget_has_css_class(pill, tone)))
+        rf_pill_show(pill, text, tone);
+    set_tooltip(pill, text ? tooltip : NULL);
 }
 
 void rf_step_card_set_selected(RfStepCard *self, gboolean selected)
 {
+    if (selected == gtk_widget_get_focusable(GTK_WIDGET(self)))
+        return;
     rf_widget_set_class(self, "selected", selected);
     gtk_widget_set_focusable(GTK_WIDGET(self), selected);
+    gtk_accessible_update_state(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_STATE_SELECTED, selected, -1);
 }
 
 RfStep *rf_step_card_step(RfStepCard *self)
@@ -173,11 +183,11 @@ static void rf_step_card_size_allocate(GtkWidget *widget, int width, int height,
 {
     RfStepCard *self = RF_STEP_CARD(widget);
     place(self->body, 0, 0, width, height);
-    place(self->pills, 0, height + 5, 0, 0);
+    place(self->pills, 0, height + 5, width, 0);
     place(self->badge, width - BADGE_SIZE + 6, -7, BADGE_SIZE, BADGE_SIZE);
     for (guint i = 0; i < self->dots->len; i++) {
         const Dot *dot = &g_array_index(self->dots, Dot, i);
-        graphene_point_t middle = rf_step_card_dot(self, dot->kind, dot->index);
+        graphene_point_t middle = rf_step_dot(self->step, dot->kind, dot->index);
         place(dot->widget, (int)middle.x - DOT_SIZE / 2, (int)middle.y - DOT_SIZE / 2, DOT_SIZE, DOT_SIZE);
         if (dot->label)
             place(dot->label, 12, (int)middle.y - RF_PORT_PITCH / 2 - 1, width - 24, RF_PORT_PITCH);
@@ -211,6 +221,7 @@ static void rf_step_card_class_init(RfStepCardClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, mode);
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, sample);
     gtk_widget_class_bind_template_child(widget_class, RfStepCard, result);
+    gtk_widget_class_bind_template_child(widget_class, RfStepCard, note);
 }
 
 static void rf_step_card_init(RfStepCard *self)

@@ -24,6 +24,7 @@ typedef enum {
     RF_MARK_MODE,
     RF_MARK_SAMPLE,
     RF_MARK_RESULT,
+    RF_MARK_NOTE,
 } RfMark;
 
 /* `text` is NULL for none; `tone` is as for rf_pill_show(). */
@@ -31,7 +32,7 @@ void rf_step_card_mark(RfStepCard *self, RfMark mark, const char *text, const ch
                        const char *tooltip);
 void rf_step_card_set_selected(RfStepCard *self, gboolean selected);
 
-/* The middle of a dot, from the top left corner of the card. */
-graphene_point_t rf_step_card_dot(RfStepCard *self, RfDotKind kind, guint index);
+/* The middle of a dot, from the top left corner of the step's card. */
+graphene_point_t rf_step_dot(RfStep *step, RfDotKind kind, guint index);
 /* Which dot `widget` is, if any. */
 RfDotKind rf_step_card_identify(GtkWidget *widget, guint *index);

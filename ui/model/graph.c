@@ -1,6 +1,13 @@
 #include "model/graph.h"
 
+#include "flow/excerpt.h"
+#include "flow/json.h"
+#include "flow/notes.h"
+#include "model/translation.h"
 #include "steps/data-files.h"
+#include "steps/registry.h"
+
+#include <glib/gi18n.h>
 
 #define MARGIN 24
 #define COLUMN_PITCH (RF_STEP_WIDTH + 90)
@@ -18,6 +25,24 @@ RfStep *rf_graph_origin(RfFlow *flow, RfStep *to, guint input, guint *port)
     if (port)
         *port = found;
     return from;
+}
+
+RfStep *rf_graph_shown_origin(RfFlow *flow, RfStep *to, guint input, guint *port)
+{
+    RfStep *from = rf_graph_origin(flow, to, input, port);
+    if (!from)
+        *port = RF_PORT_MAIN;
+    return from ? from : rf_flow_find(flow, rf_step_input(to, input).step);
+}
+
+float rf_graph_link_reach(float across)
+{
+    return CLAMP(ABS(across) * 0.55f, 40, 160);
+}
+
+gboolean rf_graph_is_empty(RfFlow *flow)
+{
+    return !rf_flow_n_steps(flow) && !rf_flow_n_notes(flow);
 }
 
 GHashTable *rf_graph_followed(RfFlow *flow)
@@ -38,8 +63,8 @@ char *rf_graph_input_label(RfStep *step, guint input)
 {
     const RfStepType *type = rf_step_type(step);
     if (type->n_inputs == RF_ANY_INPUTS)
-        return g_strdup_printf("Input %u", input + 1);
-    return g_strdup(type->input_labels ? type->input_labels[input] : "Input");
+        return g_strdup_printf(_("Input %u"), input + 1);
+    return g_strdup(type->input_labels ? rf_translated(type->input_labels[input]) : _("Input"));
 }
 
 GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step)
@@ -55,6 +80,14 @@ GHashTable *rf_graph_downstream(RfFlow *flow, RfStep *step)
         }
     }
     return reached;
+}
+
+const RfStepType *rf_graph_step_type(const char *name)
+{
+    const RfStepType *const *type = rf_step_types();
+    while (!g_str_equal((*type)->name, name))
+        type++;
+    return *type;
 }
 
 const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kind)
@@ -176,46 +209,88 @@ static void make_room(RfFlow *flow, const RfPlace *place, int *x, int *y)
         *y += ROW_PITCH;
 }
 
-RfStep *rf_graph_add(RfFlow *flow, const RfStepType *type, const RfPlace *place, const char *path)
+static void choose_output(RfFlow *flow, RfStep *step)
 {
+    const RfStepType *type = rf_step_type(step);
     g_autofree char *output = rf_graph_find_setting(type, RF_SETTING_OUTPUT_PATH)
                                   ? suggest_output(flow, rf_ending_for_writer(type))
                                   : NULL;
-    int x, y;
-
-    rf_flow_begin_edit(flow, NULL);
-    make_room(flow, place, &x, &y);
-    RfStep *step = rf_flow_add_step(flow, type, x, y);
-    set_path(flow, step, RF_SETTING_SOURCE_PATH, path);
     set_path(flow, step, RF_SETTING_OUTPUT_PATH, output);
-    /* A new step cannot close a cycle. */
+}
+
+/* A step that is linked to nothing cannot close a cycle. */
+static void link_in(RfFlow *flow, RfStep *step, const RfPlace *place)
+{
     if (place->from)
         rf_flow_link(flow, place->from, place->port, step, 0, NULL);
     if (place->to)
         rf_flow_link(flow, step, RF_PORT_MAIN, place->to, place->input, NULL);
+}
+
+RfStep *rf_graph_add(RfFlow *flow, const RfStepType *type, const RfPlace *place, const char *path)
+{
+    int x, y;
+    rf_flow_begin_edit(flow, NULL);
+    make_room(flow, place, &x, &y);
+    RfStep *step = rf_flow_add_step(flow, type, x, y);
+    set_path(flow, step, RF_SETTING_SOURCE_PATH, path);
+    choose_output(flow, step);
+    link_in(flow, step, place);
     rf_flow_end_edit(flow);
     return step;
 }
 
-static void copy_settings(RfFlow *flow, RfStep *from, RfStep *to, const RfSetting *settings)
+gboolean rf_graph_can_insert(RfFlow *flow, RfStep *step)
 {
-    for (const RfSetting *setting = settings; setting && setting->name; setting++) {
-        JsonNode *value = rf_step_get(from, setting->name);
-        if (setting->kind != RF_SETTING_OUTPUT_PATH)
-            rf_flow_set(flow, to, setting->name, value ? json_node_copy(value) : NULL, NULL);
-    }
+    for (guint input = 0; input < rf_step_n_inputs(step); input++)
+        if (rf_step_input(step, input).step)
+            return FALSE;
+    g_autoptr(GHashTable) followed = rf_graph_followed(flow);
+    return rf_step_n_sockets(step) && rf_step_has_port(step, RF_PORT_MAIN) &&
+           !g_hash_table_contains(followed, rf_step_id(step));
 }
 
+void rf_graph_insert(RfFlow *flow, RfStep *step, RfStep *to, guint input)
+{
+    RfPlace place = {.to = to, .input = input};
+    place.from = rf_graph_origin(flow, to, input, &place.port);
+    if (!place.from)
+        return;
+    int x, y;
+    rf_flow_begin_edit(flow, NULL);
+    rf_step_position(to, &x, &y);
+    open_column(flow, x);
+    rf_flow_move_step(flow, step, x, y);
+    link_in(flow, step, &place);
+    rf_flow_end_edit(flow);
+}
+
+RfStep *rf_graph_add_table(RfFlow *flow, const RfPlace *place, const char *rows, gboolean cells)
+{
+    rf_flow_begin_edit(flow, NULL);
+    RfStep *step = rf_graph_add(flow, rf_graph_step_type("table"), place, NULL);
+    rf_flow_set(flow, step, "csv", rf_json_new_text(rows), NULL);
+    rf_flow_set(flow, step, "delimiter", cells ? rf_json_new_text("\t") : NULL, NULL);
+    rf_flow_end_edit(flow);
+    return step;
+}
+
+/* By way of a copy, which keeps even the settings that this version does not know. */
 RfStep *rf_graph_duplicate(RfFlow *flow, RfStep *step)
 {
     RfPlace place = {.placed = TRUE};
     rf_step_position(step, &place.x, &place.y);
+    make_room(flow, &place, &place.x, &place.y);
+    g_autoptr(GPtrArray) original = g_ptr_array_new();
+    g_ptr_array_add(original, step);
+    g_autofree char *text = rf_flow_copy(flow, original);
 
     rf_flow_begin_edit(flow, NULL);
-    RfStep *copy = rf_graph_add(flow, rf_step_type(step), &place, NULL);
-    copy_settings(flow, step, copy, rf_step_type(step)->settings);
-    copy_settings(flow, step, copy, rf_step_common_settings());
-    for (guint input = 0; input < rf_step_n_inputs(step); input++) {
+    g_autoptr(GPtrArray) copies = rf_flow_paste(flow, text, place.x, place.y, NULL);
+    RfStep *copy = copies ? copies->pdata[0] : NULL;
+    if (copy)
+        choose_output(flow, copy);
+    for (guint input = 0; copy && input < rf_step_n_inputs(step); input++) {
         guint port;
         RfStep *from = rf_graph_origin(flow, step, input, &port);
         if (from)

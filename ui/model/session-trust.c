@@ -44,14 +44,3 @@ void rf_session_trust(RfSession *self, const GPtrArray *requests)
         g_signal_emit_by_name(self, "told", error->message);
     rf_session_refresh(root);
 }
-
-gboolean rf_session_save(RfSession *self, const char *path, GError **error)
-{
-    gboolean trusted = !self->outer && may_need_trust(self->flow) && rf_session_is_trusted(self);
-    if (!rf_flow_save(self->flow, path, error))
-        return FALSE;
-    g_autoptr(GPtrArray) requests = trusted ? rf_trust_missing(self->workspace, self->flow, NULL) : NULL;
-    if (requests && requests->len)
-        rf_session_trust(self, requests);
-    return TRUE;
-}

@@ -111,12 +111,27 @@ static void on_outer_sampling(RfSession *self)
     g_signal_emit_by_name(self, "sampling");
 }
 
-void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id)
+static void keep_subflow_id(RfSession *self, const char *id)
 {
-    self->outer = g_object_ref(outer);
+    g_free(self->subflow_id);
     g_free(self->prefix);
     self->subflow_id = g_strdup(id);
     self->prefix = g_strconcat(id, "/", NULL);
+}
+
+void rf_session_set_subflow_id(RfSession *self, const char *id)
+{
+    if (g_strcmp0(id, self->subflow_id) == 0)
+        return;
+    keep_subflow_id(self, id);
+    g_clear_pointer(&self->preview, rf_unref);
+    on_flow_changed(self, RF_CHANGE_ROWS);
+}
+
+void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id)
+{
+    self->outer = g_object_ref(outer);
+    keep_subflow_id(self, id);
     g_signal_connect_object(outer, "previewed", G_CALLBACK(on_outer_previewed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(outer, "sampling", G_CALLBACK(on_outer_sampling), self, G_CONNECT_SWAPPED);
     rf_session_set_flow(self, flow);

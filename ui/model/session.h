@@ -86,14 +86,14 @@ void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace);
 GPtrArray *rf_session_untrusted(RfSession *self);
 gboolean rf_session_is_trusted(RfSession *self);
 void rf_session_trust(RfSession *self, const GPtrArray *requests);
-/* Saves the flow, which keeps its trust at the new path. */
-gboolean rf_session_save(RfSession *self, const char *path, GError **error);
 
 /* Sub-flows. One that is opened from its step has a session of its own, which previews with the rows of the
  * outermost flow, and has that one's workspace, samples and trust. */
 
 /* `flow` is that of the subflow step with this id in the outermost flow. */
 void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id);
+/* Turns to another step of the same outermost flow that uses this sub-flow. */
+void rf_session_set_subflow_id(RfSession *self, const char *id);
 /* The outermost flow's session; NULL unless this is a sub-flow's. */
 RfSession *rf_session_outer(RfSession *self);
 /* That, or else this one. */

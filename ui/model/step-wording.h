@@ -1,0 +1,10 @@
+#pragma once
+
+#include "flow/flow.h"
+
+/* What a step is called, and what it does, each on one line and in the user's language. */
+char *rf_word_step_title(RfStep *step);
+/* From its settings; while those say nothing, what any step of its type does. Never empty. */
+char *rf_word_step_summary(RfStep *step);
+/* All the text that a step can be found by. */
+char *rf_word_step_keywords(RfStep *step);
