@@ -1,16 +1,19 @@
 #include "base/file.h"
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/unfinished.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdint.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
+    WAIT_MILLISECONDS = 20,
     MOST_LINKS = 40,
     LONGEST_TICK = 11000
 };
@@ -129,12 +132,29 @@ char *rf_file_version(const char *path)
                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
+/* Waits a little, or until `fd` (-1 for none) has room. */
+static gboolean wait_for_pipe(int fd)
+{
+    poll(&(struct pollfd){fd, POLLOUT}, 1, WAIT_MILLISECONDS);
+    errno = ECANCELED;
+    return !rf_thread_is_cancelled();
+}
+
+int rf_open_pipe(const char *path)
+{
+    int fd = -1;
+    do
+        fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    while (fd < 0 && errno == ENXIO && wait_for_pipe(-1));
+    return fd;
+}
+
 gsize rf_write_all(int fd, const char *bytes, gsize length)
 {
     gsize done = 0;
     while (done < length) {
         gssize count = write(fd, bytes + done, length - done);
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && errno != EINTR && !(errno == EAGAIN && wait_for_pipe(fd)))
             break;
         done += MAX(count, 0);
     }

@@ -27,5 +27,8 @@ char *rf_file_version(const char *path);
 /* Where the links in `path` lead, as an absolute path; its end need not exist. */
 char *rf_file_resolve(const char *path);
 
+/* Opens a named pipe to write, once it has a reader. It and the next give up as base/cancel.h says, with
+ * ECANCELED. */
+int rf_open_pipe(const char *path);
 /* Returns how many bytes were written, and sets errno if that is not all. */
 gsize rf_write_all(int fd, const char *bytes, gsize length);

@@ -72,13 +72,23 @@ static void open_new(RfReplacement *self, mode_t mode)
     struct stat old;
     gboolean exists = stat(self->path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
-        self->fd = open(self->path, O_WRONLY | O_CLOEXEC);
+        self->fd = S_ISFIFO(old.st_mode) ? rf_open_pipe(self->path) : open(self->path, O_WRONLY | O_CLOEXEC);
     } else if (exists ? access(self->path, W_OK) == 0 : errno == ENOENT) {
         self->target = rf_file_resolve(self->path);
         self->fd = open_beside(self, exists ? 0600 : mode);
         if (exists && self->fd >= 0)
             rf_keep_permissions(self->fd, self->target, &old);
     }
+}
+
+/* A pipe is opened anew, as making the shared one not block would change it for other programs too. */
+static int open_standard_output(void)
+{
+    struct stat status;
+    int fd = fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)
+                 ? open("/proc/self/fd/1", O_WRONLY | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+    return fd >= 0 ? fd : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 }
 
 static RfReplacement *new_replacement(const char *path, mode_t mode, GError **error)
@@ -88,7 +98,7 @@ static RfReplacement *new_replacement(const char *path, mode_t mode, GError **er
     self->path = g_strdup(standard ? "to standard output" : path);
     self->fd = -1;
     if (standard)
-        self->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        self->fd = open_standard_output();
     else
         open_new(self, mode);
     if (self->fd < 0) {

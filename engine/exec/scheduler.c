@@ -230,7 +230,9 @@ static void start_operators(RfExecutor *self)
 
 void rf_executor_run(RfExecutor *self)
 {
+    GCancellable *outer = rf_thread_set_cancellable(self->options.cancellable);
     start_operators(self);
+    rf_thread_set_cancellable(outer);
 
     /* If the system gives fewer threads, fewer workers do the same work. */
     pthread_attr_t attributes;

@@ -23,6 +23,12 @@ static gboolean check_required(RfStep *step, GError **error)
     return TRUE;
 }
 
+gboolean rf_check_column_count(guint count, GError **error)
+{
+    return count <= RF_MAX_COLUMNS ||
+           rf_fail(error, RF_ERROR_LIMIT, "The result would be past the limit of 100,000 columns");
+}
+
 RfOperator *rf_binding_bind(RfBinding *binding, GError **error)
 {
     if (!check_required(binding->step, error))
@@ -35,7 +41,7 @@ RfOperator *rf_binding_bind(RfBinding *binding, GError **error)
     const RfStepType *type = rf_step_type(binding->step);
     /* Binding computes the constant parts of formulas. */
     GCancellable *outer = rf_thread_set_cancellable(binding->environment->cancellable);
-    RfOperator *self = type->bind(binding, error);
+    g_autoptr(RfOperator) self = type->bind(binding, error);
     rf_thread_set_cancellable(outer);
     if (!self)
         return NULL;
@@ -47,7 +53,10 @@ RfOperator *rf_binding_bind(RfBinding *binding, GError **error)
         rf_schema_add(schema, &(RfField){"error", RF_TYPE_TEXT});
         rf_operator_set_schema(self, RF_PORT_ERRORS, schema);
     }
-    return self;
+    for (guint port = 0; port < self->n_ports; port++)
+        if (self->schemas[port] && !rf_check_column_count(rf_schema_length(self->schemas[port]), error))
+            return NULL;
+    return g_steal_pointer(&self);
 }
 
 gpointer rf_binding_new_operator(RfBinding *binding, const RfOperatorClass *class)

@@ -76,6 +76,9 @@ struct RfBinding {
  */
 RfOperator *rf_binding_bind(RfBinding *binding, GError **error);
 
+/* Binding checks every port by this. A step whose columns add up from many places can stop sooner with it. */
+gboolean rf_check_column_count(guint count, GError **error);
+
 /* rf_operator_new() with the binding's inputs and the step's ports. */
 gpointer rf_binding_new_operator(RfBinding *binding, const RfOperatorClass *class);
 

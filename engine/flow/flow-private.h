@@ -73,3 +73,6 @@ void rf_history_mark_saved(RfFlow *flow, guint64 revision);
 /* Lets `visit_state` and `visit_header` replace each of those that undo or redo could bring back. */
 void rf_history_visit(RfFlow *flow, void (*visit_state)(RfStepState **, gpointer),
                       void (*visit_header)(JsonNode **, gpointer), gpointer data);
+
+/* json-read.c. As rf_json_parse(), but refuses too many steps before it has made a node of each. */
+JsonNode *rf_json_parse_flow(const char *text, gsize length, GError **error);

@@ -2,15 +2,19 @@
  * takes much that is not JSON. So the tokens are vetted first, and each number is swapped for an index. */
 #include "base/error.h"
 #include "base/text.h"
+#include "flow/flow-private.h"
 #include "flow/json.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define STEPS_KEY "\"steps\""
 
 typedef struct {
     const char *at; /* in terminated text */
     guint line;
     guint depth;
     gboolean after_value;
+    gboolean in_steps; /* the last text in the outermost object is "steps" */
+    guint n_steps, most_steps;
     GString *vetted;
     GPtrArray *numbers;
 } Scan;
@@ -70,6 +74,8 @@ static gboolean scan_text(Scan *scan, GError **error)
                            error);
         end += length;
     }
+    if (scan->depth == 1)
+        scan->in_steps = strncmp(scan->at, STEPS_KEY, strlen(STEPS_KEY)) == 0;
     pass(scan, end + 1 - scan->at);
     return TRUE;
 }
@@ -107,6 +113,8 @@ static gboolean scan_token(Scan *scan, GError **error)
     if (scan->after_value)
         return fail_at(scan->line, scan->depth ? "a comma or a colon is missing" : "it goes on past the end",
                        error);
+    if (scan->in_steps && scan->depth == 2 && ++scan->n_steps > scan->most_steps)
+        return rf_fail(error, RF_ERROR_LIMIT, "The flow has more steps than the limit of 10,000");
     scan->after_value = first != '[' && first != '{';
     if (scan->after_value)
         return first == '"' ? scan_text(scan, error) : scan_word(scan, error);
@@ -183,7 +191,7 @@ static JsonNode *parse_vetted(const GString *vetted, const GPtrArray *numbers, G
     return rf_json_seal_copy(json_parser_get_root(parser), numbers);
 }
 
-JsonNode *rf_json_parse(const char *text, gsize length, GError **error)
+static JsonNode *parse(const char *text, gsize length, guint most_steps, GError **error)
 {
     const char *invalid;
     if (!g_utf8_validate_len(text, length, &invalid)) {
@@ -197,8 +205,18 @@ JsonNode *rf_json_parse(const char *text, gsize length, GError **error)
     g_autofree char *terminated = g_strndup(text, length);
     g_autoptr(GString) vetted = g_string_sized_new(length);
     g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
-    Scan scan = {.at = terminated, .line = 1, .vetted = vetted, .numbers = numbers};
+    Scan scan = {.at = terminated, .line = 1, .most_steps = most_steps, .vetted = vetted, .numbers = numbers};
     if (g_str_has_prefix(scan.at, BYTE_ORDER_MARK))
         scan.at += strlen(BYTE_ORDER_MARK);
     return scan_all(&scan, error) ? parse_vetted(vetted, numbers, error) : NULL;
+}
+
+JsonNode *rf_json_parse(const char *text, gsize length, GError **error)
+{
+    return parse(text, length, G_MAXUINT, error);
+}
+
+JsonNode *rf_json_parse_flow(const char *text, gsize length, GError **error)
+{
+    return parse(text, length, RF_MAX_STEPS, error);
 }

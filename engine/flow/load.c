@@ -225,7 +225,7 @@ static RfFlow *parse(const char *json, gsize length, const char *path, const RfS
         rf_fail(error, RF_ERROR_LIMIT, "The file is over the limit of %u MB for a flow",
                 RF_MAX_FLOW_BYTES >> 20);
     else
-        root = rf_json_parse(json, length, error);
+        root = rf_json_parse_flow(json, length, error);
 
     if (!root || !check_version(root, error) || !check_keys(root, error) || !load_header(flow, root, error) ||
         !load_steps(flow, rf_json_member(root, "steps"), lenient, error) ||

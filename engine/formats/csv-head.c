@@ -1,9 +1,11 @@
 /* The top of a file: its dialect, its titles and its header. */
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "formats/csv-private.h"
 
 enum {
+    MOST_TRIAL_ROWS = 250000, /* blank ones too */
     FIRST_WINDOW = 64 << 10,
     AMPLE_WINDOW = 4 << 20,
     FEWEST_ROWS = 50, /* that are looked at, unless they are more than that window holds */
@@ -57,8 +59,10 @@ static void trial_init(Trial *trial, const RfCsvWindow *window, const RfCsvDiale
     for (;;) {
         g_array_append_vals(trial->places, &(Place){parser->position, parser->line}, 1);
         if (trial->n_filled >= RF_OUTLINE_ROWS + MAX(options->header_rows, 0) ||
+            trial->rows->len == MOST_TRIAL_ROWS || rf_thread_is_cancelled() ||
             (trial->step = rf_csv_parser_next(parser)) > RF_CSV_BLANK)
             break;
+        rf_csv_parser_resize_row(parser, MIN(parser->n_values, RF_MAX_COLUMNS + 1));
         g_array_append_vals(trial->rows, &(RfTextRow){NULL, parser->n_values}, 1);
         trial->n_filled +=
             parser->n_values && (trial->n_filled || rf_csv_parser_value(parser, 0).bytes[0] != '#');
@@ -286,6 +290,11 @@ static gboolean skip_lines(RfCsvLayout *layout, RfCsvWindow *window, guint64 cou
 
 static gboolean check_trial(Trial *trial, RfInput *input, guint64 skipped, GError **error)
 {
+    if (trial->rows->len == MOST_TRIAL_ROWS && !trial->n_filled)
+        return rf_fail(
+            error, RF_ERROR_LIMIT,
+            "%s starts with 250,000 lines that are blank or comments. Set skip_rows to pass over them",
+            rf_input_name(input));
     if (trial->step == RF_CSV_MORE && trial->outline.first == trial->rows->len)
         rf_csv_parser_give_up(&trial->parser);
     if (trial->parser.failure)
@@ -295,8 +304,8 @@ static gboolean check_trial(Trial *trial, RfInput *input, guint64 skipped, GErro
                        skipped ? "%s is empty after the rows that skip_rows leaves out" : "%s is empty",
                        rf_input_name(input));
     if (trial->outline.names->len > RF_MAX_COLUMNS)
-        return rf_fail(error, RF_ERROR_LIMIT, "%s has %u columns; the limit is 100,000", rf_input_name(input),
-                       trial->outline.names->len);
+        return rf_fail(error, RF_ERROR_LIMIT, "%s has more columns than the limit of 100,000",
+                       rf_input_name(input));
     return TRUE;
 }
 

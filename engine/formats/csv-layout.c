@@ -1,3 +1,4 @@
+#include "base/cancel.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "formats/csv-private.h"
@@ -212,6 +213,20 @@ static void drop_empty_columns(Detection *self)
     }
 }
 
+static gboolean read_head(Detection *self, const RfCsvOptions *options, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    GCancellable *outer = rf_thread_set_cancellable(self->cancellable);
+    rf_csv_read_head(self->layout, &self->outline, self->input, options, &failure);
+    rf_thread_set_cancellable(outer);
+    if (g_cancellable_set_error_if_cancelled(self->cancellable, error))
+        return FALSE;
+    if (!failure)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
 RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCancellable *cancellable,
                                GError **error)
 {
@@ -222,7 +237,7 @@ RfCsvLayout *rf_csv_layout_new(RfInput *input, const RfCsvOptions *options, GCan
                                   options->detected_bytes ? options->detected_bytes : RF_DETECTED_BYTES};
     layout->empty_values = g_strdupv((GStrv)table->empty_values);
     layout->seeks_totals = table->skip_footer == RF_DETECT;
-    if (!rf_csv_read_head(layout, &self.outline, input, options, error))
+    if (!read_head(&self, options, error))
         return NULL;
     guint n_columns = layout->n_columns = self.outline.names->len;
     layout->rules = g_new0(RfRule, n_columns);

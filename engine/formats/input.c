@@ -86,7 +86,10 @@ RfInput *rf_input_open_named(const char *path, const char *name, const char *enc
 {
     gboolean standard = g_str_equal(path, "-");
     g_autoptr(RfInput) self = new_input(name, encoding);
-    self->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    /* Opening a named pipe would wait for its writer, past any cancel; reading it waits instead. */
+    int waiting = stat(path, &self->opened) == 0 && S_ISFIFO(self->opened.st_mode) ? O_NONBLOCK : 0;
+    self->fd =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC | waiting);
     if (self->fd < 0 || fstat(self->fd, &self->opened) != 0 ||
         (S_ISDIR(self->opened.st_mode) && (errno = EISDIR))) {
         rf_fail_errno(error, "read", path);

@@ -84,8 +84,12 @@ static void end_string(gpointer data, const char *name)
 
 static void add_to_string(gpointer data, const char *bytes, gsize length)
 {
-    Runs *runs = &((Strings *)data)->runs;
-    if (runs->open)
+    Strings *strings = data;
+    Runs *runs = &strings->runs;
+    if (runs->text.length - g_array_index(strings->ends, gsize, strings->ends->len - 1) > RF_MAX_ROW_BYTES)
+        rf_part_stop(strings->part, g_error_new(RF_ERROR, RF_ERROR_LIMIT,
+                                                "A text of the workbook is longer than the limit of 64 MB"));
+    else if (runs->open)
         rf_buffer_append(&runs->text, bytes, length);
 }
 

@@ -145,6 +145,9 @@ gboolean rf_sqlite_fail(RfSqlite *self, GError **error)
         return rf_fail(error, RF_ERROR_FILE,
                        "%s: %s. Its folder, or that for temporary files, may be full or read-only",
                        self->name ? self->name : "SQLite", message);
+    if (code == SQLITE_TOOBIG)
+        return rf_fail(error, RF_ERROR_LIMIT, "%s: a value is past the limit of 64 MB for a row",
+                       self->name ? self->name : "SQLite");
     if (code == SQLITE_AUTH || g_str_has_prefix(message, "not authorized"))
         return rf_fail(error, RF_ERROR_FLOW, "The query must be one SELECT, and may only read %s (%s)",
                        self->name ? self->name : "the step's inputs", message);

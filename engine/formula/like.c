@@ -9,7 +9,7 @@
 #define ANY_CHARACTER '\xfe'
 
 enum {
-    UNCHECKED_RETRIES = 64
+    UNCHECKED_BYTES = 1 << 16
 };
 
 /* Character for character, so that "_" still counts them. */
@@ -45,8 +45,19 @@ static void append_pattern(RfBuffer *to, RfText pattern, RfText escape, gboolean
     }
 }
 
+/* Counts the bytes that are matched in vain, which can be the square of the text's. */
+static inline gboolean may_retry(gsize *retried, gsize length)
+{
+    if (G_LIKELY((*retried += length) < UNCHECKED_BYTES))
+        return TRUE;
+    if (rf_thread_is_cancelled())
+        return FALSE;
+    *retried = 0;
+    return TRUE;
+}
+
 /* After a mismatch only the last "%" has to take more, so there is no recursion. */
-static gboolean matches(RfText text, RfText pattern, guint *retries)
+static gboolean matches(RfText text, RfText pattern, gsize *retried)
 {
     const char *at = text.bytes;
     const char *end = at + text.length;
@@ -62,7 +73,7 @@ static gboolean matches(RfText text, RfText pattern, guint *retries)
                 return TRUE;
         } else if (more && (pattern.bytes[next] == *at || pattern.bytes[next] == ANY_CHARACTER)) {
             at = pattern.bytes[next++] == ANY_CHARACTER ? g_utf8_next_char(at) : at + 1;
-        } else if (run_end && (++*retries % UNCHECKED_RETRIES || !rf_thread_is_cancelled())) {
+        } else if (run_end && may_retry(retried, (gsize)(at - run_end))) {
             next = after_run;
             run_end = g_utf8_next_char(run_end);
             if (pattern.bytes[next] != ANY_CHARACTER)
@@ -86,7 +97,7 @@ static void like_columns(RfWork *work)
     RfArrays patterns = rf_arrays(work->arguments[1]);
     RfText escape = work->n_arguments > 2 ? work->arguments[2]->texts[0] : RF_NO_TEXT;
     g_auto(RfBuffer) pattern = {0};
-    guint retries = 0;
+    gsize retried = 0;
     for (guint row = 0; row < work->n_rows; row++) {
         if (!row || patterns.mask) {
             pattern.length = 0;
@@ -98,7 +109,7 @@ static void like_columns(RfWork *work)
             append_folded(&work->buffer, text);
             text = (RfText){work->buffer.bytes, work->buffer.length};
         }
-        work->result->values[row] = matches(text, (RfText){pattern.bytes, pattern.length}, &retries);
+        work->result->values[row] = matches(text, (RfText){pattern.bytes, pattern.length}, &retried);
     }
 }
 

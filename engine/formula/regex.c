@@ -14,7 +14,6 @@
  * it is slower, but can be cancelled. */
 #define UNWATCHED_BYTES 4096
 #define UNWATCHED_STEPS 1000
-#define UNCHECKED_CALLOUTS 64
 #define FIRST_STACK_BYTES (32 << 10)
 #define MOST_STACK_BYTES (16 << 20)
 
@@ -33,7 +32,6 @@ struct RfMatcher {
     pcre2_jit_stack *stack; /* only once the default has proved too small */
     RfText subject;
     gsize offset;
-    guint n_callouts;
     gboolean after_empty; /* the last match had no length */
 };
 
@@ -104,9 +102,7 @@ static pcre2_code *watched_code(RfRegex *regex)
 
 static int call_out(pcre2_callout_block *block, void *data)
 {
-    RfMatcher *matcher = data;
-    return ++matcher->n_callouts % UNCHECKED_CALLOUTS == 0 && rf_thread_is_cancelled() ? PCRE2_ERROR_CALLOUT
-                                                                                       : 0;
+    return rf_thread_is_cancelled() ? PCRE2_ERROR_CALLOUT : 0;
 }
 
 RfMatcher *rf_matcher_new(RfRegex *regex)
@@ -116,7 +112,7 @@ RfMatcher *rf_matcher_new(RfRegex *regex)
     matcher->data = pcre2_match_data_create_from_pattern(regex->code, NULL);
     matcher->context = pcre2_match_context_create(NULL);
     pcre2_set_heap_limit(matcher->context, MOST_STACK_BYTES >> 10);
-    pcre2_set_callout(matcher->context, call_out, matcher);
+    pcre2_set_callout(matcher->context, call_out, NULL);
     return matcher;
 }
 

@@ -12,9 +12,3 @@ static inline void rf_share_combined(RfBatch *batch, guint index, RfType type, R
     else
         rf_batch_set(batch, index, rf_column_convert(rf_batch_column(from, from_index), type));
 }
-
-static inline gboolean rf_check_combined_columns(guint count, GError **error)
-{
-    return count <= RF_MAX_COLUMNS ||
-           rf_fail(error, RF_ERROR_LIMIT, "The result would be past the limit of %u columns", RF_MAX_COLUMNS);
-}

@@ -84,7 +84,7 @@ RfOperator *rf_pairing_bind(RfBinding *binding, const RfPairingRule *rule, GArra
         return NULL;
     if (rule->adds_columns)
         choose_added(self, columns);
-    if (!rf_check_combined_columns(rf_schema_length(binding->inputs[RF_LEFT]) + self->added->len, error))
+    if (!rf_check_column_count(rf_schema_length(binding->inputs[RF_LEFT]) + self->added->len, error))
         return NULL;
 
     RfSchema *schema = rf_schema_copy(binding->inputs[RF_LEFT]);

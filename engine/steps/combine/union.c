@@ -89,7 +89,7 @@ static RfOperator *bind(RfBinding *binding, GError **error)
 
     for (guint input = 0; input < binding->n_inputs; input++) {
         g_ptr_array_add(sources, rf_schema_unite(schema, binding->inputs[input]));
-        if (!rf_check_combined_columns(rf_schema_length(schema), error))
+        if (!rf_check_column_count(rf_schema_length(schema), error))
             return NULL;
     }
 

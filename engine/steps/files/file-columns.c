@@ -119,7 +119,7 @@ gboolean rf_file_columns_unite(RfFileSource *source, RfStep *step, GError **erro
     for (guint i = 0; i < source->files->len; i++) {
         RfSourceFile *file = source->files->pdata[i];
         file->place->sources = rf_schema_unite(self->schema, file->schema);
-        if (!rf_check_combined_columns(rf_schema_length(self->schema), error))
+        if (!rf_check_column_count(rf_schema_length(self->schema), error))
             return FALSE;
     }
     g_ptr_array_set_size(self->constants, (gint)rf_schema_length(self->schema));

@@ -1,0 +1,275 @@
+"""What is far past a limit is refused by name, before it takes much memory or time."""
+import gzip
+import io
+import resource
+import zipfile
+
+import pytest
+
+from databases import Sqlite
+from harness import PROGRAM, formulas, reader, step, writer
+from workbooks import Raw, sheet, workbook
+
+MB = 1 << 20
+MOST_MEMORY = 400 * MB
+# Dozens of times what any case takes.
+MOST_PROCESSOR_SECONDS = 60
+ONE_ROW = step("table", "in", csv="a\n1\n")
+CASES = {}
+
+
+def case(*words):
+    def add(function):
+        CASES[function.__name__] = function, words
+        return function
+    return add
+
+
+def endless(riffle, name, start, piece):
+    """A small file that unpacks to `start`, and then 2 GB of `piece`."""
+    riffle.write(name, gzip.compress(start) + gzip.compress(piece * (MB // len(piece))) * 2000)
+    return [step("read-json" if "json" in name else "read-csv", "in", path=name)]
+
+
+def names(count, stem="c"):
+    return [f"{stem}{number}" for number in range(count)]
+
+
+def wide(riffle, stem, count=60_000):
+    riffle.write(f"{stem}.csv", [",".join(names(count, stem))])
+    return reader(stem, header=True)
+
+
+def stuffed(riffle, contents, piece, megabytes):
+    """A workbook that has so much of `piece` in place of STUFFING."""
+    with zipfile.ZipFile(io.BytesIO(contents)) as small, \
+            zipfile.ZipFile(riffle.folder / "in.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as large:
+        for name in small.namelist():
+            before, found, after = small.read(name).partition(b"STUFFING")
+            with large.open(name, "w") as part:
+                part.writelines([before, *[piece * (MB // len(piece))] * (megabytes if found else 0), after])
+    return [step("read-excel", path="in.xlsx")]
+
+
+def formula(text):
+    return [ONE_ROW, step("formula", columns=formulas(b=text))]
+
+
+@case("64 MB")
+def csv_row(riffle):
+    return endless(riffle, "in.csv.gz", b"a,b\n1,2\n", b"x")
+
+
+@case("64 MB")
+def csv_row_in_quotes(riffle):
+    return endless(riffle, "in.csv.gz", b'a,b\n1,"', b"x,y\n")
+
+
+@case("64 MB")
+def csv_row_of_delimiters(riffle):
+    return endless(riffle, "in.csv.gz", b"a,b\n1,2\n3,", b",")
+
+
+@case("64 MB")
+def csv_row_past_detection(riffle):
+    return endless(riffle, "in.csv.gz", b"a,b\n" + (b"1," + b"y" * 1000 + b"\n") * 12_000, b"x,")
+
+
+@case("250,000")
+def csv_blank_lines(riffle):
+    return endless(riffle, "in.csv.gz", b"", b"\n")
+
+
+@case("limit")
+def csv_header(riffle):
+    return endless(riffle, "in.csv.gz", b"", b"x,")
+
+
+@case("64 MB")
+def json_text(riffle):
+    return endless(riffle, "in.json.gz", b'[{"a": "', b"x")
+
+
+@case("64 MB")
+def json_object(riffle):
+    return endless(riffle, "in.json.gz", b"{", b'"a":1,')
+
+
+@case("64 MB")
+def workbook_cell(riffle):
+    return stuffed(riffle, workbook(sheet(["a"], ["STUFFING"])), b"x", 70)
+
+
+@case("64 MB")
+def workbook_shared_text(riffle):
+    return stuffed(riffle, workbook(sheet(["a"], [Raw(' t="s"><v>0</v>')]), ["<t>STUFFING</t>"]), b"x", 300)
+
+
+@case("64 MB")
+def script_row(riffle):
+    return [ONE_ROW, step("script", command=["cat", "/dev/zero"])]
+
+
+@case("64 MB")
+def database_row(riffle):
+    database = Sqlite(riffle.folder)
+    database.execute("create table t (a)")
+    return [database.reader(query="select printf('%.*c', 70000000, 'x') as a")]
+
+
+@case("64 MB")
+def sql_row(riffle):
+    return [ONE_ROW, step("sql", query="select zeroblob(900000000) as a")]
+
+
+@case("64 MB")
+def formula_text(riffle):
+    return formula("replace(lpad(a, 1000000, 'x'), 'x', lpad(a, 1000000, 'y'))")
+
+
+@case("64 MB")
+def joined_texts(riffle):
+    riffle.write("in.csv", ["a", *range(20_000)])
+    return [reader(), step("group", columns=formulas(b=f"string_agg(a, '{'x' * 100_000}')"))]
+
+
+@case("100,000")
+def csv_columns(riffle):
+    riffle.write("in.csv", ["x," * 20_000_000])
+    return [reader()]
+
+
+@case("100,000")
+def glob_columns(riffle):
+    wide(riffle, "a")
+    wide(riffle, "b")
+    return [reader(path="?.csv", header=True)]
+
+
+@case("100,000")
+def json_columns(riffle):
+    riffle.write("in.jsonl", [f'{{"{name}":1}}' for name in names(500_000)])
+    return [step("read-json", path="in.jsonl")]
+
+
+@case("100,000")
+def script_columns(riffle):
+    return [ONE_ROW, step("script", command=["seq", "-s,", "100000000"])]
+
+
+@case("100,000")
+def pivot_columns(riffle):
+    riffle.write("in.csv", ["a", *range(500_000)])
+    return [reader(), step("pivot", names="a", expr="count(*)")]
+
+
+@case("100,000")
+def join_columns(riffle):
+    return [wide(riffle, "a"), wide(riffle, "b"), step("join", source=["a", "b"], kind="cross")]
+
+
+@case("100,000")
+def union_columns(riffle):
+    return [wide(riffle, "a"), wide(riffle, "b"), step("union", source=["a", "b"])]
+
+
+@case("100,000")
+def split_columns(riffle):
+    return [ONE_ROW, step("split", column="a", separator=" ", into=names(100_001))]
+
+
+@case("100,000")
+def formula_columns(riffle):
+    return [wide(riffle, "in", 100_000), step("formula", columns=formulas(more="1"))]
+
+
+@case("200")
+def nested_parentheses(riffle):
+    return formula("(" * MB)
+
+
+@case("200")
+def nested_calls(riffle):
+    return formula("abs(" * MB)
+
+
+@case("200")
+def nested_signs(riffle):
+    return formula("- " * MB + "1")
+
+
+@case("200")
+def nested_negations(riffle):
+    return formula("not " * MB + "true")
+
+
+@case("200")
+def nested_cases(riffle):
+    return formula("case when " * MB)
+
+
+@case("200")
+def nested_json(riffle):
+    return endless(riffle, "in.json.gz", b'{"a":', b"[")
+
+
+@case("limit of 32")
+def nested_subflows(riffle):
+    for level in range(40):
+        riffle.flow(step("input"), step("subflow", path=f"{level + 1}.riffle"), step("output"),
+                    file=f"{level}.riffle")
+    return [ONE_ROW, step("subflow", path="0.riffle")]
+
+
+@case("10,000")
+def steps_of_subflows(riffle):
+    riffle.flow(step("input"), step("output"), file="30.riffle")
+    for level in range(30):
+        inner = step("subflow", path=f"{level + 1}.riffle")
+        riffle.flow(step("input"), inner, inner, step("output"), file=f"{level}.riffle")
+    return [ONE_ROW, step("subflow", path="0.riffle")]
+
+
+@case("200 times")
+def workbook_bomb(riffle):
+    steps = stuffed(riffle, workbook(sheet(["a"])), b"x", 0)
+    with zipfile.ZipFile(riffle.folder / "in.xlsx", "a") as archive:
+        archive.writestr("large", "")
+        archive.getinfo("large").file_size = 2000 * MB
+    return steps
+
+
+def cap():
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_PROCESSOR_SECONDS,) * 2)
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY,) * 2)
+
+
+@pytest.fixture(scope="module")
+def capped():
+    """ASan maps terabytes, and is many times slower."""
+    return {} if b"__asan_init" in PROGRAM.read_bytes() else {"preexec_fn": cap}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_data_past_a_limit(riffle, capped, name):
+    make, words = CASES[name]
+    riffle.flow(*make(riffle), writer())
+    riffle.run_fails(*words, arguments=["--workers", 2, "--memory", "100M"], **capped)
+
+
+FLOWS = {
+    "bytes": (lambda: " " * 33 * MB, "32 MB"),
+    "depth": (lambda: '{"riffle": 1, "steps": ' + "[" * 20 * MB, "200"),
+    "steps": (lambda: '{"riffle": 1, "steps": [' + "{}," * 10 * MB + "{}]}", "10,000"),
+}
+
+
+@pytest.mark.parametrize("name", FLOWS)
+def test_a_flow_past_a_limit(riffle, capped, name):
+    make, words = FLOWS[name]
+    riffle.write("flow.riffle", make())
+    riffle.run_fails(words, **capped)
+
+
+def test_a_flow_without_an_end(riffle, capped):
+    riffle.command("run", "/dev/zero", status=1, **capped).says("32 MB")
