@@ -20,7 +20,7 @@ pytest_environment = {
   'RIFFLE_RUN_FLOW': run_flow.full_path(),
 }
 
-foreach suite : ['commands', 'faults', 'layout', 'random']
+foreach suite : ['commands', 'faults', 'layout', 'random', 'sql']
   test(suite, python,
     args: pytest_arguments + [meson.current_source_dir() / suite],
     env: pytest_environment,

@@ -127,6 +127,8 @@ static const char *times(RfSqlWriter *self, gint64 each, const char *count)
 {
     if (!count || each == 1)
         return count ? count : rf_sql_integer(self, each);
+    if (each == -1)
+        return RF_SQL_FORM(self, "-", count);
     return RF_SQL(self, "($1 * $2)", count, rf_sql_integer(self, each));
 }
 

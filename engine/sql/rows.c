@@ -78,10 +78,15 @@ RfSqlRows rf_sql_rows_alias(const RfSqlRows *rows, const char *alias)
     return aliased;
 }
 
-/* Whether it is one that the SQL gives to columns of its own. */
-static gboolean is_reserved(const char *name)
+static gboolean is_reserved(const RfSqlDialect *dialect, const char *name)
 {
-    return g_regex_match_simple("^_(c?\\d|(row|place|part)$)", name, G_REGEX_CASELESS, 0);
+    /* SQLite renames such a column of a subquery, and spark-sql expands such a name. */
+    if (dialect == &rf_sql_sqlite &&
+        (!g_ascii_strcasecmp(name, "true") || !g_ascii_strcasecmp(name, "false")))
+        return TRUE;
+    if (dialect == &rf_sql_spark && strstr(name, "${"))
+        return TRUE;
+    return *name == '_' && g_regex_match_simple("^_(c?\\d|(row|place|part)$)", name, G_REGEX_CASELESS, 0);
 }
 
 static void check_names(const RfSqlRows *rows)
@@ -97,7 +102,7 @@ static void check_names(const RfSqlRows *rows)
             fault = "differs from another only in case";
         else if (dialect->longest_name && strlen(name) > dialect->longest_name)
             fault = "is too long";
-        else if ((*name == '_' && is_reserved(name)) || (dialect->escapes_backslash && strstr(name, "${")))
+        else if (is_reserved(dialect, name))
             fault = "has a meaning of its own in the query";
         if (fault)
             rf_sql_refuse(rows->writer, "the column name “%s”, which %s", name, fault);

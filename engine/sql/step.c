@@ -53,6 +53,8 @@ static void add_rejected(RfSqlStep *self, const RfSqlRows *rows, const char *con
 {
     RfSqlRows rejected = rf_sql_rows_where(rows, condition);
     rf_sql_rows_add(&rejected, rf_sql_of(RF_TYPE_TEXT, message), NULL);
+    for (guint i = 0; i < rejected.n_cells; i++)
+        rejected.names[i] = rf_schema_field(self->op->schemas[RF_PORT_ERRORS], i)->name;
     g_array_append_val(self->rejected, rejected);
 }
 
@@ -78,7 +80,7 @@ const char *rf_sql_settle(RfSqlStep *self, const RfSqlRows *rejected)
         return NULL;
     add_rejected(self, rejected, failed,
                  RF_SQL(writer, "($1 || $2)",
-                        rf_sql_text(writer, RF_SQL_PRINT(writer, "%s: ", self->described)), located));
+                        rf_sql_text(writer, RF_SQL_PRINT(writer, "Step %s: ", self->described)), located));
     return RF_SQL(writer, "$1 IS NULL", error);
 }
 

@@ -191,12 +191,15 @@ static int compare_old(gconstpointer a, gconstpointer b)
 
 /* Adds a condition for each replacement, and its new cell. */
 static void translate_replacements(RfSqlWriter *writer, GHashTable *replacements, RfSqlCell subject,
-                                   RfType type, GPtrArray *conditions, RfSqlCell *cells)
+                                   RfType from, RfType type, GPtrArray *conditions, RfSqlCell *cells)
 {
     g_auto(RfArena) arena = {0};
     g_autoptr(GList) all = g_list_sort(g_hash_table_get_keys(replacements), compare_old);
     for (const GList *each = all; each; each = each->next) {
         const Replacement *replacement = each->data;
+        if (!writer->dialect->exact &&
+            rf_value_read(replacement->old, from, RF_READ_STRICTLY, &arena).state == RF_MISMATCHED)
+            continue;
         RfValue old = rf_value_read(replacement->old, subject.type, RF_READ_STRICTLY, &arena);
         RfValue new = rf_value_read(replacement->new, type, RF_READ_STRICTLY, &arena);
         cells[conditions->len] = rf_sql_constant(writer, &new);
@@ -218,9 +221,11 @@ static RfSqlCell translate_cell(const Clean *self, RfSqlWriter *writer, RfSqlCel
     GPtrArray *conditions = rf_sql_list(writer);
     RfSqlCell *cells = RF_SQL_NEW(writer, RfSqlCell, 2 * n_replacements + 2);
     if (self->words)
-        translate_replacements(writer, self->by_text, rf_sql_of(RF_TYPE_TEXT, text), type, conditions, cells);
+        translate_replacements(writer, self->by_text, rf_sql_of(RF_TYPE_TEXT, text), cell.type, type,
+                               conditions, cells);
     if (self->words && cell.type == RF_TYPE_NUMBER)
-        translate_replacements(writer, self->by_number, rf_sql_valued(writer, cell), type, conditions, cells);
+        translate_replacements(writer, self->by_number, rf_sql_valued(writer, cell), cell.type, type,
+                               conditions, cells);
     if (type != RF_TYPE_TEXT && cell.may_mismatch) {
         const char *mismatched = rf_sql_is_mismatched(writer, cell);
         cells[conditions->len] = rf_sql_read(
