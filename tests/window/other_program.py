@@ -8,7 +8,7 @@ import json
 import subprocess
 import sys
 
-from driver import geometry, xdotool
+from driver import xdotool
 
 
 class OtherProgram:
@@ -28,7 +28,7 @@ class OtherProgram:
         """The two programs negotiate as the pointer moves, so it lingers before it lets go."""
         def dropped():
             xdotool("windowactivate", "--sync", self.window)
-            left, top, width, height, _ = geometry(self.window)
+            left, top, width, height = editor.screen.windows(self.process.pid)[0][:4]
             start = (left + width // 2, top + height // 2)
             xdotool("mousemove", *start, "mousedown", 1, "sleep", 0.1, "mousemove", start[0] + 20, start[1])
             for nearer in range(6, -1, -1):
@@ -40,8 +40,7 @@ class OtherProgram:
 
 def main(contents):
     import gi
-    gi.require_version("Gtk", "4.0")
-    gi.require_version("GdkX11", "4.0")
+    gi.require_versions({"Gdk": "4.0", "GdkX11": "4.0", "Gtk": "4.0"})
     from gi.repository import Gdk, GdkX11, GLib, Gtk
 
     provider = Gdk.ContentProvider.new_union([

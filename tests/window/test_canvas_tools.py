@@ -24,7 +24,7 @@ def saved(path, key):
 
 
 def activate(editor):
-    xdotool("search", "--onlyvisible", "--pid", editor.process.pid, "windowactivate", "--sync")
+    xdotool("windowactivate", "--sync", xdotool("search", "--onlyvisible", "--pid", editor.process.pid).strip())
 
 
 def test_cells_are_pasted_and_files_are_dropped(start, riffle):

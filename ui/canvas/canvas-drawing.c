@@ -10,8 +10,7 @@ void rf_canvas_use_color(RfCanvas *self, cairo_t *cr, const char *name, float al
 {
     GdkRGBA color;
     rf_widget_theme_color(self, name, &color);
-    gboolean is_stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
-    color.alpha = is_stark ? MIN(2 * alpha, 1) : alpha;
+    color.alpha = rf_legible_alpha(alpha);
     gdk_cairo_set_source_rgba(cr, &color);
 }
 
