@@ -99,7 +99,7 @@ def test_a_large_flow_has_a_minimap_and_its_steps_are_found(start, riffle):
     editor.choose_step("auditors")
     editor.wait(lambda: editor.step("Check 41").getState().contains(editor.atspi.STATE_FOCUSED), "the step")
     editor.press(*["alt+Right"] * 8)
-    editor.step("Check 49")
+    editor.step("Check 53")
 
     editor.click("Fit in View", BUTTON, editor.canvas)
     editor.wait_gone("Minimap", within=editor.canvas)
