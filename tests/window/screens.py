@@ -1,24 +1,36 @@
 """Opens each of the editor's screens in turn, by keyboard alone, for the tests that look at all of them."""
 
+import collections
 import re
 
-from driver import ancestors, is_popup, xdotool
+from driver import xdotool
 from harness import formulas, step, writer
+from tree import ACCESSIBLE, NAME, OPAQUE, Atspi
 
 # Every name and value of these flows has "zz" in it, which tells it from the editor's own words.
 ROWS = ["zzid,zzname,zzday", "1,zza,2024-01-31", "2,zzb,2024-02-01", "3,zzB,2024-02-02"]
 
-
-def widgets(root):
-    """Those that are visible, outermost first."""
-    yield root
-    for child in root:
-        if child is not None and child.getRoleName() != "scroll bar":
-            yield from widgets(child)
+Widget = collections.namedtuple("Widget", "name role is_focused above")
 
 
-def place_of(node):
-    return " < ".join(f"{up.getRoleName()} {up.name!r}" for up in list(ancestors(node))[:6])
+def widgets(editor, root):
+    """Those that are visible, outermost first, each with those `above` it, the nearest first."""
+    found, level = [], [(root.path, ())]
+    while level:
+        answers = editor.tree.ask([question for path, above in level for question in (
+            (path, "org.freedesktop.DBus.Properties", "Get", NAME),
+            *((path, ACCESSIBLE, method, None) for method in ("GetRole", "GetState", "GetChildren")))])
+        below = []
+        for number, (path, above) in enumerate(level):
+            parts = answers[4 * number:4 * number + 4]
+            if any(part is None for part in parts):
+                continue
+            name, role, state, children = (part.unpack() for part in parts)
+            if name not in OPAQUE:
+                found.append(Widget(name, Atspi.role_get_name(role), state[0] >> Atspi.StateType.FOCUSED & 1, above))
+                below += [(child, (found[-1], *above)) for owner, child in children]
+        level = below
+    return found
 
 
 def called(text):
@@ -27,7 +39,7 @@ def called(text):
 
 
 def has_focus(editor, root):
-    return any(node.getState().contains(editor.atspi.STATE_FOCUSED) for node in widgets(root))
+    return any(widget.is_focused for widget in widgets(editor, root))
 
 
 def dialog(editor, *keys):
@@ -43,8 +55,7 @@ def dialog(editor, *keys):
 def popup(editor, *keys):
     editor.press(*keys)
     editor.wait(editor.popups, f"a popup after {keys}")
-    yield editor.wait(lambda: [node for node in widgets(editor.application) if is_popup(node)] or
-                      [editor.application[0]], "its widgets")[0]
+    yield editor.application[0]
     editor.close_popup()
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import pseudo
 import screens
-from driver import LABEL, ancestors, xdotool
+from driver import LABEL, xdotool
 from harness import formulas, step, writer
 
 CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo box", "text", "password text",
@@ -37,21 +37,20 @@ def start_translated(start, translated, monkeypatch):
     return lambda *arguments: start(*arguments, program=program)
 
 
-def is_english(node):
-    outside = re.sub("⟦.*⟧", "", node.name, flags=re.DOTALL)
+def is_english(widget):
+    outside = re.sub("⟦.*⟧", "", widget.name, flags=re.DOTALL)
+    names_a_key = widget.role == LABEL and any(up.name == "GtkShortcutLabel" or up.role == "menu item"
+                                               for up in widget.above)
     return (re.search("[A-Za-z]{3}", outside) and not NAMELESS.fullmatch(outside) and not NOT_OURS.fullmatch(outside)
-            and not any(up.name == "GtkShortcutLabel" or up.getRoleName() == "menu item" and up != node
-                        for up in ancestors(node)))
+            and not names_a_key)
 
 
-def faults_in(root):
-    faults = set()
-    for node in screens.widgets(root):
-        if node.getRoleName() in CONTROLS and NAMELESS.fullmatch(node.name):
-            faults.add(f"no name: {screens.place_of(node)}")
-        elif is_english(node):
-            faults.add(f"not translated: {node.name!r}")
-    return faults
+def faults_in(editor, root):
+    for widget in screens.widgets(editor, root):
+        if widget.role in CONTROLS and NAMELESS.fullmatch(widget.name):
+            yield "no name: " + " in ".join(f"{up.role} {up.name!r}" for up in (widget, *widget.above[:5]))
+        elif is_english(widget):
+            yield f"not translated: {widget.name!r}"
 
 
 def least_size():
@@ -65,7 +64,7 @@ def least_size():
 def test_every_screen_is_named_translated_and_fits_a_small_display(start_translated, riffle, tour):
     faults = set()
     for editor, root in tour(start_translated, riffle):
-        faults |= editor.wait(lambda: [faults_in(root)], "the widgets to settle")[0]
+        faults.update(faults_in(editor, root))
         width, height = least_size()
         if width > ROOM[0] or height > ROOM[1]:
             faults.add(f"needs {width} by {height}: {root.name}")
