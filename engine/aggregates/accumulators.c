@@ -1,11 +1,14 @@
 #include "aggregates/accumulators.h"
 
-#include "aggregates/lists.h"
+#include "aggregates/medians.h"
 #include "algorithms/key-table.h"
 
-/* Rows are numbered from here, which leaves smaller numbers for picked cells that move to the lists. */
+/* Rows are numbered from here, which leaves smaller numbers for picked cells and medians that move to the
+ * lists. */
 #define FIRST_ROW ((guint64)1 << 32)
 #define RESULT_BYTES (1 << 20)
+/* Finding medians in memory cannot be cancelled. With so many numbers it takes under a second. */
+#define MOST_FOR_MEDIANS ((gsize)1 << 24)
 
 struct RfAccumulators {
     RfAggregate *aggregates;
@@ -15,7 +18,9 @@ struct RfAccumulators {
     GCancellable *cancellable;
 
     RfStates *states;
-    RfLists *lists; /* NULL until an aggregate needs it */
+    RfLists *lists;      /* NULL until an aggregate needs it */
+    RfMedians **medians; /* by aggregate; NULL but for a median that has not moved to the lists */
+    gsize n_for_medians, medians_held;
     guint64 next_row;
     guint32 n_groups, n_claimed;
 
@@ -44,7 +49,8 @@ static gboolean needs_all_cells(RfCallKind kind)
 static gboolean is_listed(const RfAccumulators *self, guint index)
 {
     RfCallKind kind = self->aggregates[index].kind;
-    return needs_all_cells(kind) || (self->picks_listed && rf_aggregate_picks(kind));
+    return (needs_all_cells(kind) && !self->medians[index]) ||
+           (self->picks_listed && rf_aggregate_picks(kind));
 }
 
 static void ensure_lists(RfAccumulators *self)
@@ -65,8 +71,11 @@ RfAccumulators *rf_accumulators_new(const RfAggregate *aggregates, guint count, 
     g_set_object(&self->cancellable, cancellable);
     self->states = rf_states_new(self->aggregates, count);
     self->next_row = FIRST_ROW;
+    self->medians = g_new0(RfMedians *, count);
     for (guint i = 0; i < count; i++) {
-        if (needs_all_cells(aggregates[i].kind))
+        if (aggregates[i].kind == RF_CALL_MEDIAN)
+            self->medians[i] = rf_medians_new();
+        else if (needs_all_cells(aggregates[i].kind))
             ensure_lists(self);
     }
     return self;
@@ -81,6 +90,10 @@ static void drop_counted(RfAccumulators *self)
 void rf_accumulators_free(RfAccumulators *self)
 {
     drop_counted(self);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        g_clear_pointer(&self->medians[i], rf_medians_free);
+    g_free(self->medians);
+    rf_account_reserve(self->account, &self->medians_held, 0);
     g_clear_pointer(&self->lists, rf_lists_free);
     rf_states_free(self->states);
     rf_account_reserve(self->account, &self->text_held, 0);
@@ -187,15 +200,46 @@ static gboolean move_picks_to_lists(RfAccumulators *self, guint worker, GError *
     return TRUE;
 }
 
+static gboolean move_medians_to_lists(RfAccumulators *self, guint worker, GError **error)
+{
+    ensure_lists(self);
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        if (self->medians[i] &&
+            !rf_medians_hand_over(self->medians[i], self->lists, i, worker, self->cancellable, error))
+            return FALSE;
+        g_clear_pointer(&self->medians[i], rf_medians_free);
+    }
+    rf_account_reserve(self->account, &self->medians_held, 0);
+    return TRUE;
+}
+
+/* Whether the medians that are in memory can all take the addition. */
+static gboolean make_room_for_medians(RfAccumulators *self, const RfAddition *addition)
+{
+    gsize before = self->n_for_medians;
+    for (guint i = 0; i < self->n_aggregates; i++) {
+        if (self->medians[i] && addition->parts[i].cells->texts)
+            return FALSE;
+        self->n_for_medians += self->medians[i] ? addition->arguments->n_rows : 0;
+    }
+    return self->n_for_medians == before ||
+           (self->n_for_medians <= MOST_FOR_MEDIANS &&
+            rf_aggregates_reserve(self->account, &self->medians_held, self->n_for_medians * RF_MEDIAN_BYTES));
+}
+
 gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_groups, GError **error)
 {
     RfAccumulators *self = addition->accumulators;
     guint n_rows = addition->arguments->n_rows;
     self->n_groups = n_groups;
     rf_states_grow(self->states, n_groups);
+    if (!make_room_for_medians(self, addition) && !move_medians_to_lists(self, addition->worker, error))
+        return FALSE;
     for (guint i = 0; i < self->n_aggregates; i++) {
         RfListed *part = &addition->parts[i];
         RfCallKind kind = self->aggregates[i].kind;
+        if (self->medians[i])
+            rf_medians_add(self->medians[i], part->cells, ids);
         gboolean listed = is_listed(self, i);
         part->ids = listed ? ids : NULL;
         part->first_row = self->next_row;
@@ -229,6 +273,9 @@ gboolean rf_accumulators_close(RfAccumulators *self, guint32 n_groups, GError **
     self->n_groups = n_groups;
     rf_states_grow(self->states, n_groups);
     drop_counted(self);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        if (self->medians[i])
+            rf_medians_close(self->medians[i], n_groups);
     return !self->lists || rf_lists_close(self->lists, error);
 }
 
@@ -285,7 +332,9 @@ RfBatch *rf_accumulators_claim(RfAccumulators *self, guint most, guint32 *first,
 void rf_accumulators_finish(const RfAccumulators *self, guint32 first, RfBatch *results)
 {
     for (guint i = 0; i < self->n_aggregates; i++) {
-        if (!is_listed(self, i))
+        if (self->medians[i])
+            rf_batch_set(results, i, rf_medians_finish(self->medians[i], first, results->n_rows));
+        else if (!is_listed(self, i))
             rf_batch_set(results, i, rf_states_finish(self->states, i, first, results->n_rows));
     }
 }

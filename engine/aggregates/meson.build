@@ -3,6 +3,7 @@ engine_sources += files(
   'aggregate.c',
   'grouping.c',
   'lists.c',
+  'medians.c',
   'records.c',
   'runs.c',
   'states.c',

@@ -1,32 +1,17 @@
 #include "algorithms/leaders.h"
 
 #include "algorithms/run.h"
+#include "algorithms/select.h"
 
 /* The keys are outside the budget. Past this many bytes of them, the bound stays as it is. */
 #define MOST_BYTES ((gsize)4 << 20)
 
-/* Moves the key of rank `rank` to that place, with none higher before it. */
-static void select_rank(RfText *keys, gssize count, gssize rank)
+static inline int compare_keys(gconstpointer first, gconstpointer second)
 {
-    guint64 chance = 1;
-    for (gssize low = 0, high = count - 1; low < high;) {
-        chance = chance * G_GUINT64_CONSTANT(6364136223846793005) + 1;
-        RfText pivot = keys[low + (gssize)(chance >> 33) % (high - low + 1)];
-        gssize up = low, down = high;
-        while (up <= down) {
-            while (rf_key_compare(keys[up], pivot) < 0)
-                up++;
-            while (rf_key_compare(keys[down], pivot) > 0)
-                down--;
-            if (up <= down) {
-                RfText moved = keys[up];
-                keys[up++] = keys[down];
-                keys[down--] = moved;
-            }
-        }
-        low = down < rank ? up : low;
-        high = rank < up ? down : high;
-    }
+    RfText a, b;
+    memcpy(&a, first, sizeof a);
+    memcpy(&b, second, sizeof b);
+    return rf_key_compare(a, b);
 }
 
 static void keep_best(RfLeaders *self)
@@ -34,7 +19,7 @@ static void keep_best(RfLeaders *self)
     RfText *keys = (RfText *)self->keys->data;
     g_auto(RfArena) old = self->arena;
     self->arena = (RfArena){0};
-    select_rank(keys, self->keys->len, self->wanted - 1);
+    rf_select(keys, sizeof *keys, self->keys->len, self->wanted - 1, compare_keys);
     g_array_set_size(self->keys, self->wanted);
     for (guint i = 0; i < self->wanted; i++)
         keys[i] = rf_arena_copy(&self->arena, keys[i]);

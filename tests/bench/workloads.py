@@ -1,10 +1,12 @@
 """What the benchmark times, by family and name."""
 import csv
 import sqlite3
+import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 
 import polars as pl
 import xlsxwriter
@@ -111,6 +113,16 @@ SHAPES = {
        for name in ("filter", "group")},
 }
 
+
+def through_cat(output: Path) -> None:
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
+        def feed() -> None:
+            with program.stdin or nullcontext() as pipe:
+                pl.scan_csv("orders.csv").sink_csv(pipe)
+        Thread(target=feed).start()
+        pl.scan_csv(program.stdout and program.stdout.read()).sink_csv(output)
+
+
 CHANNELS = ["web", "app", "store", "phone"]
 PROFILED = ["quantity", "price", "discount"]
 STEPS = {
@@ -154,7 +166,7 @@ STEPS = {
                       {"type": "fill", "columns": ["discount", "note"], "direction": "down"}],
                      "select order_id, last_value(discount ignore nulls) over before as discount, "
                      "last_value(note ignore nulls) over before as note from {0} "
-                     "window before as (rows unbounded preceding)",
+                     "window before as (order by order_id rows unbounded preceding)",
                      lambda rows: rows.select("order_id", c("discount", "note").forward_fill())),
     "dedupe": Workload("dedupe, keeping a fifth", ORDERS, [{"type": "dedupe", "keys": ["product_id"]}],
                        "select distinct on (product_id) * from {0} order by product_id, order_id",
@@ -203,7 +215,7 @@ STEPS = {
     "sql": replace(CORE["group"], title="sql, on a tenth", inputs=["tenth.csv"], steps=[
         {"type": "sql", "query": f"select country, status, {TOTALS_SQL} from in0 group by 1, 2"}]),
     "script": Workload("script, which copies", ORDERS, [{"type": "script", "command": ["cat"]}],
-                       "from {0}", lambda rows: rows),
+                       None, None, others={"Polars": through_cat}),
     "subflow": replace(CORE["filter"], title="subflow, which filters",
                        steps=[{"type": "subflow", "path": "paid.riffle"}]),
 }
