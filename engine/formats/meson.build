@@ -13,6 +13,7 @@ engine_sources += files(
   'unpacker.c',
   'outline.c',
   'totals.c',
+  'type-choice.c',
   'type-votes.c',
 )
 
