@@ -27,6 +27,7 @@ extern const RfCommand rf_command_samples;
 extern const RfCommand rf_command_inspect;
 extern const RfCommand rf_command_sql;
 extern const RfCommand rf_command_config;
+extern const RfCommand rf_command_spark;
 extern const RfCommand rf_command_schedule;
 extern const RfCommand rf_command_reference;
 

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 static const RfCommand *const commands[] = {
-    &rf_command_run,    &rf_command_show,     &rf_command_preview,   &rf_command_trace,
-    &rf_command_sample, &rf_command_samples,  &rf_command_inspect,   &rf_command_config,
-    &rf_command_sql,    &rf_command_schedule, &rf_command_reference,
+    &rf_command_run,    &rf_command_show,    &rf_command_preview,  &rf_command_trace,
+    &rf_command_sample, &rf_command_samples, &rf_command_inspect,  &rf_command_config,
+    &rf_command_spark,  &rf_command_sql,     &rf_command_schedule, &rf_command_reference,
 };
 
 static RfExit print_help(void)

@@ -1,4 +1,5 @@
 #include "jobs/run.h"
+#include "backend.h"
 #include "command.h"
 #include "findings.h"
 #include "flow/binding.h"
@@ -21,6 +22,8 @@ static char *workers;
 static char *memory;
 static char *workspace_folder;
 static char *sample;
+static char *backend;
+static char *profile;
 static gboolean full_refresh;
 static gboolean json;
 
@@ -41,7 +44,11 @@ static RfExit read_options(RfRunOptions *options)
         return rf_exit_usage(&rf_command_run, "--workers takes a number from 1 to %d, not “%s”",
                              RF_MAX_WORKERS, workers);
     *options = (RfRunOptions){(const char *const *)assignments, (const char *const *)only, count,
-                              .full_refresh = full_refresh};
+                              .full_refresh = full_refresh, .spark_profile = profile};
+    if (rf_read_backend(&rf_command_run, backend, profile, &options->backend) != RF_EXIT_OK)
+        return RF_EXIT_USAGE;
+    if (sample && options->backend == RF_BACKEND_SPARK)
+        return rf_exit_usage(&rf_command_run, "--sample runs on this computer, so it cannot go with Spark");
     if (sample && !read_share(sample, &options->sample))
         return rf_exit_usage(&rf_command_run, "--sample takes a share above 0, such as 1%%, not “%s”",
                              sample);
@@ -70,7 +77,11 @@ static void on_progress(RfRun *run)
     guint64 written;
     double share = rf_run_progress(run, &written);
     g_autofree char *rows = rf_format_count(written);
-    fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows written", share * 100, rows);
+    g_autofree char *spark = rf_describe_spark_progress(rf_run_spark_progress(run));
+    if (spark)
+        fprintf(stderr, CLEAR_LINE "%s", spark);
+    else
+        fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows written", share * 100, rows);
 }
 
 static void on_finished(GObject *run, GAsyncResult *result, gpointer record)
@@ -206,6 +217,7 @@ static const GOptionEntry entries[] = {
      "Use no persisted result, and read incremental sources whole"},
     {"sample", 0, 0, G_OPTION_ARG_FILENAME, &sample,
      "Run on this share of the rows, and write into the workspace", "1%"},
+    RF_OPTIONS_BACKEND(&backend, &profile),
     RF_OPTION_WORKSPACE(&workspace_folder),
     {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print the run's record as JSON, on failure too"},
     {NULL},

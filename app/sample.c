@@ -1,4 +1,5 @@
 #include "jobs/sample.h"
+#include "backend.h"
 #include "base/size.h"
 #include "command.h"
 #include "steps/registry.h"
@@ -12,6 +13,8 @@ static char *where;
 static char *seed;
 static gboolean quick;
 static char *workers;
+static char *backend;
+static char *profile;
 static char **assignments;
 static char *workspace_folder;
 
@@ -50,11 +53,15 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     RfSampleRequest request = {.assignments = (const char *const *)assignments, .trusted = TRUE};
     if (!read_options(&request, &error))
         return rf_exit_usage(&rf_command_sample, "%s", error->message);
-    if (rf_check_assignments(&rf_command_sample, assignments) != RF_EXIT_OK)
+    RfBackend chosen = RF_BACKEND_OF_FLOW;
+    if (rf_check_assignments(&rf_command_sample, assignments) != RF_EXIT_OK ||
+        rf_read_backend(&rf_command_sample, backend, profile, &chosen) != RF_EXIT_OK)
         return RF_EXIT_USAGE;
     g_autoptr(RfFlow) flow = request.flow = rf_flow_load(operands[0], rf_step_types(), &error);
     if (!flow)
         return rf_exit_error(error);
+    request.options.on_spark = rf_backend_is_spark(chosen, flow);
+    request.options.spark_profile = profile;
     g_autoptr(RfWorkspace) workspace = rf_workspace_new(workspace_folder);
     g_autoptr(RfSampleStore) store = request.store = rf_sample_store_new(workspace, rf_flow_path(flow));
     RfStep *step = rf_flow_resolve(flow, operands[1], &request.port);
@@ -75,6 +82,7 @@ static const GOptionEntry entries[] = {
      "Draw other rows (default: " G_STRINGIFY(RF_DEFAULT_SAMPLE_SEED) ")", "N"},
     {"quick", 0, 0, G_OPTION_ARG_NONE, &quick, "Read only the first 200 MB of each source"},
     {"workers", 0, 0, G_OPTION_ARG_FILENAME, &workers, "Use so many threads", "N"},
+    RF_OPTIONS_BACKEND(&backend, &profile),
     RF_OPTION_SET(&assignments),
     RF_OPTION_WORKSPACE(&workspace_folder),
     {NULL},

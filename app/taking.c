@@ -1,5 +1,6 @@
 #include "taking.h"
 
+#include "backend.h"
 #include "terminal.h"
 
 #include <stdio.h>
@@ -12,7 +13,11 @@ static void on_progress(RfSampleJob *job)
     guint64 seen = 0;
     double share = rf_sample_job_progress(job, &seen);
     g_autofree char *rows = rf_format_count(seen);
-    fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows seen", share * 100, rows);
+    g_autofree char *spark = rf_describe_spark_progress(rf_sample_job_spark_progress(job));
+    if (spark)
+        fprintf(stderr, CLEAR_LINE "%s", spark);
+    else
+        fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows seen", share * 100, rows);
 }
 
 static void on_finished(GObject *job, GAsyncResult *result, gpointer finished)

@@ -11,6 +11,7 @@ engine_sources += files(
   'folder-replacement.c',
   'parallel.c',
   'replacement.c',
+  'scratch.c',
   'shared.c',
   'size.c',
   'text.c',

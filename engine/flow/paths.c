@@ -44,6 +44,11 @@ gboolean rf_path_check_uri(const char *path, GError **error)
                    "It holds a password. Give that to Spark in the configuration of a Spark profile instead");
 }
 
+gboolean rf_path_is_plain(const char *path)
+{
+    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS RF_PLAIN_PATH_SIGNS)];
+}
+
 char *rf_path_resolve(const char *folder, const char *path)
 {
     if (rf_path_is_uri(path))

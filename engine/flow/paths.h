@@ -22,3 +22,7 @@ gboolean rf_path_is_uri(const char *path);
 const char *rf_path_past_server(const char *path);
 /* Refuses one with a password in it, which would be repeated in records. */
 gboolean rf_path_check_uri(const char *path, GError **error);
+
+/* Whether Spark's commands for files, which cannot quote, take the path as it is. */
+#define RF_PLAIN_PATH_SIGNS "/:@._-=+~"
+gboolean rf_path_is_plain(const char *path);

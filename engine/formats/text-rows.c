@@ -82,7 +82,7 @@ static RfColumn *read_cells(RfCells *cells, guint cell, const guint32 *rows, gui
     return written ? rf_column_write(values) : g_steal_pointer(&values);
 }
 
-static RfBatch *unpack(RfTextRows *self, RfPacking *packing)
+RfBatch *rf_text_rows_unpack(RfTextRows *self, RfPacking *packing)
 {
     g_autofree const char **starts = g_new(const char *, self->ends->len + 1);
     for (guint row = 0; row < self->ends->len; row++)
@@ -97,7 +97,7 @@ RfBatch *rf_text_rows_batch(RfTextRows *self, RfPacking *packing)
     cells->cells.footprint =
         self->bytes.capacity + (gsize)self->ends->len * packing->n_cells * sizeof(RfText);
     cells->packing = rf_ref(packing);
-    cells->texts = unpack(self, packing);
+    cells->texts = rf_text_rows_unpack(self, packing);
     RfBatch *batch = rf_batch_new(self->ends->len, packing->n_columns);
     for (guint cell = 0; cell < packing->n_cells; cell++)
         rf_batch_defer(batch, packing->columns[cell], &cells->cells, cell);

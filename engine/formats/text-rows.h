@@ -31,6 +31,9 @@ gboolean rf_text_rows_are_full(const RfTextRows *rows);
  */
 RfBatch *rf_text_rows_batch(RfTextRows *rows, RfPacking *packing);
 
+/* The same for cells that are in written form already, and keep their states. */
+RfBatch *rf_text_rows_unpack(RfTextRows *rows, RfPacking *packing);
+
 #define RF_TYPE_BIT(type) (1u << (type))
 #define RF_ALL_TYPES (RF_TYPE_BIT(RF_N_TYPES) - 1)
 

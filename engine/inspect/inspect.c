@@ -156,8 +156,3 @@ guint64 rf_source_bytes(const RfLinkedStep *linked)
 }
 
 /* A file source says so with true, and a database source with a column. */
-gboolean rf_is_incremental(RfStep *step)
-{
-    JsonNode *value = rf_step_get(step, "incremental");
-    return rf_json_is_boolean(value) ? json_node_get_boolean(value) : !rf_json_is_empty(value);
-}

@@ -36,4 +36,3 @@ guint8 *rf_flag_unchanged_since(const RfLinks *links, const RfRunRecord *run);
 const RfStepRecord *rf_record_of(const RfLinks *links, guint step, const RfRunRecord *run);
 /* The size of the files that a step reads. */
 guint64 rf_source_bytes(const RfLinkedStep *linked);
-gboolean rf_is_incremental(RfStep *step);

@@ -26,7 +26,8 @@ static void take_from_run(RfEvidence *evidence, const RfLinks *links, const RfRu
     g_autofree guint8 *partial = g_new0(guint8, links->n_steps + 1);
     for (guint i = 0; i < links->n_steps; i++) {
         const RfStepRecord *record = rf_record_of(links, i, run);
-        partial[i] = run->on_sample || (record && !record->reason && rf_is_incremental(links->steps[i].step));
+        partial[i] =
+            run->on_sample || (record && !record->reason && rf_step_reads_increments(links->steps[i].step));
     }
     rf_links_flag_descendants(links, partial);
     for (guint i = 0; i < links->n_steps; i++) {

@@ -17,6 +17,9 @@ struct _RfRun {
     RfRunOptions options;
     GStrv assignments;
     GStrv only;
+    char *spark_profile;
+    gboolean on_spark;
+    RfSparkProgress spark_progress;
     RfProgress progress;
     _Atomic guint64 source_bytes;
     GHashTable *row_counters; /* as RfPlanOptions has them */
@@ -38,6 +41,7 @@ static void rf_run_finalize(GObject *object)
     g_object_unref(self->flow);
     g_strfreev(self->assignments);
     g_strfreev(self->only);
+    g_free(self->spark_profile);
     rf_run_record_clear(&self->record);
     g_clear_object(&self->report);
     g_free(self->report_path);
@@ -64,6 +68,8 @@ RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options)
         self->options = *options;
     self->assignments = g_strdupv((GStrv)self->options.assignments);
     self->only = g_strdupv((GStrv)self->options.only);
+    self->spark_profile = g_strdup(self->options.spark_profile);
+    self->on_spark = !self->options.sample.coefficient && rf_backend_is_spark(self->options.backend, flow);
     rf_ref(self->options.workspace);
     self->row_counters = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < rf_flow_n_steps(self->flow); i++) {
@@ -76,6 +82,7 @@ RfRun *rf_run_new(RfFlow *flow, const RfRunOptions *options)
 
 static void execute(RfRun *self, RfEnvironment *environment)
 {
+    RfSparkRequest spark = {self->options.workspace, self->spark_profile, &self->spark_progress};
     RfPlanOptions options = {
         .executor = rf_resources_for(environment, self->options.workers, self->options.memory),
         .only = (const char *const *)self->only,
@@ -83,6 +90,8 @@ static void execute(RfRun *self, RfEnvironment *environment)
         .workspace = self->options.sample.coefficient ? NULL : self->options.workspace,
         .full_refresh = self->options.full_refresh,
         .sample = self->options.sample,
+        .backend = self->on_spark ? rf_spark_compute : NULL,
+        .backend_data = &spark,
         .source_bytes = &self->source_bytes,
         .row_counters = self->row_counters,
     };
@@ -172,6 +181,8 @@ double rf_run_progress(RfRun *self, guint64 *rows_written)
     guint64 done = self->progress.source_bytes;
     if (rows_written)
         *rows_written = self->progress.rows_written;
+    if (self->on_spark)
+        return rf_spark_progress_share(&self->spark_progress);
     return total ? (double)MIN(done, total) / (double)total : 0;
 }
 
@@ -180,4 +191,9 @@ guint64 rf_run_rows(RfRun *self, const char *step, guint port)
     RfStep *found = rf_flow_find(self->flow, step);
     const _Atomic guint64 *counters = g_hash_table_lookup(self->row_counters, step);
     return found && port < rf_step_n_ports(found) ? counters[port] : 0;
+}
+
+const RfSparkProgress *rf_run_spark_progress(RfRun *self)
+{
+    return self->on_spark ? &self->spark_progress : NULL;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/spark.h"
 #include "flow/flow.h"
 #include "inspect/report.h"
 #include "plan/record.h"
@@ -22,7 +23,9 @@ typedef struct {
     gboolean unplanned;     /* moves no filter and drops no column: for testing the planner */
     RfWorkspace *workspace; /* NULL to keep nothing: no results, marks or history */
     gboolean full_refresh;
-    RfNumber sample; /* a share from 0 to 1, to run on a sample; it needs a workspace */
+    RfNumber sample;   /* a share from 0 to 1, to run on a sample; it needs a workspace */
+    RfBackend backend; /* a run on a sample is always local */
+    const char *spark_profile;
 } RfRunOptions;
 
 /* `options` may be NULL. */
@@ -43,3 +46,5 @@ const char *rf_run_report_path(RfRun *run, GError **error);
 double rf_run_progress(RfRun *run, guint64 *rows_written);
 /* From any thread: the rows that have left a port of one of the flow's own steps so far. */
 guint64 rf_run_rows(RfRun *run, const char *step, guint port);
+/* From any thread: what Spark is doing; NULL in a local run. The run keeps it. */
+const RfSparkProgress *rf_run_spark_progress(RfRun *run);

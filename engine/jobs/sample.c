@@ -18,6 +18,7 @@ struct _RfSampleJob {
     guint workers;
     GPtrArray *warnings;
 
+    RfSparkProgress spark_progress;
     RfProgress progress;
     _Atomic guint64 source_bytes;
     _Atomic guint64 most_source_bytes; /* of a quick scan */
@@ -75,6 +76,8 @@ typedef struct {
     RfPlanOptions options;
     RfRunRecord record;
     RfOperator *sampler;
+    RfSparkDraw draw;
+    RfSparkRequest spark;
 } Taking;
 
 static void clear_taking(Taking *self)
@@ -91,8 +94,11 @@ static RfOperator *make_sampler(RfSchema *schema, gpointer data, GError **error)
 {
     Taking *self = data;
     RfScope scope = rf_binding_scope(&(RfBinding){self->links->steps[self->source.step].environment}, schema);
-    self->sampler =
-        rf_sampler_new(&self->job->draft->options, self->room, &scope, &self->job->rows_seen, error);
+    const RfSampleOptions *options = &self->job->draft->options;
+    /* All the rows that come from Spark are the sample. */
+    self->sampler = rf_sampler_new(options->on_spark ? &(RfSampleOptions){RF_SAMPLE_FIRST} : options,
+                                   options->on_spark ? (RfExtent){G_MAXUINT64, G_MAXUINT64} : self->room,
+                                   &scope, &self->job->rows_seen, error);
     if (!self->sampler)
         g_prefix_error(error, "It cannot be sampled so. ");
     return rf_ref(self->sampler);
@@ -155,6 +161,24 @@ static gboolean prepare(Taking *self, RfEnvironment *environment, GError **error
            find_source(self, error) && look_at_sources(self, error);
 }
 
+static gboolean scan(Taking *self, GError **error)
+{
+    RfSampleJob *job = self->job;
+    const RfSampleOptions *options = &job->draft->options;
+    if (options->on_spark) {
+        self->draw = (RfSparkDraw){options, self->room.rows, self->room.bytes, .warnings = job->warnings};
+        self->spark = (RfSparkRequest){rf_sample_store_workspace(job->store), options->spark_profile,
+                                       &job->spark_progress, &self->draw};
+        self->options.backend = rf_spark_compute;
+        self->options.backend_data = &self->spark;
+    }
+    if (!rf_scan(self->links, self->source, make_sampler, self, &self->options, &self->record, error))
+        return FALSE;
+    if (options->on_spark)
+        job->rows_seen = self->draw.rows_seen;
+    return TRUE;
+}
+
 static RfSample *store(Taking *self, GError **error)
 {
     RfSampleJob *job = self->job;
@@ -187,11 +211,8 @@ RfSample *rf_sample_job_execute(RfSampleJob *self, GCancellable *cancellable, GE
     g_autoptr(RfEnvironment) environment =
         rf_environment_new(self->flow, (const char *const *)self->assignments, cancellable, error);
     g_auto(Taking) taking = {self};
-    return environment && prepare(&taking, environment, error) &&
-                   rf_scan(taking.links, taking.source, make_sampler, &taking, &taking.options,
-                           &taking.record, error)
-               ? store(&taking, error)
-               : NULL;
+    return environment && prepare(&taking, environment, error) && scan(&taking, error) ? store(&taking, error)
+                                                                                       : NULL;
 }
 
 static void execute_in_thread(GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
@@ -226,7 +247,14 @@ double rf_sample_job_progress(RfSampleJob *self, guint64 *rows_seen)
     guint64 done = self->progress.source_bytes;
     if (rows_seen)
         *rows_seen = self->rows_seen;
+    if (self->draft->options.on_spark)
+        return rf_spark_progress_share(&self->spark_progress);
     return total ? (double)MIN(done, total) / (double)total : 0;
+}
+
+const RfSparkProgress *rf_sample_job_spark_progress(RfSampleJob *self)
+{
+    return self->draft->options.on_spark ? &self->spark_progress : NULL;
 }
 
 const GPtrArray *rf_sample_job_warnings(RfSampleJob *self)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/spark.h"
 #include "plan/links.h"
 #include "store/samples.h"
 
@@ -36,6 +37,8 @@ RfSample *rf_sample_job_finish(RfSampleJob *job, GAsyncResult *result, GError **
 
 /* From any thread: the share of the sources that is read, from 0 to 1, and the step's rows seen so far. */
 double rf_sample_job_progress(RfSampleJob *job, guint64 *rows_seen);
+/* The same for what Spark is doing; NULL if the sample is taken locally. The job keeps it. */
+const RfSparkProgress *rf_sample_job_spark_progress(RfSampleJob *job);
 /* Once it is done: sentences about row errors that would stop a run, and the like. The job keeps them. */
 const GPtrArray *rf_sample_job_warnings(RfSampleJob *job);
 

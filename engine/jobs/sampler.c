@@ -6,6 +6,7 @@
 #include "algorithms/draw.h"
 #include "algorithms/key-table.h"
 #include "algorithms/keys.h"
+#include "backends/spark.h"
 
 #include <pthread.h>
 #include <xxhash.h>
@@ -356,7 +357,7 @@ RfTable *rf_sampler_finish(RfOperator *op, gboolean *whole, GPtrArray *warnings,
     prune_locked(self, self->pool_room);
     if (self->kind == RF_SAMPLE_STRATIFIED && !(self->values && apportion_strata(self)))
         g_ptr_array_add(warnings,
-                        g_strdup_printf("“%s” has more values than fit in the sample, so some are left out",
+                        g_strdup_printf(RF_STRATA_LEFT_OUT,
                                         rf_schema_field(self->pool.schema, (guint)self->column)->name));
     if (self->kind == RF_SAMPLE_CLUSTER)
         drop_oversized_locked(self, TRUE);
@@ -364,8 +365,7 @@ RfTable *rf_sampler_finish(RfOperator *op, gboolean *whole, GPtrArray *warnings,
 
     guint64 kept = self->pool.extent.rows;
     if (self->kind == RF_SAMPLE_CLUSTER && !kept && *self->rows_seen) {
-        rf_fail(error, RF_ERROR_LIMIT,
-                "Each value of “%s” that was drawn has more rows than fit in the sample: make it larger",
+        rf_fail(error, RF_ERROR_LIMIT, RF_CLUSTERS_TOO_LARGE,
                 rf_schema_field(self->pool.schema, (guint)self->column)->name);
         return NULL;
     }
@@ -377,8 +377,7 @@ RfTable *rf_sampler_finish(RfOperator *op, gboolean *whole, GPtrArray *warnings,
                                         self->first_error));
     if (self->kind != RF_SAMPLE_CLUSTER && self->pruned && self->room.rows < G_MAXUINT64 &&
         kept < self->room.rows)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("Only %" G_GUINT64_FORMAT " rows fit in the sample's size", kept));
+        g_ptr_array_add(warnings, g_strdup_printf(RF_FEWER_ROWS_FIT, kept));
     if (self->stopped)
         *self->rows_seen = kept;
     *whole = !self->stopped && kept == *self->rows_seen;

@@ -54,9 +54,10 @@ gboolean rf_scan(RfLinks *links, RfSource source, RfTapFunc tap, gpointer data, 
     rf_plan_run(links, &lenient, record);
     if (g_cancellable_set_error_if_cancelled(options->executor.cancellable, error))
         return FALSE;
-    const char *failure = record->error;
+    const char *failure = NULL;
     for (guint i = 0; !failure && i < links->n_steps; i++)
         failure = record->steps[links->order[i]].error;
+    failure = failure ? failure : record->error;
     return !failure || rf_fail(error, RF_ERROR_DATA, "%s", failure);
 }
 

@@ -1,6 +1,7 @@
 #include "plan/clash.h"
 
 #include "base/file.h"
+#include "flow/paths.h"
 
 typedef struct {
     const RfLinks *links;
@@ -103,7 +104,10 @@ GPtrArray *rf_find_clashes(const RfLinks *links)
         if (path)
             g_hash_table_insert(users, rf_file_identity(path), g_strdup("is a flow that is being run"));
     }
+    gboolean has_addresses = FALSE;
     for (guint i = 0; i < links->n_steps; i++) {
+        has_addresses |=
+            (links->steps[i].flags & RF_STEP_NEEDS_SPARK) || rf_path_is_uri(links->steps[i].output_file);
         if ((links->steps[i].flags & RF_STEP_OUTPUT) || claim_parts(&claims, i))
             continue;
         for (guint file = 0; links->steps[i].files && file < links->steps[i].files->len; file++)
@@ -118,8 +122,11 @@ GPtrArray *rf_find_clashes(const RfLinks *links)
             claim(&claims, i, linked->output_file, TRUE);
         }
     }
-    for (guint i = 0; i < links->n_steps; i++)
+    for (guint i = 0; i < links->n_steps; i++) {
         if (!claims.clashes->pdata[i])
             claims.clashes->pdata[i] = rf_find_folder_clash(links, i);
+        if (!claims.clashes->pdata[i] && has_addresses)
+            claims.clashes->pdata[i] = rf_find_address_clash(links, i);
+    }
     return claims.clashes;
 }

@@ -8,3 +8,5 @@ GPtrArray *rf_find_clashes(const RfLinks *links);
 
 /* Why a step must not write its folder of parts, or NULL. */
 char *rf_find_folder_clash(const RfLinks *links, guint index);
+/* The same for an output or a source at an address. */
+char *rf_find_address_clash(const RfLinks *links, guint index);

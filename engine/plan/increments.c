@@ -33,12 +33,6 @@ struct RfIncrement {
     gboolean to_server; /* an output has no file whose version would show that it was written */
 };
 
-static gboolean is_incremental(const RfLinkedStep *linked)
-{
-    JsonNode *setting = linked->step && !linked->n_inputs ? rf_step_get(linked->step, "incremental") : NULL;
-    return rf_json_is_boolean(setting) ? json_node_get_boolean(setting) : !rf_json_is_empty(setting);
-}
-
 /* Why rows added to the source would not just add rows after `linked`, or NULL. */
 static const char *find_obstacle(const RfLinks *links, const RfLinkedStep *linked, const guint8 *fed)
 {
@@ -193,7 +187,7 @@ void rf_plan_open_increments(RfPlan *plan)
 {
     g_autofree guint8 *wanted = rf_plan_find_wanted(plan);
     for (guint i = 0; i < plan->n_steps; i++)
-        if (wanted[i] && is_incremental(&plan->links->steps[i]))
+        if (wanted[i] && rf_step_reads_increments(plan->links->steps[i].step))
             open_increment(plan, i, wanted);
 }
 

@@ -81,6 +81,9 @@ RfSource rf_links_rows_at(const RfLinks *links, guint step, guint port);
  * `steps` are then no longer valid. */
 guint rf_links_add_tap(RfLinks *links, RfSource source, RfTapFunc tap, gpointer data);
 
+/* Whether it is a source that reads only what was added; `step` may be NULL. */
+gboolean rf_step_reads_increments(RfStep *step);
+
 /* Makes a source absent, with what depends on it, once its file turns out to be missing. */
 void rf_links_leave_out(RfLinks *links, guint source);
 

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'clash-addresses.c',
   'clash-folders.c',
   'clash.c',
   'drawing.c',

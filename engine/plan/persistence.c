@@ -43,9 +43,19 @@ static void explain_absence(const RfLinks *links, guint index, const RfWorkspace
     const char *last = rf_json_get_text(note, "fingerprint");
     gboolean edited = last && !g_str_equal(last, links->steps[index].fingerprint);
     status->state = edited ? RF_RESULT_STALE : RF_RESULT_NOT_BUILT;
-    status->reason = g_strdup(edited ? "This step, one before it or a parameter that they use has changed"
+    status->reason = g_strdup(edited ? RF_REASON_EDITED
                               : last ? "Its result was deleted from the workspace"
-                                     : "Its result has not been stored yet");
+                                     : RF_REASON_NOT_STORED);
+}
+
+char *rf_result_staleness(const RfLinkedStep *linked, JsonNode *about, JsonNode *versions)
+{
+    char *reason = rf_versions_difference(rf_json_member(about, "versions"), versions);
+    gint64 age = linked->environment->now - rf_json_get_integer(about, "created");
+    if (!reason && g_strcmp0(rf_json_get_text(about, "riffle"), RF_VERSION) != 0)
+        return g_strdup("Another version of Riffle stored it");
+    return !reason && linked->max_age && ABS(age) > linked->max_age ? g_strdup("It is older than its max_age")
+                                                                    : reason;
 }
 
 /* Returns the stored rows if they are fresh. */
@@ -57,8 +67,7 @@ static RfStoredRows *look_up(RfLinks *links, guint index, const RfWorkspace *wor
     g_autofree char *path = result_path(links, index, workspace);
     status->needs_max_age = never_reused(linked);
     if (status->needs_max_age) {
-        status->reason =
-            g_strdup("It depends on a server, a script, the clock or an unseeded draw, and has no max_age");
+        status->reason = g_strdup(RF_REASON_NEEDS_MAX_AGE);
         return NULL;
     }
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
@@ -75,12 +84,7 @@ static RfStoredRows *look_up(RfLinks *links, guint index, const RfWorkspace *wor
     status->size = rf_stored_rows_size(rows);
     status->created = rf_json_get_integer(about, "created");
     status->seconds_saved = rf_json_get_double(about, "seconds");
-    status->reason = rf_versions_difference(rf_json_member(about, "versions"), versions);
-    gint64 age = linked->environment->now - status->created;
-    if (!status->reason && g_strcmp0(rf_json_get_text(about, "riffle"), RF_VERSION) != 0)
-        status->reason = g_strdup("Another version of Riffle stored it");
-    if (!status->reason && linked->max_age && ABS(age) > linked->max_age)
-        status->reason = g_strdup("It is older than its max_age");
+    status->reason = rf_result_staleness(linked, about, versions);
     if (status->reason)
         return NULL;
     status->state = RF_RESULT_FRESH;
@@ -106,8 +110,7 @@ static void use_result(RfPlan *plan, guint index)
     g_autoptr(RfStoredRows) rows = look_up(plan->links, index, plan->options->workspace, &status);
     gint64 started = g_get_monotonic_time();
     if (plan->options->full_refresh || !rows) {
-        record->reason =
-            g_strdup(plan->options->full_refresh ? "A full refresh was asked for" : status.reason);
+        record->reason = g_strdup(plan->options->full_refresh ? RF_REASON_FULL_REFRESH : status.reason);
     } else if (!rf_stored_rows_verify(rows, plan->options->executor.cancellable, NULL)) {
         record->reason = g_strdup("The stored copy is damaged");
     } else {
@@ -135,7 +138,7 @@ void rf_plan_use_results(RfPlan *plan)
     }
 }
 
-static void warn_not_stored(RfPlan *plan, guint index, const GError *error)
+void rf_plan_warn_not_stored(RfPlan *plan, guint index, const GError *error)
 {
     g_autofree char *message = g_strconcat("Its result was not stored. ", error->message, NULL);
     rf_plan_warn(plan, index, message);
@@ -151,7 +154,7 @@ void rf_plan_store_result(RfPlan *plan, GPtrArray *stage, guint index)
     g_autofree char *path = result_path(plan->links, index, plan->options->workspace);
     planned->writer = rf_rows_writer_new(path, linked->n_ports, &error);
     if (!planned->writer)
-        warn_not_stored(plan, index, error);
+        rf_plan_warn_not_stored(plan, index, error);
     for (guint port = 0; planned->writer && port < linked->n_ports; port++) {
         if (!rf_step_has_port(linked->step, port))
             continue;
@@ -200,6 +203,6 @@ void rf_plan_commit_results(RfPlan *plan)
     for (guint i = 0; i < plan->n_steps; i++) {
         g_autoptr(GError) error = NULL;
         if (plan->steps[i].writer && plan->steps[i].complete && !commit_result(plan, i, &error))
-            warn_not_stored(plan, i, error);
+            rf_plan_warn_not_stored(plan, i, error);
     }
 }

@@ -55,6 +55,14 @@ void rf_plan_use_results(RfPlan *plan);
 /* As a persisted step joins a stage, and after the last stage. */
 void rf_plan_store_result(RfPlan *plan, GPtrArray *stage, guint index);
 void rf_plan_commit_results(RfPlan *plan);
+void rf_plan_warn_not_stored(RfPlan *plan, guint index, const GError *error);
+/* Why the result that `about` describes is not fresh, though its step is unchanged; or NULL. */
+char *rf_result_staleness(const RfLinkedStep *linked, JsonNode *about, JsonNode *versions);
+#define RF_REASON_EDITED "This step, one before it or a parameter that they use has changed"
+#define RF_REASON_NOT_STORED "Its result has not been stored yet"
+#define RF_REASON_NEEDS_MAX_AGE \
+    "It depends on a server, a script, the clock or an unseeded draw, and has no max_age"
+#define RF_REASON_FULL_REFRESH "A full refresh was asked for"
 
 /* increments.c. Before binding: finds which incremental sources may go on from their marks. */
 void rf_plan_open_increments(RfPlan *plan);

@@ -62,6 +62,7 @@ void rf_plan_record_binding(RfPlan *self, guint index)
     record->schema = rf_ref(op->schemas[RF_PORT_MAIN]);
     if (op->n_inputs || !schema)
         return;
+    g_strfreev(record->columns);
     record->columns = g_new0(char *, rf_schema_length(schema) + 1);
     for (guint i = 0; i < rf_schema_length(schema); i++) {
         const RfField *field = rf_schema_field(schema, i);
@@ -79,6 +80,10 @@ void rf_plan_record_outcome(RfPlan *self, guint index, const RfOutcome *outcome)
     record->emptied = outcome->emptied;
     record->spilled_bytes = outcome->spilled_bytes;
     record->files_read = outcome->files_read;
+    /* A source is read once for each job that needs it. */
+    g_free(record->query);
+    g_free(record->remarks);
+    g_clear_pointer(&record->measures, g_array_unref);
     record->query = g_strdup(outcome->query);
     record->measures = outcome->measures ? g_array_ref(outcome->measures) : NULL;
     record->seconds = (double)outcome->nanoseconds / 1e9;

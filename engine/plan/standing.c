@@ -3,6 +3,7 @@
 #include "base/size.h"
 #include "flow/fingerprint.h"
 #include "flow/paths.h"
+#include "flow/setting.h"
 #include "plan/links-private.h"
 #include "steps/flows/subflow.h"
 
@@ -93,6 +94,14 @@ void rf_links_assess(RfLinks *links)
             if (links->steps[i].inputs[input].port == RF_PORT_ERRORS &&
                 links->steps[i].presence != RF_DISABLED)
                 links->steps[links->steps[i].inputs[input].step].loses_rows = FALSE;
+}
+
+gboolean rf_step_reads_increments(RfStep *step)
+{
+    JsonNode *value = step && rf_step_type_find_setting(rf_step_type(step), "incremental")
+                          ? rf_step_get(step, "incremental")
+                          : NULL;
+    return rf_json_is_boolean(value) ? json_node_get_boolean(value) : !rf_json_is_empty(value);
 }
 
 void rf_links_leave_out(RfLinks *links, guint source)

@@ -131,8 +131,7 @@ static gboolean check_setting(const RfSetting *setting, JsonNode *value, GError 
             rf_setting_prefix_error(setting, error));
 }
 
-/* `*settings` stays NULL if there is no file. */
-static gboolean read_settings(const char *path, JsonNode **settings, GError **error)
+gboolean rf_workspace_read_settings(const char *path, JsonNode **settings, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return TRUE;
@@ -149,7 +148,7 @@ JsonNode *rf_workspace_dup_setting(const RfWorkspace *workspace, const char *nam
     const RfSetting *setting = rf_setting_find(rf_workspace_settings(), name);
     g_autofree char *path = rf_workspace_path(workspace, "settings.json", NULL);
     g_autoptr(JsonNode) settings = NULL;
-    if (!read_settings(path, &settings, error))
+    if (!rf_workspace_read_settings(path, &settings, error))
         return NULL;
     JsonNode *value = rf_json_member(settings, name);
     if (value && !check_setting(setting, value, error)) {
@@ -173,7 +172,7 @@ gboolean rf_workspace_set_setting(const RfWorkspace *workspace, const char *name
     g_autoptr(JsonNode) settings = NULL;
     g_auto(RfLock) lock = -1;
     if ((given && !check_setting(setting, given, error)) || !rf_workspace_lock(path, &lock, error) ||
-        !read_settings(path, &settings, error))
+        !rf_workspace_read_settings(path, &settings, error))
         return FALSE;
     g_autoptr(JsonNode) sealed = given ? rf_json_seal_copy(given, NULL) : NULL;
     g_autoptr(JsonNode) changed = rf_json_with_member(settings, name, sealed);

@@ -32,6 +32,9 @@ gboolean rf_workspace_write_json(const char *path, JsonNode *node, GError **erro
 gboolean rf_workspace_write_record(const char *path, const char *text, GError **error);
 gboolean rf_workspace_copy(const char *from, const char *path, GError **error);
 
+/* One that users may edit: it fails unless that is an object. `*settings` stays NULL if there is no file. */
+gboolean rf_workspace_read_settings(const char *path, JsonNode **settings, GError **error);
+
 /* What settings.json may hold, ending with {NULL}. */
 const RfSetting *rf_workspace_settings(void);
 /* A setting's value, or its default; fails if the file or the value is not right. */

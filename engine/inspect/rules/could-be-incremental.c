@@ -25,7 +25,7 @@ static void check_step(const RfInspected *at)
 {
     const RfSetting *setting = rf_step_type_find_setting(rf_step_type(at->step), "incremental");
     const RfStepRecord *now = setting ? rf_ran(at) : NULL;
-    if (!now || rf_is_incremental(at->step) || (at->linked->files && now->source_bytes < LEAST_BYTES))
+    if (!now || rf_step_reads_increments(at->step) || (at->linked->files && now->source_bytes < LEAST_BYTES))
         return;
     const RfStepRecord *later = now;
     for (guint back = 0; back < RUNS_OF_GROWTH; back++) {

@@ -2,6 +2,9 @@
 
 #include "steps/files/csv-source.h"
 
+/* What detection looks at of a file past the source's first RF_DETECTED_BYTES. */
+#define RF_CSV_GLANCE ((guint64)64 << 10)
+
 /* A file source's `options`. */
 typedef struct {
     RfShared shared;

@@ -4,7 +4,6 @@
 
 enum {
     FORCED_BYTES_A_ROW = 16,
-    GLANCE = 64 << 10, /* what detection looks at of a file past the source's first RF_DETECTED_BYTES */
 };
 
 const RfChoice rf_delimiter_choices[] = {
@@ -105,7 +104,7 @@ RfCsvLayout *rf_csv_file_find_layout(RfCsvFile *self, GError **error)
     RfSourceFile *file = &self->file;
     RfCsvOptions options = settings_of(self)->options;
     options.table = rf_source_file_table_options(file, &options.table);
-    options.detected_bytes = file->before < RF_DETECTED_BYTES ? 0 : GLANCE;
+    options.detected_bytes = file->before < RF_DETECTED_BYTES ? 0 : RF_CSV_GLANCE;
     const RfCsvFile *first = file->source->files->pdata[0];
     options.model = first == self ? NULL : first->layout;
     return rf_csv_layout_new(file->input, &options, file->source->environment->cancellable, error);
