@@ -70,6 +70,7 @@
     <file>ui/sample-card.ui</file>
     <file>ui/sample-dialog.ui</file>
     <file>ui/sample-panel.ui</file>
+    <file>ui/spark-profiles-dialog.ui</file>
     <file>ui/schedule-dialog.ui</file>
     <file>ui/setting-row.ui</file>
     <file>ui/step-card.ui</file>

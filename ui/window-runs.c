@@ -2,8 +2,12 @@
 
 #include "form/flow-dialog.h"
 #include "form/pick-input.h"
+#include "spark/departure.h"
+#include "spark/profiles-dialog.h"
 #include "trust-dialog.h"
 #include "window-private.h"
+
+#include <glib/gi18n.h>
 
 #define DEFAULT_SHARE "1%"
 
@@ -26,7 +30,7 @@ static void on_share_changed(RfWindow *self)
     RfNumber share;
     const char *text = rf_input_value(self->share);
     if (!text || !read_percentage(text, &share)) {
-        rf_window_tell(self, "The sample must be a percentage above 0 and up to 100");
+        rf_window_tell(self, _("The sample must be a percentage above 0 and up to 100"));
         rf_input_set_value(self->share, DEFAULT_SHARE);
     } else if (!g_str_has_suffix(text, "%")) {
         g_autofree char *spelled = g_strconcat(text, "%", NULL);
@@ -55,7 +59,7 @@ static void start_run(gpointer window)
         read_percentage(rf_input_value(self->share), &options.sample);
     if (runner != self)
         gtk_window_present(GTK_WINDOW(runner));
-    rf_session_run(runner->session, &options);
+    rf_depart_on_run(runner, runner->session, &options);
 }
 
 void rf_window_run(RfWindow *self, RfRunOptions options)
@@ -63,12 +67,12 @@ void rf_window_run(RfWindow *self, RfRunOptions options)
     RfFlow *flow = rf_session_flow(self->session);
     RfWindow *runner = rf_window_outermost(self);
     if (runner != self && rf_flow_is_modified(flow)) {
-        rf_window_tell(self, "Save this sub-flow first: a run reads it from its file");
+        rf_window_tell(self, _("Save this sub-flow first: a run reads it from its file"));
     } else if (!runner || rf_session_running(runner->session)) {
-        rf_window_tell(self, runner ? "The flow is running already"
-                                    : "Open the flow that uses this one, and run that");
+        rf_window_tell(self, runner ? _("The flow is running already")
+                                    : _("Open the flow that uses this one, and run that"));
     } else if (!has_goal(rf_session_flow(runner->session))) {
-        rf_window_tell(self, "Nothing to run yet: add a step that writes a file");
+        rf_window_tell(self, _("Nothing to run yet: add a step that writes a file"));
     } else {
         g_strfreev(self->run_only);
         self->run_only = g_strdupv((GStrv)options.only);
@@ -110,6 +114,11 @@ static void show_settings(GSimpleAction *action, GVariant *parameter, gpointer w
     rf_flow_dialog_show_for_runs(window, rf_session_outer(session) ? rf_session_outer(session) : session);
 }
 
+static void show_spark_profiles(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    rf_spark_profiles_dialog_show(window, RF_WINDOW(window)->session);
+}
+
 /* Unlike win.show-step, it leaves Run Details in view. */
 static void select_step(GSimpleAction *action, GVariant *id, gpointer window)
 {
@@ -128,7 +137,7 @@ static void list_outputs(GtkMenuButton *button, gpointer window)
         if (!is_output(step))
             continue;
         g_autoptr(GString) label = g_string_new(NULL);
-        g_string_printf(label, "Build Only %s", rf_step_title(step));
+        g_string_printf(label, _("Build Only %s"), rf_step_title(step));
         g_string_replace(label, "_", "__", 0);
         g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
         g_autofree char *id = rf_session_dup_id(self->session, step);
@@ -166,7 +175,7 @@ static void add_share(RfWindow *self)
 {
     static const RfChoice shares[] = {{"0.1%", "0.1%"}, {"1%", "1%"},   {"5%", "5%"}, {"10%", "10%"},
                                       {"25%", "25%"},   {"50%", "50%"}, {NULL}};
-    self->share = rf_pick_input_new_for_choices("Share of the Rows", "", shares);
+    self->share = rf_pick_input_new_for_choices(_("Share of the Rows"), "", shares);
     rf_input_set_value(self->share, DEFAULT_SHARE);
     rf_picker_allow_other(rf_pick_input_picker(self->share));
     g_object_set(self->share, "hexpand", FALSE, "width-request", 76, NULL);
@@ -184,6 +193,7 @@ void rf_window_init_runs(RfWindow *self)
         {"build-selected", build_selected},
         {"cancel-run", cancel},
         {"run-settings", show_settings},
+        {"spark-profiles", show_spark_profiles},
         {"select-step", select_step, "s"},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);

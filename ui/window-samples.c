@@ -1,9 +1,12 @@
 /* New Sample and Persist. */
 
 #include "flow/setting.h"
+#include "model/translation.h"
 #include "samples/sample-dialog.h"
 #include "trust-dialog.h"
 #include "window-private.h"
+
+#include <glib/gi18n.h>
 
 static void ask_for_sample(gpointer window)
 {
@@ -60,13 +63,12 @@ static void ask_for_max_age(RfWindow *self)
         return;
 
     AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), "How Long May It Be Reused?",
-                                                  "This result depends on a server, a script, the clock or "
-                                                  "chance, so Riffle cannot tell when it is out of date."));
-    adw_message_dialog_add_response(dialog, "close", "Do _Not Persist");
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("How Long May It Be Reused?"),
+                                                  _("This result depends on a server, a script, the clock or chance, so Riffle cannot tell when it is out of date."));
+    adw_message_dialog_add_response(dialog, "close", _("Do _Not Persist"));
     for (const RfChoice *age = rf_setting_find(rf_step_common_settings(), "max_age")->choices; age->value;
          age++)
-        adw_message_dialog_add_response(dialog, age->value, age->label);
+        adw_message_dialog_add_response(dialog, age->value, rf_translated(age->label));
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_max_age_chosen), self, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
 }

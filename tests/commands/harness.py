@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIFFLE", ROOT / "build/app/riffle")).resolve()
 
-SOURCES = {"read-csv", "read-excel", "read-json", "table"}
+SOURCES = {"read-csv", "read-excel", "read-json", "read-parquet", "table"}
 PROGRAM_FAULT = re.compile(r"Sanitizer|runtime error:|-(CRITICAL|WARNING|ERROR) \*\*|Bail out!")
 
 

@@ -1,6 +1,7 @@
 #include "form/flow-dialog.h"
 
 #include "form/setting-row.h"
+#include "spark/profile-input.h"
 
 struct _RfFlowDialog {
     AdwWindow parent_instance;
@@ -37,6 +38,8 @@ static void show(GtkWindow *parent, RfSession *session, gboolean for_runs)
             gtk_box_append(for_previews ? self->general : self->settings,
                            rf_setting_row_new(session, NULL, setting));
     }
+    rf_setting_row_add_below(RF_SETTING_ROW(gtk_widget_get_first_child(GTK_WIDGET(self->settings))),
+                             rf_spark_backend_notice_new(session));
     gtk_window_present(GTK_WINDOW(self));
 }
 

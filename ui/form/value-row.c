@@ -8,6 +8,8 @@
 #include "form/text-area.h"
 #include "form/text-input.h"
 #include "model/detected.h"
+#include "model/translation.h"
+#include "spark/profile-input.h"
 
 struct _RfValueRow {
     RfSettingRow parent_instance;
@@ -44,6 +46,9 @@ static RfInput *new_picking_input(RfSettingRow *row, const RfSetting *setting)
 
 static RfInput *new_short_input(RfSettingRow *row, const RfSetting *setting)
 {
+    if (setting->flags & RF_SETTING_SPARK_PROFILE)
+        return rf_spark_profile_input_new(rf_translated(setting->label), rf_translated(setting->empty_label),
+                                          rf_setting_row_session(row));
     if (setting->choices || setting->kind == RF_SETTING_COLUMN)
         return new_picking_input(row, setting);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/record.h"
+#include "backends/spark.h"
 
 /* What the editor says of a run's record. */
 
@@ -10,6 +10,8 @@ char *rf_word_verdict(const RfRunRecord *record);
 char *rf_word_run(const RfRunRecord *record);
 /* Cache use, spill, rejected rows and the like; empty if there is nothing to say. */
 char *rf_word_step_remarks(const RfStepRecord *step);
+/* "Computing Paid orders · 3 of 8 tasks" */
+char *rf_word_spark_progress(const RfSparkProgress *progress);
 /* What became of an output, and its share of the cost; the second is NULL if it had none. */
 char *rf_word_output(const RfStepRecord *step);
 char *rf_word_output_cost(const RfRunRecord *record, const RfStepRecord *step);

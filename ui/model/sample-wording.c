@@ -1,37 +1,55 @@
 #include "model/sample-wording.h"
 
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 char *rf_word_age(gint64 then, gint64 now)
 {
     GTimeSpan age = now - then;
     if (age < G_TIME_SPAN_MINUTE)
-        return g_strdup("just now");
+        return g_strdup(_("just now"));
     if (age < G_TIME_SPAN_HOUR)
-        return g_strdup_printf("%d min ago", (int)(age / G_TIME_SPAN_MINUTE));
-    g_autofree char *count = age < G_TIME_SPAN_DAY ? rf_word_count(age / G_TIME_SPAN_HOUR, "hour")
-                                                   : rf_word_count(age / G_TIME_SPAN_DAY, "day");
-    return g_strconcat(count, " ago", NULL);
+        return g_strdup_printf(_("%d min ago"), (int)(age / G_TIME_SPAN_MINUTE));
+    guint hours = (guint)(age / G_TIME_SPAN_HOUR);
+    guint days = (guint)(age / G_TIME_SPAN_DAY);
+    return days ? rf_word_counted(ngettext("%s day ago", "%s days ago", days), days)
+                : rf_word_counted(ngettext("%s hour ago", "%s hours ago", hours), hours);
 }
 
-static void append_origin(GString *text, const RfPreview *preview)
+static char *word_used_sample(const RfSample *sample, gboolean with_step)
 {
-    if (preview->whole && !preview->used->len) {
-        g_string_append(text, "All the data");
-        return;
+    gboolean stale = sample->state == RF_SAMPLE_STALE;
+    g_autofree char *name = rf_word_sample_name(sample);
+    if (with_step)
+        return g_strdup_printf(stale ? _("the stale sample “%s” at %s") : _("the sample “%s” at %s"), name,
+                               sample->step_title);
+    return g_strdup_printf(stale ? _("the stale sample “%s”") : _("the sample “%s”"), name);
+}
+
+static char *word_origin(const RfPreview *preview)
+{
+    g_autofree char *size = rf_word_bytes(preview->sample_bytes);
+    if (!preview->used->len)
+        return preview->whole
+                   ? g_strdup(_("All the data"))
+                   : g_strdup_printf(preview->at_sample ? _("Showing the first %s") : _("From the first %s"),
+                                     size);
+    g_autofree char *samples = word_used_sample(preview->used->pdata[0], !preview->at_sample);
+    for (guint i = 1; i < preview->used->len; i++) {
+        g_autofree char *before = samples;
+        g_autofree char *next = word_used_sample(preview->used->pdata[i], !preview->at_sample);
+        samples = g_strdup_printf(C_("samples", "%s and %s"), before, next);
     }
-    g_string_append(text, preview->at_sample ? "Showing " : "From ");
-    for (guint i = 0; i < preview->used->len; i++) {
-        const RfSample *sample = preview->used->pdata[i];
-        g_string_append_printf(text, "%sthe %ssample “%s”", i ? " and " : "",
-                               sample->state == RF_SAMPLE_STALE ? "stale " : "", sample->name);
-        if (!preview->at_sample)
-            g_string_append_printf(text, " at %s", sample->step_title);
-    }
-    if (!preview->used->len) {
-        g_autofree char *size = rf_word_bytes(preview->sample_bytes);
-        g_string_append_printf(text, "the first %s", size);
-    }
+    return g_strdup_printf(preview->at_sample ? C_("samples", "Showing %s") : C_("samples", "From %s"),
+                           samples);
+}
+
+char *rf_word_sample_name(const RfSample *sample)
+{
+    const char *kind = rf_sample_kind_info(sample->options.kind)->label;
+    return g_strdup(g_str_equal(sample->name, kind) ? rf_translated(kind) : sample->name);
 }
 
 char *rf_word_shown_rows(const RfPreview *preview, const RfTable *table)
@@ -41,60 +59,71 @@ char *rf_word_shown_rows(const RfPreview *preview, const RfTable *table)
     /* These kinds read to the end, so they know how many rows there are. */
     gboolean has_total = is_sample && !own->options.quick && own->options.kind != RF_SAMPLE_FIRST &&
                          own->rows_seen > table->n_rows;
+    guint n_columns = rf_schema_length(table->schema);
     g_autofree char *shown = rf_word_number(table->n_rows);
-    g_autofree char *rows = rf_word_count(has_total ? own->rows_seen : table->n_rows, "row");
-    g_autofree char *columns = rf_word_count(rf_schema_length(table->schema), "column");
+    g_autofree char *total = rf_word_rows(has_total ? own->rows_seen : table->n_rows);
+    g_autofree char *rows = has_total    ? g_strdup_printf(C_("50 of 1,200 rows", "%s of %s"), shown, total)
+                            : table->cut ? g_strdup_printf(C_("the first 1,200 rows", "the first %s"), total)
+                                         : g_strdup(total);
+    g_autofree char *columns = rf_word_counted(ngettext("%s column", "%s columns", n_columns), n_columns);
+    g_autofree char *origin = word_origin(preview);
+    return g_strdup_printf(preview->error ? _("%s, before this step: %s · %s") : _("%s: %s · %s"), origin,
+                           rows, columns);
+}
 
-    GString *text = g_string_new(NULL);
-    append_origin(text, preview);
-    g_string_append_printf(text, "%s: %s", preview->error ? ", before this step" : "",
-                           table->cut ? "the first " : "");
-    if (has_total)
-        g_string_append_printf(text, "%s of ", shown);
-    g_string_append_printf(text, "%s · %s", rows, columns);
-    return g_string_free(text, FALSE);
+static void append_line(GString *text, const char *phrase, const char *value)
+{
+    if (value)
+        g_string_append_printf(g_string_append_c(text, '\n'), phrase, value);
 }
 
 char *rf_word_sample(const RfSample *sample)
 {
     const RfSampleOptions *options = &sample->options;
     const RfSampleKindInfo *kind = rf_sample_kind_info(options->kind);
+    g_autofree char *name = rf_word_sample_name(sample);
     g_autofree char *size = rf_word_bytes(sample->size);
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, options->seed);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s\n%s: %s", sample->name, kind->label, kind->help);
-    if (sample->port)
-        g_string_append_printf(text, "\nPort: %s", sample->port);
-    if (options->column)
-        g_string_append_printf(text, "\nColumn: %s", options->column);
-    if (options->where)
-        g_string_append_printf(text, "\nCondition: %s", options->where);
-    g_string_append_printf(text, "\n%s scan · %s on disk", options->quick ? "Quick" : "Full", size);
-    if (kind->takes_seed)
-        g_string_append_printf(text, " · seed %" G_GUINT64_FORMAT, options->seed);
+    g_string_printf(text, "%s\n%s: %s", name, rf_translated(kind->label), rf_translated(kind->help));
+    append_line(text, _("Port: %s"), sample->port);
+    append_line(text, _("Column: %s"), options->column);
+    append_line(text, _("Condition: %s"), options->where);
+    append_line(text, _("Seed: %s"), kind->takes_seed ? seed : NULL);
+    append_line(text, _("Spark profile: %s"), options->spark_profile);
+    append_line(text, options->quick ? _("Quick scan · %s on disk") : _("Full scan · %s on disk"), size);
     return g_string_free(text, FALSE);
+}
+
+const char *rf_word_sample_state(RfSampleState state)
+{
+    return state == RF_SAMPLE_VALID ? NULL : state == RF_SAMPLE_STALE ? _("stale") : _("invalid");
 }
 
 const char *rf_word_result_state(const RfResultStatus *status)
 {
-    static const char *const names[] = {
-        [RF_RESULT_NOT_BUILT] = "not built", [RF_RESULT_STALE] = "stale", [RF_RESULT_FRESH] = "fresh"};
-    return names[status->state];
+    static const char *const names[] = {[RF_RESULT_NOT_BUILT] = N_("not built"),
+                                        [RF_RESULT_STALE] = N_("stale"),
+                                        [RF_RESULT_FRESH] = N_("fresh")};
+    return _(names[status->state]);
 }
 
 char *rf_word_result(const RfResultStatus *status)
 {
-    GString *text = g_string_new(rf_word_result_state(status));
-    text->str[0] = g_ascii_toupper(text->str[0]);
+    static const char *const names[] = {[RF_RESULT_NOT_BUILT] = N_("Not built"),
+                                        [RF_RESULT_STALE] = N_("Stale"),
+                                        [RF_RESULT_FRESH] = N_("Fresh")};
+    GString *text = g_string_new(_(names[status->state]));
     if (status->size) {
         g_autofree char *size = rf_word_bytes(MAX(status->size, 1024));
         g_autofree char *time = rf_word_seconds(status->seconds_saved);
-        g_string_append_printf(text, " · %s · saves %s a run", size, time);
+        g_string_append_printf(g_string_append(text, " · "), _("%s · saves %s a run"), size, time);
     }
     if (status->needs_max_age)
-        g_string_append(
-            text,
-            "\nIt depends on a server, a script, the clock or chance. Choose how long it may be reused.");
-    else if (status->reason)
-        g_string_append_printf(text, "\n%s. The next run stores it.", status->reason);
+        append_line(
+            text, "%s",
+            _("It depends on a server, a script, the clock or chance. Choose how long it may be reused."));
+    else
+        append_line(text, _("%s. The next run stores it."), rf_translated(status->reason));
     return g_string_free(text, FALSE);
 }

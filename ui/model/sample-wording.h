@@ -16,3 +16,6 @@ char *rf_word_sample(const RfSample *sample);
 const char *rf_word_result_state(const RfResultStatus *status);
 /* The state with its reason, the size and the time that is saved. */
 char *rf_word_result(const RfResultStatus *status);
+char *rf_word_sample_name(const RfSample *sample);
+/* NULL for a valid one. */
+const char *rf_word_sample_state(RfSampleState state);

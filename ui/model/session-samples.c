@@ -1,4 +1,8 @@
 #include "model/session-private.h"
+#include "model/translation.h"
+#include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 /* A change to the store, made on another thread. */
 typedef struct {
@@ -151,7 +155,8 @@ static void on_taken(GObject *source, GAsyncResult *result, gpointer data)
             g_signal_emit_by_name(self, "told", warnings->pdata[0]);
         rf_session_pick_sample(self, NULL);
     } else if (!g_cancellable_is_cancelled(sampling->cancellable)) {
-        g_autofree char *message = g_strconcat("No sample was taken: ", error->message, NULL);
+        g_autofree char *problem = rf_word_problem(error->message);
+        g_autofree char *message = g_strdup_printf(_("No sample was taken: %s"), problem);
         g_signal_emit_by_name(self, "told", message);
     }
     rf_session_release();
@@ -174,7 +179,8 @@ void rf_session_take_sample(RfSession *self, const char *step, const char *port,
             .trusted = rf_session_is_trusted(self),
         }),
         .cancellable = g_cancellable_new(),
-        .name = g_strjoin(" · ", rf_sample_kind_info(options->kind)->label, options->column, NULL),
+        .name =
+            g_strjoin(" · ", rf_translated(rf_sample_kind_info(options->kind)->label), options->column, NULL),
         .step = g_strdup(step),
         .replaces = g_strdup(replaces),
     };

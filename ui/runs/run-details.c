@@ -1,9 +1,12 @@
 #include "runs/run-details.h"
 
 #include "model/run-wording.h"
+#include "model/translation.h"
 #include "model/wording.h"
 #include "picker.h"
 #include "runs/step-times.h"
+
+#include <glib/gi18n.h>
 
 typedef struct {
     RfPicker *picker;
@@ -15,6 +18,7 @@ typedef struct {
 struct _RfRunDetails {
     AdwBin parent_instance;
     GtkStack *pages;
+    GtkLabel *activity;
     GtkProgressBar *progress;
     GtkLabel *progress_text;
     GtkImage *verdict_icon;
@@ -34,10 +38,16 @@ static void on_progress(RfRunDetails *self, RfSession *session)
 {
     guint64 written;
     double share = rf_run_progress(rf_session_running(session), &written);
-    g_autofree char *rows = rf_word_count(written, "row");
-    g_autofree char *text = g_strdup_printf("%d%% read · %s written", (int)(share * 100), rows);
+    const RfSparkProgress *spark = rf_run_spark_progress(rf_session_running(session));
+    g_autofree char *rows = rf_word_number(written);
+    g_autofree char *text =
+        spark
+            ? rf_word_spark_progress(spark)
+            : g_strdup_printf(ngettext("%d%% read · %s row written", "%d%% read · %s rows written", written),
+                              (int)(share * 100), rows);
+    gtk_label_set_text(self->activity, spark ? _("Running on Spark") : _("Running"));
     gtk_progress_bar_set_fraction(self->progress, share);
-    gtk_label_set_text(self->progress_text, rf_session_is_stopping(session) ? "Stopping…" : text);
+    gtk_label_set_text(self->progress_text, rf_session_is_stopping(session) ? _("Stopping…") : text);
     gtk_stack_set_visible_child_name(self->pages, "running");
 }
 
@@ -72,18 +82,18 @@ static void add_output(RfRunDetails *self, const RfRunRecord *record, const RfSt
     if (cost)
         gtk_box_append(line, rf_label_new(cost, "aside"));
     if (step->status == RF_STATUS_RAN && step->path && g_path_is_absolute(step->path))
-        add_button(line, "Open Folder", "run.open-folder", step->path);
+        add_button(line, _("Open Folder"), "run.open-folder", step->path);
 }
 
 static void show_outcomes(RfRunDetails *self, const RfRunRecord *record)
 {
     rf_widget_remove_children(self->outcomes);
     if (record->error && !record->cancelled)
-        add_outcome(self, record->error, "error");
+        add_outcome(self, rf_translated(record->error), "error");
     for (guint i = 0; i < record->n_steps && !record->cancelled; i++)
         if (record->steps[i].error)
-            add_button(add_outcome(self, record->steps[i].error, "error"), "Show Step", "win.show-step",
-                       record->steps[i].id);
+            add_button(add_outcome(self, rf_translated(record->steps[i].error), "error"), _("Show Step"),
+                       "win.show-step", record->steps[i].id);
     if (record->on_sample) {
         g_autofree char *trial = rf_word_trial(record);
         add_outcome(self, trial, "accent");
@@ -93,8 +103,8 @@ static void show_outcomes(RfRunDetails *self, const RfRunRecord *record)
             add_output(self, record, &record->steps[i]);
     for (guint i = 0; i < record->n_steps; i++)
         if (record->steps[i].warning)
-            add_button(add_outcome(self, record->steps[i].warning, "warning"), "Show Step", "win.show-step",
-                       record->steps[i].id);
+            add_button(add_outcome(self, rf_translated(record->steps[i].warning), "warning"), _("Show Step"),
+                       "win.show-step", record->steps[i].id);
     gtk_widget_set_visible(self->outcomes, gtk_widget_get_first_child(self->outcomes) != NULL);
 }
 
@@ -111,7 +121,7 @@ static void show_choice(Chooser *chooser, const RfRunRecord *record)
 {
     g_autofree char *when = record ? rf_word_run(record) : NULL;
     chooser->started = record ? record->started : 0;
-    gtk_label_set_text(GTK_LABEL(chooser->label), when ? when : "Compare with…");
+    gtk_label_set_text(GTK_LABEL(chooser->label), when ? when : _("Compare with…"));
 }
 
 static void show_result(RfRunDetails *self)
@@ -133,7 +143,7 @@ static void show_result(RfRunDetails *self)
 
     g_autofree char *own = rf_word_verdict(record);
     g_autofree char *time = other ? rf_word_seconds(other->seconds) : NULL;
-    g_autofree char *verdict = g_strconcat(own, other ? ", against " : NULL, time, NULL);
+    g_autofree char *verdict = other ? g_strdup_printf(_("%s, against %s"), own, time) : g_strdup(own);
     const char *tone = record->ok ? "success" : record->cancelled ? "dim-label" : "error";
     gtk_label_set_text(self->verdict, verdict);
     gtk_image_set_from_icon_name(self->verdict_icon,
@@ -160,7 +170,7 @@ static void fill_runs(RfRunDetails *self, RfPicker *picker)
     const GPtrArray *history = rf_session_history(self->session);
     const Chooser *chooser = chooser_of(self, picker);
     if (chooser == &self->compared && chooser->started)
-        rf_picker_add(picker, &(RfPickerItem){"0", "No comparison"});
+        rf_picker_add(picker, &(RfPickerItem){"0", _("No comparison")});
     for (guint i = 0; i < history->len; i++) {
         const RfRunRecord *record = history->pdata[i];
         g_autofree char *started = g_strdup_printf("%" G_GINT64_FORMAT, record->started);
@@ -191,8 +201,8 @@ static void add_chooser(RfRunDetails *self, Chooser *chooser, const char *label)
 void rf_run_details_set_session(RfRunDetails *self, RfSession *session)
 {
     self->session = session;
-    add_chooser(self, &self->chosen, "Earlier Runs");
-    add_chooser(self, &self->compared, "Compare With");
+    add_chooser(self, &self->chosen, _("Earlier Runs"));
+    add_chooser(self, &self->compared, _("Compare With"));
     g_signal_connect_object(session, "running", G_CALLBACK(on_progress), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "ran", G_CALLBACK(show_newest), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "recalled", G_CALLBACK(show_newest), self, G_CONNECT_SWAPPED);
@@ -212,6 +222,7 @@ static void rf_run_details_class_init(RfRunDetailsClass *class)
     gtk_widget_class_install_action(widget_class, "run.open-folder", "s", open_folder);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/run-details.ui");
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, pages);
+    gtk_widget_class_bind_template_child(widget_class, RfRunDetails, activity);
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, progress);
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, progress_text);
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, verdict_icon);

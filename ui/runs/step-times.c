@@ -3,6 +3,8 @@
 #include "model/run-wording.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 #define MOST_COLUMNS 8
 
 typedef struct {
@@ -63,19 +65,19 @@ static void add_headings(Table *table)
 {
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
     gtk_widget_add_css_class(line, "step-time");
-    add_name(table, line, "Step", "aside");
+    add_name(table, line, _("Step"), "aside");
     for (guint i = 0; i < 2 && table->runs[i]; i++) {
         g_autofree char *when = table->runs[1] ? rf_word_run(table->runs[i]) : NULL;
         GtkWidget *label = rf_label_new(when, "aside");
         g_object_set(label, "hexpand", TRUE, "max-width-chars", 1, NULL);
         add_cell(table, line, label);
-        add_figure(table, line, "Time", "aside");
+        add_figure(table, line, _("Time"), "aside");
         if (!table->runs[1])
-            add_figure(table, line, "Rows in", "aside");
-        add_figure(table, line, "Rows out", "aside");
+            add_figure(table, line, _("Rows in"), "aside");
+        add_figure(table, line, _("Rows out"), "aside");
     }
     if (table->runs[1])
-        add_figure(table, line, "Change", "aside");
+        add_figure(table, line, _("Change"), "aside");
     gtk_box_append(table->box, line);
 }
 
@@ -89,10 +91,11 @@ static void add_figures(Table *table, GtkWidget *line, const RfStepRecord *step,
     GtkWidget *bar = g_object_new(GTK_TYPE_PROGRESS_BAR, "fraction",
                                   ran && table->longest > 0 ? step->seconds / table->longest : 0.0, "hexpand",
                                   TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+    rf_widget_set_label(bar, _("Time"));
     rf_widget_set_class(bar, "slowest", is_slowest);
     rf_widget_set_class(bar, "cached", step && step->status == RF_STATUS_CACHED);
     add_cell(table, line, bar);
-    add_figure(table, line, time ? time : step ? "skipped" : "–", time ? "numeric" : "dim-label");
+    add_figure(table, line, time ? time : step ? _("skipped") : "–", time ? "numeric" : "dim-label");
     if (!table->runs[1])
         add_figure(table, line, rows_in, "numeric");
     add_figure(table, line, rows_out, "numeric");
@@ -121,9 +124,9 @@ static void add_step(Table *table, const RfStepRecord *const steps[2], const RfS
     for (guint i = 0; i < 2 && table->runs[i]; i++) {
         gboolean is_slowest = steps[i] && steps[i] == slowest[i];
         add_figures(table, line, steps[i], is_slowest);
-        g_autofree char *own = steps[i] ? rf_word_step_remarks(steps[i]) : g_strdup("not in the flow");
+        g_autofree char *own = steps[i] ? rf_word_step_remarks(steps[i]) : g_strdup(_("not in the flow"));
         g_autofree char *when = rf_word_run(table->runs[i]);
-        g_autofree char *remarks = g_strconcat(i ? when : "", i ? ": " : "", is_slowest ? "slowest" : "",
+        g_autofree char *remarks = g_strconcat(i ? when : "", i ? ": " : "", is_slowest ? _("slowest") : "",
                                                is_slowest && *own ? " · " : "", own, NULL);
         if (*own || (is_slowest && !i))
             gtk_box_append(GTK_BOX(lines), rf_paragraph_new(remarks, "aside"));

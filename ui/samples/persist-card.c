@@ -4,6 +4,8 @@
 #include "form/setting-row.h"
 #include "model/sample-wording.h"
 
+#include <glib/gi18n.h>
+
 gboolean rf_persist_card_has(const RfSetting *setting)
 {
     return setting == rf_setting_find(rf_step_common_settings(), "persist") ||
@@ -14,7 +16,12 @@ static void show_status(GtkWidget *label, RfSession *session)
 {
     RfStep *step = g_object_get_data(G_OBJECT(label), "step");
     const RfStepFacts *facts = rf_session_facts(session, step);
-    g_autofree char *text = facts && facts->persisted ? rf_word_result(&facts->result) : NULL;
+    gboolean on_spark = rf_backend_is_spark(RF_BACKEND_OF_FLOW, rf_session_flow(rf_session_root(session)));
+    g_autofree char *text =
+        !facts || !facts->persisted ? NULL
+        : on_spark && !facts->result.needs_max_age
+            ? g_strdup(_("Runs on Spark keep it as Parquet. Run Details says whether they could reuse it."))
+            : rf_word_result(&facts->result);
     rf_label_show(label, text);
     rf_widget_set_class(label, "warning", text && facts->result.needs_max_age);
 }

@@ -1,7 +1,11 @@
 #include "samples/sample-card.h"
 
+#include "model/run-wording.h"
 #include "model/sample-wording.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 struct _RfSampleCard {
     AdwBin parent_instance;
@@ -33,17 +37,19 @@ void rf_sample_card_show(RfSampleCard *self, const RfSample *sample, gboolean in
 {
     const char *kind = rf_sample_kind_info(sample->options.kind)->label;
     gboolean renamed = !g_str_has_prefix(sample->name, kind);
-    g_autofree char *rows = rf_word_count(sample->rows, "row");
+    g_autofree char *rows = rf_word_rows(sample->rows);
     g_autofree char *age = rf_word_age(sample->created, g_get_real_time());
-    g_autofree char *place =
-        g_strconcat(renamed ? kind : "", renamed ? " at " : "at ", sample->step_title, NULL);
-    g_autofree char *facts = g_strjoin(" · ", rows, age, NULL);
+    g_autofree char *name = rf_word_sample_name(sample);
+    g_autofree char *place = renamed ? g_strdup_printf(C_("Random at Paid orders", "%s at %s"),
+                                                       rf_translated(kind), sample->step_title)
+                                     : g_strdup_printf(_("at %s"), sample->step_title);
+    g_autofree char *facts = g_strjoin(" · ", rows, age, sample->options.on_spark ? _("Spark") : NULL, NULL);
     g_autofree char *tooltip = rf_word_sample(sample);
 
-    show_heading(self, sample->name, place, in_use);
+    show_heading(self, name, place, in_use);
     rf_label_show(self->facts, facts);
-    rf_label_show(self->reason, sample->reason);
-    rf_pill_show(self->state, sample->state == RF_SAMPLE_VALID ? NULL : rf_sample_state_name(sample->state),
+    rf_label_show(self->reason, rf_translated(sample->reason));
+    rf_pill_show(self->state, rf_word_sample_state(sample->state),
                  sample->state == RF_SAMPLE_STALE ? "warning" : "error");
     gtk_widget_set_tooltip_text(self->button, tooltip);
     gtk_widget_set_visible(GTK_WIDGET(self->more), TRUE);
@@ -53,16 +59,17 @@ void rf_sample_card_show_initial(RfSampleCard *self, const char *title, const ch
 {
     show_heading(self, title, NULL, in_use);
     rf_label_show(self->facts, place);
-    gtk_widget_set_tooltip_text(self->button, "The start of each source. Flow Settings has its size.");
+    gtk_widget_set_tooltip_text(self->button, _("The start of each source. Flow Settings has its size."));
 }
 
 void rf_sample_card_show_sampling(RfSampleCard *self, const RfSampling *sampling, const char *step_title)
 {
     guint64 seen;
     gtk_progress_bar_set_fraction(self->progress, rf_sample_job_progress(sampling->job, &seen));
-    g_autofree char *rows = rf_word_count(seen, "row");
-    g_autofree char *facts = g_strconcat(rows, " seen", NULL);
-    g_autofree char *place = g_strconcat("collecting at ", step_title, NULL);
+    const RfSparkProgress *spark = rf_sample_job_spark_progress(sampling->job);
+    g_autofree char *facts = spark ? rf_word_spark_progress(spark)
+                                   : rf_word_counted(ngettext("%s row seen", "%s rows seen", seen), seen);
+    g_autofree char *place = g_strdup_printf(_("collecting at %s"), step_title);
     show_heading(self, sampling->name, place, FALSE);
     rf_label_show(self->facts, facts);
     g_set_object(&self->cancellable, sampling->cancellable);
@@ -103,20 +110,21 @@ static void rf_sample_card_class_init(RfSampleCardClass *class)
 static void rf_sample_card_init(RfSampleCard *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    rf_widget_set_label(self->progress, _("Progress"));
 }
 
 RfSampleCard *rf_sample_card_new(const char *id)
 {
     static const char *const items[][2] = {
-        {"Show Its Step", "samples.show"},
-        {"Rename…", "samples.rename"},
-        {"Refresh", "samples.refresh"},
-        {"Delete", "samples.delete"},
+        {N_("Show Its Step"), "samples.show"},
+        {N_("Rename…"), "samples.rename"},
+        {N_("Refresh"), "samples.refresh"},
+        {N_("Delete"), "samples.delete"},
     };
     RfSampleCard *self = g_object_new(RF_TYPE_SAMPLE_CARD, NULL);
     g_autoptr(GMenu) menu = g_menu_new();
     for (guint i = 0; i < G_N_ELEMENTS(items); i++) {
-        g_autoptr(GMenuItem) item = g_menu_item_new(items[i][0], NULL);
+        g_autoptr(GMenuItem) item = g_menu_item_new(_(items[i][0]), NULL);
         g_menu_item_set_action_and_target(item, items[i][1], "s", id);
         g_menu_append_item(menu, item);
     }

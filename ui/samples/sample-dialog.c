@@ -4,7 +4,13 @@
 #include "form/clause-editor.h"
 #include "form/pick-input.h"
 #include "model/formula-check.h"
+#include "model/spark-setup.h"
+#include "model/translation.h"
 #include "model/wording.h"
+#include "spark/departure.h"
+#include "spark/profile-input.h"
+
+#include <glib/gi18n.h>
 
 struct _RfSampleDialog {
     AdwWindow parent_instance;
@@ -20,9 +26,13 @@ struct _RfSampleDialog {
     GtkEditable *rows;
     GtkEditable *seed;
     GtkLabel *refusal;
+    GtkToggleButton *spark;
+    GtkBox *profile_row;
+    AdwBin *notice;
 
     RfSession *session;
     RfInput *column;
+    RfInput *profile;
     RfSampleKind kind;
     char *step;
     char *port;
@@ -38,8 +48,8 @@ static void on_kind_toggled(RfSampleDialog *self, GtkCheckButton *button)
     const RfSampleKindInfo *info = rf_sample_kind_info(self->kind);
     if (self->column)
         gtk_box_remove(self->column_row, GTK_WIDGET(self->column));
-    self->column = rf_pick_input_new_for_column("Column", info->needs_column ? "Choose…" : "Any column",
-                                                self->session, RF_SIDE_SHOWN);
+    self->column = rf_pick_input_new_for_column(
+        _("Column"), info->needs_column ? _("Choose…") : _("Any column"), self->session, RF_SIDE_SHOWN);
     if (!info->needs_column)
         rf_pick_input_allow_none(self->column);
     g_object_set(self->column, "hexpand", FALSE, "width-request", 160, NULL);
@@ -53,22 +63,23 @@ static void on_kind_toggled(RfSampleDialog *self, GtkCheckButton *button)
 static void add_kinds(RfSampleDialog *self)
 {
     static const char *const titles[RF_N_SAMPLE_KINDS] = {
-        [RF_SAMPLE_FIRST] = "The first rows",
-        [RF_SAMPLE_RANDOM] = "Random rows",
-        [RF_SAMPLE_FILTER] = "Rows that meet a condition",
-        [RF_SAMPLE_ANOMALY] = "Rows with bad or empty cells",
-        [RF_SAMPLE_STRATIFIED] = "Every value of a column",
-        [RF_SAMPLE_CLUSTER] = "Whole groups of rows",
+        [RF_SAMPLE_FIRST] = N_("The first rows"),
+        [RF_SAMPLE_RANDOM] = N_("Random rows"),
+        [RF_SAMPLE_FILTER] = N_("Rows that meet a condition"),
+        [RF_SAMPLE_ANOMALY] = N_("Rows with bad or empty cells"),
+        [RF_SAMPLE_STRATIFIED] = N_("Every value of a column"),
+        [RF_SAMPLE_CLUSTER] = N_("Whole groups of rows"),
     };
     GtkCheckButton *group = NULL;
     for (RfSampleKind kind = 0; kind < RF_N_SAMPLE_KINDS; kind++) {
         GtkWidget *text = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "margin-start",
                                        9, "hexpand", TRUE, NULL);
-        gtk_box_append(GTK_BOX(text), rf_label_new(titles[kind], NULL));
-        gtk_box_append(GTK_BOX(text), rf_paragraph_new(rf_sample_kind_info(kind)->help, "aside"));
+        gtk_box_append(GTK_BOX(text), rf_label_new(_(titles[kind]), NULL));
+        gtk_box_append(GTK_BOX(text),
+                       rf_paragraph_new(rf_translated(rf_sample_kind_info(kind)->help), "aside"));
         GtkCheckButton *button = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", text, "group", group, NULL);
         group = button;
-        rf_widget_set_label(button, titles[kind]);
+        rf_widget_set_label(button, _(titles[kind]));
         gtk_widget_add_css_class(GTK_WIDGET(button), "setting");
         g_object_set_data(G_OBJECT(button), "kind", GUINT_TO_POINTER(kind));
         g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_kind_toggled), self);
@@ -90,26 +101,43 @@ static void on_clause_changed(RfSampleDialog *self, gboolean typed, RfClauseEdit
 static void on_scan_changed(RfSampleDialog *self)
 {
     g_autofree char *size = rf_word_bytes(RF_QUICK_SCAN_BYTES);
-    g_autofree char *quick = g_strconcat("Each source’s first ", size, NULL);
+    g_autofree char *quick = g_strdup_printf(_("Each source’s first %s"), size);
     gtk_label_set_text(self->scan_help,
-                       gtk_toggle_button_get_active(self->quick) ? quick : "Reads all the data");
+                       gtk_toggle_button_get_active(self->quick) ? quick : _("Reads all the data"));
+}
+
+static void on_place_changed(RfSampleDialog *self)
+{
+    gboolean on_spark = gtk_toggle_button_get_active(self->spark);
+    gtk_widget_set_visible(GTK_WIDGET(self->profile_row), on_spark);
+    gtk_widget_set_visible(GTK_WIDGET(self->notice), on_spark);
+}
+
+static void add_spark(RfSampleDialog *self, RfFlow *flow)
+{
+    gboolean needed = rf_session_step_needs_spark(self->session, self->step);
+    self->profile = rf_spark_profile_input_new(_("Spark profile"), _("The flow’s"), self->session);
+    g_object_set(self->profile, "hexpand", FALSE, "width-request", 160, NULL);
+    gtk_box_append(self->profile_row, GTK_WIDGET(self->profile));
+    adw_bin_set_child(self->notice, rf_spark_notice_new(self->session));
+    gtk_toggle_button_set_active(self->spark, needed || rf_backend_is_spark(RF_BACKEND_OF_FLOW, flow));
+    gtk_widget_set_sensitive(GTK_WIDGET(self->quick), !needed);
 }
 
 /* An empty entry leaves `number` as it is. */
-static gboolean read_number(GtkEditable *entry, const char *name, guint64 least, guint64 *number,
+static gboolean read_number(GtkEditable *entry, const char *refusal, guint64 least, guint64 *number,
                             GError **error)
 {
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(entry)));
     return !*text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT64, number, NULL) ||
-           rf_fail(error, RF_ERROR_FLOW, "%s must be a whole number from %d up, not “%s”", name, (int)least,
-                   text);
+           rf_fail(error, RF_ERROR_FLOW, refusal, text);
 }
 
 static gboolean read_size(RfSampleDialog *self, guint64 *bytes, GError **error)
 {
     const char *text = gtk_editable_get_text(self->size);
     return !*text || (rf_size_parse(text, bytes, error) &&
-                      (*bytes || rf_fail(error, RF_ERROR_FLOW, "The size must be more than 0")));
+                      (*bytes || rf_fail(error, RF_ERROR_FLOW, _("The size must be more than 0"))));
 }
 
 /* So that a slip in it is shown here, where it can be mended. */
@@ -132,15 +160,20 @@ static gboolean read_options(RfSampleDialog *self, RfSampleOptions *options, GEr
         .seed = RF_DEFAULT_SAMPLE_SEED,
         .column = info->takes_column ? rf_input_value(self->column) : NULL,
         .where = info->needs_where ? gtk_editable_get_text(self->condition) : NULL,
+        .on_spark = gtk_toggle_button_get_active(self->spark),
+        .spark_profile = gtk_toggle_button_get_active(self->spark) ? rf_input_value(self->profile) : NULL,
     };
     if (info->needs_column && !options->column)
-        return rf_fail(error, RF_ERROR_FLOW, "Choose a column");
+        return rf_fail(error, RF_ERROR_FLOW, _("Choose a column"));
     if (options->where && !*options->where)
-        return rf_fail(error, RF_ERROR_FLOW, "Pick a condition, or write it as a formula");
+        return rf_fail(error, RF_ERROR_FLOW, _("Pick a condition, or write it as a formula"));
     return (!options->where || check_condition(self, options->where, error)) &&
            read_size(self, &options->bytes, error) &&
-           read_number(self->rows, "The most rows", 1, &options->rows, error) &&
-           (!info->takes_seed || read_number(self->seed, "The seed", 0, &options->seed, error));
+           read_number(self->rows, _("The most rows must be a whole number from 1 up, not “%s”"), 1,
+                       &options->rows, error) &&
+           (!info->takes_seed ||
+            read_number(self->seed, _("The seed must be a whole number from 0 up, not “%s”"), 0,
+                        &options->seed, error));
 }
 
 static void on_accepted(RfSampleDialog *self)
@@ -148,10 +181,11 @@ static void on_accepted(RfSampleDialog *self)
     RfSampleOptions options;
     g_autoptr(GError) error = NULL;
     if (read_options(self, &options, &error)) {
-        rf_session_take_sample(self->session, self->step, self->port, &options, NULL);
+        rf_depart_on_sample(gtk_window_get_transient_for(GTK_WINDOW(self)), self->session, self->step,
+                            self->port, &options, NULL);
         gtk_window_close(GTK_WINDOW(self));
     } else {
-        rf_label_show(self->refusal, error->message);
+        rf_label_show(self->refusal, rf_translated(error->message));
     }
 }
 
@@ -182,6 +216,10 @@ static void rf_sample_dialog_class_init(RfSampleDialogClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, rows);
     gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, seed);
     gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, refusal);
+    gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, spark);
+    gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, profile_row);
+    gtk_widget_class_bind_template_child(widget_class, RfSampleDialog, notice);
+    gtk_widget_class_bind_template_callback(widget_class, on_place_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_scan_changed);
     gtk_widget_class_bind_template_callback(widget_class, on_accepted);
 }
@@ -202,13 +240,15 @@ void rf_sample_dialog_show(GtkWindow *parent, RfSession *session)
     self->step = rf_session_dup_id(session, step);
     self->port = port == RF_PORT_MAIN ? NULL : g_strdup(rf_step_port_name(step, port));
 
-    g_autofree char *place = g_strconcat("at ", rf_step_title(step), self->port ? " · " : NULL,
-                                         rf_step_port_label(step, port), NULL);
+    g_autofree char *title = g_strjoin(
+        " · ", rf_step_title(step), self->port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
+    g_autofree char *place = g_strdup_printf(_("at %s"), title);
     g_autofree char *size = rf_json_written(rf_flow_get_setting(rf_session_flow(outermost), "sample_size"));
     adw_window_title_set_subtitle(self->heading, place);
     g_object_set(self->size, "placeholder-text", size, NULL);
     g_object_set(self->seed, "placeholder-text", G_STRINGIFY(RF_DEFAULT_SAMPLE_SEED), NULL);
     add_kinds(self);
+    add_spark(self, rf_session_flow(outermost));
 
     GtkWidget *clause =
         rf_clause_editor_new_for_side(rf_comparisons, &(RfClause){rf_comparisons}, session, RF_SIDE_SHOWN);

@@ -1,8 +1,12 @@
 #include "samples/sample-panel.h"
 
 #include "model/graph.h"
+#include "model/translation.h"
 #include "model/wording.h"
 #include "samples/sample-card.h"
+#include "spark/departure.h"
+
+#include <glib/gi18n.h>
 
 #define AGEING_SECONDS 30
 
@@ -63,8 +67,9 @@ static void show_initial(RfSamplePanel *self, RfSampleCard *card, const RfPrevie
         }
     }
     g_autofree char *size = rf_word_bytes(overview->sample_bytes);
-    g_autofree char *title = g_strconcat("Initial · first ", size, NULL);
-    g_autofree char *place = g_strconcat("at ", n_sources == 1 ? source : "each source", NULL);
+    g_autofree char *title = g_strdup_printf(_("Initial · first %s"), size);
+    g_autofree char *place =
+        n_sources == 1 ? g_strdup_printf(_("at %s"), source) : g_strdup(_("at each source"));
     rf_sample_card_show_initial(card, title, place, in_use);
 }
 
@@ -119,7 +124,8 @@ static void pick(GtkWidget *widget, const char *action, GVariant *id)
     const RfPreview *preview = rf_session_preview(session);
     const RfSample *sample = find_sample(widget, id);
     if (sample && sample->state == RF_SAMPLE_INVALID) {
-        g_autofree char *message = g_strdup_printf("%s. Refresh the sample to use it again", sample->reason);
+        g_autofree char *message =
+            g_strdup_printf(_("%s. Refresh the sample to use it again"), rf_translated(sample->reason));
         gtk_widget_activate_action(widget, "win.tell", "s", message);
     } else if (sample || g_str_equal(g_variant_get_string(id, NULL), RF_INITIAL_SAMPLE)) {
         /* One that does not serve the selected step is shown at its own. */
@@ -133,8 +139,8 @@ static void refresh(GtkWidget *widget, const char *action, GVariant *id)
 {
     const RfSample *sample = find_sample(widget, id);
     if (sample)
-        rf_session_take_sample(RF_SAMPLE_PANEL(widget)->session, sample->step, sample->port, &sample->options,
-                               sample->id);
+        rf_depart_on_sample(widget, RF_SAMPLE_PANEL(widget)->session, sample->step, sample->port,
+                            &sample->options, sample->id);
 }
 
 static void delete_sample(GtkWidget *widget, const char *action, GVariant *id)
@@ -154,11 +160,11 @@ static void rename_sample(GtkWidget *widget, const char *action, GVariant *id)
     if (!sample)
         return;
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), "Rename Sample", NULL));
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), _("Rename Sample"), NULL));
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", sample->name, "activates-default", TRUE, NULL);
-    rf_widget_set_label(entry, "Name");
+    rf_widget_set_label(entry, _("Name"));
     adw_message_dialog_set_extra_child(dialog, entry);
-    adw_message_dialog_add_responses(dialog, "close", "_Cancel", "rename", "_Rename", NULL);
+    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "rename", _("_Rename"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "rename", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "rename");
     g_object_set_data_full(G_OBJECT(dialog), "id", g_strdup(sample->id), g_free);
