@@ -62,9 +62,10 @@ static void ask_for_max_age(RfWindow *self)
     if (!facts || !facts->persisted || !facts->result.needs_max_age)
         return;
 
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("How Long May It Be Reused?"),
-                                                  _("This result depends on a server, a script, the clock or chance, so Riffle cannot tell when it is out of date."));
+    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
+        adw_message_dialog_new(GTK_WINDOW(self), _("How Long May It Be Reused?"),
+                               _("This result depends on a server, a script, the clock or chance, so Riffle "
+                                 "cannot tell when it is out of date.")));
     adw_message_dialog_add_response(dialog, "close", _("Do _Not Persist"));
     for (const RfChoice *age = rf_setting_find(rf_step_common_settings(), "max_age")->choices; age->value;
          age++)

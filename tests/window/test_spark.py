@@ -1,0 +1,94 @@
+"""Choosing Spark, its profiles, and following a job, with a mock spark-sql."""
+
+import os
+import re
+
+import pytest
+
+from driver import BUTTON
+from flows import expect_saved, select
+from harness import reader, writer
+from mock_spark import PLACES, MockSpark, path_without_spark
+
+
+@pytest.fixture
+def spark(riffle, monkeypatch):
+    monkeypatch.setenv("PATH", os.environ["PATH"])
+    return MockSpark(riffle.folder / "bin", os.environ)
+
+
+def open_run_settings(editor):
+    editor.click("More Ways to Run")
+    editor.click(re.compile("Run Settings.*"), "menu item")
+    return editor.find("Run Settings", "frame")
+
+
+def test_a_profile_is_made_and_its_job_is_asked_about_followed_and_cancelled(start, riffle, spark):
+    path = riffle.flow(*riffle.tables(places=PLACES), writer())
+    editor = start(path)
+    settings = open_run_settings(editor)
+    editor.pick("Run on", "Apache Spark", within=settings)
+    editor.click("Edit Spark Profiles", BUTTON)
+    profiles = editor.find("Spark Profiles", "frame")
+    editor.fill("Name", "R&D", profiles)
+    editor.fill("Master", "yarn", profiles)
+    editor.fill("Folder", "nowhere", profiles)
+    editor.click("Add Property", BUTTON, profiles)
+    editor.type("spark.my.token\thunter2")
+    editor.click("Save Profile", BUTTON, profiles)
+    editor.expect("absolute path", within=profiles)
+    editor.fill("Folder", str(riffle.folder / "shared"), profiles)
+    editor.click("Save Profile", BUTTON, profiles)
+    editor.find("R&D", "list item", profiles)
+    editor.screenshot("/tmp/spark/profiles.png")
+    editor.press("Escape")
+    editor.wait_gone("Spark Profiles", "frame")
+    editor.pick("Spark profile", "R&D", within=settings)
+    editor.screenshot("/tmp/spark/settings.png")
+    editor.press("Escape")
+    editor.wait_gone("Run Settings", "frame")
+    assert expect_saved(editor, path, bool)["settings"] == {"backend": "spark", "spark_profile": "R&D"}
+
+    spark.set_mode("hang")
+    editor.click("Run", BUTTON)
+    send = editor.find("Send", BUTTON)
+    editor.screenshot("/tmp/spark/question.png")
+    assert not spark.launches
+    editor.click(send)
+    editor.expect("Writing out.csv · 3 of 8 tasks")
+    editor.screenshot("/tmp/spark/progress.png")
+    editor.click("Cancel", BUTTON, editor.results)
+    editor.expect("Cancelled after")
+    assert not spark.is_running() and spark.launches[0]["secrets"] == "spark.my.token=hunter2\n"
+
+    spark.set_mode("")
+    editor.click("Run", BUTTON)
+    editor.click("Send", BUTTON)
+    editor.expect("Wrote 3 rows to out.csv")
+    editor.screenshot("/tmp/spark/details.png")
+    assert riffle.lines() == PLACES
+
+
+def test_a_sample_from_spark_lands_in_the_panel(start, riffle, spark):
+    editor = start(riffle.flow(*riffle.tables(places=PLACES), writer()))
+    select(editor, "places.csv")
+    editor.click("New…", BUTTON)
+    editor.click("The first rows")
+    editor.click("Spark", "toggle button")
+    editor.screenshot("/tmp/spark/sample.png")
+    editor.click("Take Sample", BUTTON)
+    editor.expect("3 rows · just now · Spark", within=editor.region("Samples"))
+    assert len(spark.launches) == 1
+
+
+def test_without_spark_an_address_says_what_to_do_and_what_to_install(start, riffle, monkeypatch):
+    monkeypatch.setenv("PATH", path_without_spark())
+    editor = start(riffle.flow(reader(path="file:///nowhere/orders.csv"), writer()))
+    select(editor, "orders.csv")
+    editor.expect("take a sample on Spark")
+    editor.screenshot("/tmp/spark/address.png")
+    editor.click("New…", BUTTON)
+    editor.expect("pyspark", within=editor.find("New Sample", "frame"))
+    editor.screenshot("/tmp/spark/missing.png")
+    editor.click("Take Sample", BUTTON)
+    editor.expect("Spark Is Not Installed", within=editor.application)
