@@ -6,6 +6,8 @@
 #include "base/scratch.h"
 #include "steps/databases/process.h"
 
+#include <unistd.h>
+
 #define STATEMENTS "next.sql"
 #define ROW_MARK "riffle:"
 #define SUCCESS "riffle.done\tyes\n"
@@ -158,6 +160,8 @@ gboolean rf_spark_flush(RfSparkSession *self, GError **error)
     rf_spark_tell(self, "SET riffle.done=yes");
     g_debug("%s", self->told->str);
     g_autofree char *path = g_build_filename(rf_spark_session_folder(self), STATEMENTS, NULL);
+    /* Written in place, a longer file would keep its end. */
+    unlink(path);
     gboolean written = g_file_set_contents_full(path, self->told->str, (gssize)self->told->len,
                                                 G_FILE_SET_CONTENTS_NONE, 0600, error);
     g_string_truncate(self->told, 0);
