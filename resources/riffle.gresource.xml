@@ -73,6 +73,7 @@
     <file>ui/spark-profiles-dialog.ui</file>
     <file>ui/schedule-dialog.ui</file>
     <file>ui/setting-row.ui</file>
+    <file>ui/sql-dialog.ui</file>
     <file>ui/step-card.ui</file>
     <file>ui/step-form.ui</file>
     <file>ui/welcome.ui</file>

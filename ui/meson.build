@@ -125,6 +125,7 @@ editor_sources = files(
   'spark/profile-input.c',
   'spark/profiles-dialog.c',
   'shortcuts.c',
+  'sql-dialog.c',
   'style.c',
   'trust-dialog.c',
   'welcome.c',

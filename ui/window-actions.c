@@ -1,4 +1,5 @@
 #include "form/flow-dialog.h"
+#include "sql-dialog.h"
 #include "window-private.h"
 
 #define ZOOM_STEP 1.25
@@ -96,6 +97,12 @@ static void show_flow_settings(RfWindow *self, const char *action, GVariant *par
     rf_flow_dialog_show(GTK_WINDOW(self), self->session);
 }
 
+static void export_sql(RfWindow *self, const char *action, GVariant *parameter)
+{
+    g_autofree char *folder = rf_window_likely_folder(self);
+    rf_sql_dialog_show(GTK_WINDOW(self), self->session, folder);
+}
+
 static void tell(RfWindow *self, const char *action, GVariant *message)
 {
     rf_window_tell(self, g_variant_get_string(message, NULL));
@@ -127,6 +134,7 @@ void rf_window_add_actions(GtkWidgetClass *widget_class)
         {"win.add-note", write_note},
         {"win.note-step", write_note},
         {"win.flow-settings", show_flow_settings},
+        {"win.export-sql", export_sql},
         {"win.tell", tell, "s"},
     };
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
@@ -145,6 +153,7 @@ void rf_window_update_actions(RfWindow *self)
     gtk_widget_action_set_enabled(widget, "win.redo", rf_flow_can_redo(flow));
     gtk_widget_action_set_enabled(widget, "win.next-step", step && rf_step_has_port(step, RF_PORT_MAIN));
     gtk_widget_action_set_enabled(widget, "win.rename", step != NULL);
+    gtk_widget_action_set_enabled(widget, "win.export-sql", step != NULL);
     gtk_widget_action_set_enabled(widget, "win.arrange", has_steps);
     gtk_widget_action_set_enabled(widget, "win.add-note", !rf_graph_is_empty(flow));
     gtk_widget_action_set_enabled(widget, "win.note-step", step != NULL);

@@ -52,7 +52,8 @@ static RfEnvironment *new_environment(const Export *self, GError **error)
 static gboolean peek(const Export *self, RfSource source, RfPeek *found, GError **error)
 {
     g_autoptr(RfEnvironment) environment = new_environment(self, error);
-    return environment && rf_peek(environment, source, found, error);
+    g_autoptr(RfLinks) links = environment ? rf_links_new(environment, self->request->edited) : NULL;
+    return links && rf_peek(links, source, found, error);
 }
 
 static RfColumn *list_cells(guint column, gpointer data, GError **error)
@@ -282,7 +283,7 @@ char *rf_sql_export(const RfSqlExport *request, GCancellable *cancellable, GErro
     if (!environment)
         return NULL;
     environment->now = RF_LIVE_CLOCK;
-    self.links = rf_links_new(environment, NULL);
+    self.links = rf_links_new(environment, request->edited);
     self.steps = g_new0(Exported, self.links->n_steps + 1);
     self.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     RfSource target;

@@ -5,7 +5,8 @@
 
 /* A step as one SELECT for people to read, with a common table expression for each step that it needs. */
 typedef struct {
-    RfFlow *flow; /* frozen */
+    RfFlow *flow;   /* frozen */
+    RfFlow *edited; /* as for rf_links_new() */
     const char *step;
     const char *port; /* NULL for the main one */
     const RfSqlDialect *dialect;

@@ -61,9 +61,9 @@ static RfOperator *new_peeking(RfSchema *schema, gpointer data, GError **error)
     return &self->op;
 }
 
-static gboolean run(RfEnvironment *environment, RfSource source, Findings *findings, GError **error)
+static gboolean run(RfLinks *links, RfSource source, Findings *findings, GError **error)
 {
-    g_autoptr(RfLinks) links = rf_links_new(environment, NULL);
+    RfEnvironment *environment = links->environments->pdata[0];
     rf_links_add_tap(links, source, new_peeking, findings);
     RfPlanOptions options = {.executor = rf_resources_for(environment, 0, 0), .lenient = TRUE};
     g_auto(RfRunRecord) record = {0};
@@ -78,11 +78,11 @@ static gboolean run(RfEnvironment *environment, RfSource source, Findings *findi
                                "Its columns depend on the data, which could not be read: %s", failure);
 }
 
-gboolean rf_peek(RfEnvironment *environment, RfSource source, RfPeek *peek, GError **error)
+gboolean rf_peek(RfLinks *links, RfSource source, RfPeek *peek, GError **error)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(RfValue));
     Findings findings = {peek, rf_key_table_new(), cells};
-    gboolean ran = run(environment, source, &findings, error);
+    gboolean ran = run(links, source, &findings, error);
     if (ran && peek->column >= 0) {
         peek->cells = rf_column_new(rf_schema_field(peek->schema, (guint)peek->column)->type, cells->len);
         for (guint i = 0; i < cells->len; i++)

@@ -12,5 +12,5 @@ typedef struct {
 void rf_peek_clear(RfPeek *peek);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RfPeek, rf_peek_clear)
 
-/* Runs the flow up to there, as a preview would, but on all the data. */
-gboolean rf_peek(RfEnvironment *environment, RfSource source, RfPeek *peek, GError **error);
+/* Runs the flow up to there, as a preview would, but on all the data. It adds a tap to the links. */
+gboolean rf_peek(RfLinks *links, RfSource source, RfPeek *peek, GError **error);

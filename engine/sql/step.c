@@ -119,7 +119,11 @@ void rf_sql_translate_passing(RfOperator *op, RfSqlStep *sql)
 void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, const char *order)
 {
     RfSqlWriter *writer = &self->writer;
-    RfSqlRows rows = {writer, table, .order = rf_sql_over(writer, "row_number()", NULL, order)};
+    /* Spark has no row_number() without an order. */
+    RfSqlRows rows = {writer, table,
+                      .order = rf_sql_is_spark(writer->dialect)
+                                   ? "monotonically_increasing_id()"
+                                   : rf_sql_over(writer, "row_number()", NULL, order)};
     for (guint i = 0; i < rf_schema_length(schema); i++) {
         const RfField *field = rf_schema_field(schema, i);
         rf_sql_rows_add(

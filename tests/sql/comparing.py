@@ -41,7 +41,7 @@ def assert_like_an_export(rows, local, port, ordered):
         for found, expected in zip(sorted(rows[1:]), sorted(local[1:])):
             assert found[-1].split(": ")[0] == expected[-1].split(": ")[0]
         rows, local = ([row[:-1] for row in each] for each in (rows, local))
-    rows, local = (by_value(each, 12) for each in (rows, local))
+    rows, local = (by_value(each, 10) for each in (rows, local))
     if not ordered:
         rows, local = ([each[0], *sorted(each[1:], key=str)] for each in (rows, local))
     assert rows == local

@@ -9,7 +9,7 @@ REFUSED_STEPS = {"script", "sql"}
 
 
 def test_the_cases_have_every_step_that_works_on_rows(riffle):
-    documented = set(re.findall(r"^#+ .*`([a-z-]+)`", riffle.command("reference", "steps").stdout, re.MULTILINE))
+    documented = set(re.findall(r"^### ([a-z-]+)$", riffle.command("reference", "steps").stdout, re.MULTILINE))
     # Sources and outputs are not translated.
     translated = {name for name in documented if not re.match("read-|write-|table$", name)}
     used = {each["type"] for each in INNER_FLOW + [each for case in CASES + ODD for each in case.steps]}
