@@ -52,12 +52,14 @@ static void offer_steps(Request *request, gboolean with_ports, gboolean only_out
 /* Those of a help text such as "Add a schedule: hour, day or week". */
 static void offer_listed(Request *request, const char *help)
 {
-    g_autoptr(GRegex) list = g_regex_new("(?:^|: |\\bis )([a-z]+(?:, [a-z]+)* or [a-z]+)(?:$|[.;]| \\()",
-                                         G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+    g_autoptr(GRegex) list =
+        g_regex_new("(?:^|: |\\b(?:is|for|on) )([a-z]+(?:, [a-z]+)* or (?:on )?[a-z]+)(?:$|[.;]| \\()",
+                    G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
     g_auto(GStrv) parts = g_regex_split(list, help, G_REGEX_MATCH_DEFAULT);
     if (!parts[0] || !parts[1])
         return;
-    g_auto(GStrv) values = g_regex_split_simple(", | or ", parts[1], G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+    g_auto(GStrv) values =
+        g_regex_split_simple(", | or (?:on )?", parts[1], G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
     for (GStrv value = values; *value; value++)
         offer(request, *value, NULL);
 }

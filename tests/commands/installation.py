@@ -6,6 +6,6 @@ from harness import PROGRAM
 
 def install(folder):
     """Returns the prefix, moved under `folder`."""
-    subprocess.run(["meson", "install", "--quiet", "--no-rebuild", "-C", PROGRAM.parents[1], "--destdir", folder],
-                   check=True)
+    subprocess.run(["meson", "install", "--quiet", "--no-rebuild", "-C", PROGRAM.parents[1],
+                    "--destdir", folder], check=True)
     return next(folder.glob("**/bin/riffle")).parents[1]

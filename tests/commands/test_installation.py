@@ -34,7 +34,8 @@ def commands(prefix):
     program = prefix / "bin/riffle"
     names = re.findall(r"^  ([a-z]+) ", output(program, "--help").split("Commands:")[1], re.MULTILINE)
     assert {"run", "show", "inspect"} <= set(names)
-    return {name: set(re.findall(r"^  (--[a-z-]+)", output(program, name, "--help"), re.MULTILINE)) for name in names}
+    return {name: set(re.findall(r"^  (--[a-z-]+)", output(program, name, "--help"), re.MULTILINE))
+            for name in names}
 
 
 @pytest.mark.parametrize("name, written, start", [
@@ -45,7 +46,7 @@ def commands(prefix):
 def test_an_installed_example_runs_and_is_sound(prefix, tmp_path, name, written, start):
     folder = shutil.copytree(prefix / "share/riffle/examples", tmp_path / "examples")
     for command in (["run"], ["inspect", "--fail-on", "minor"]):
-        subprocess.run([prefix / "bin/riffle", *command, f"{name}.riffle", "--workspace", tmp_path / "workspace"],
+        subprocess.run([prefix / "bin/riffle", *command, f"{name}.riffle", "--workspace", "../workspace"],
                        cwd=folder, check=True)
     assert (folder / "output" / written).read_bytes().startswith(start)
 
@@ -63,8 +64,9 @@ def test_the_desktop_entry_is_valid_and_names_what_is_installed(prefix):
 
 
 def test_the_appstream_file_is_valid(prefix):
-    report = subprocess.run(["appstreamcli", "validate", "--no-net", prefix / f"share/metainfo/{ID}.metainfo.xml"],
-                            capture_output=True, text=True, env=dict(os.environ, LC_ALL="C.UTF-8")).stdout
+    path = prefix / f"share/metainfo/{ID}.metainfo.xml"
+    report = subprocess.run(["appstreamcli", "validate", "--no-net", path], capture_output=True, text=True,
+                            env=dict(os.environ, LC_ALL="C.UTF-8")).stdout
     assert "Validation" in report
     # The project has no web site to name.
     assert set(re.findall(r"^[EW]: \S+ (\S+)", report, re.MULTILINE)) <= {"url-homepage-missing"}, report
@@ -98,8 +100,9 @@ def complete(prefix, folder, line):
                 COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_POINT=${#COMP_LINE}
                 compopt() { :; }
                 _riffle riffle; printf '%s\\n' "${COMPREPLY[@]}" """
-    offered = output("bash", "-c", script, "bash", prefix / "share/bash-completion/completions/riffle", line, *words,
-                     cwd=folder, env=dict(os.environ, PATH=f"{prefix}/bin:{os.environ['PATH']}"))
+    completion = prefix / "share/bash-completion/completions/riffle"
+    offered = output("bash", "-c", script, "bash", completion, line, *words, cwd=folder,
+                     env=dict(os.environ, PATH=f"{prefix}/bin:{os.environ['PATH']}"))
     return set(offered.splitlines()) - {""}
 
 
@@ -119,10 +122,12 @@ def test_bash_completes_every_command_and_option(prefix, commands, tmp_path):
     ("riffle sample a b --kind ", {"first", "random", "filter", "anomaly", "stratified", "cluster"}),
     ("riffle schedule --every w", {"week", "weekday"}),
     ("riffle inspect --fail-on m", {"minor", "major"}),
+    ("riffle sql a b --dialect ", {"sqlite", "postgresql", "spark"}),
+    ("riffle run a --backend ", {"local", "spark"}),
     ("riffle reference ", {"steps", "functions", "rules"}),
     ("riffle config keep", {"keep_reports"}),
 ])
 def test_bash_completes_values(prefix, riffle, tmp_path, line, offered):
     riffle.write("my.csv", ["a"])
-    riffle.flow(reader("my"), step("filter", "kept", where="true"), writer()).rename(tmp_path / "my flow.riffle")
+    riffle.flow(reader("my"), step("filter", "kept", where="true"), writer(), file="my flow.riffle")
     assert complete(prefix, tmp_path, line) == offered

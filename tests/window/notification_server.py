@@ -27,6 +27,6 @@ def click(*arguments):
 if __name__ == "__main__":
     bus = Gio.bus_get_sync(Gio.BusType.SESSION)
     bus.register_object(PATH, Gio.DBusNodeInfo.new_for_xml(INTERFACE).interfaces[0], answer)
-    Gio.bus_own_name_on_connection(bus, NAME, Gio.BusNameOwnerFlags.NONE, lambda *arguments: print(flush=True))
+    Gio.bus_own_name_on_connection(bus, NAME, Gio.BusNameOwnerFlags.NONE, lambda *unused: print(flush=True))
     GLib.io_add_watch(sys.stdin, GLib.PRIORITY_DEFAULT, GLib.IO_IN, click)
     GLib.MainLoop().run()

@@ -7,7 +7,8 @@ import subprocess
 from harness import ROOT
 from installation import install
 
-HEADER = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\nPlural-Forms: nplurals=2; plural=n != 1;\\n"\n\n'
+HEADER = ('msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n'
+          'Plural-Forms: nplurals=2; plural=n != 1;\\n"\n\n')
 
 
 def bracketed(text):
@@ -30,8 +31,8 @@ def install_translated(folder):
     subprocess.run([ROOT / "po/make-template.py", folder / "riffle.pot"], check=True)
     catalogue = prefix / "share/locale/qq/LC_MESSAGES/riffle.mo"
     catalogue.parent.mkdir(parents=True)
-    subprocess.run(["msgfmt", "--check-format", "--output-file", catalogue, "-"], check=True, encoding="utf-8",
-                   input=translate((folder / "riffle.pot").read_text(encoding="utf-8")))
+    subprocess.run(["msgfmt", "--check-format", "--output-file", catalogue, "-"], check=True,
+                   encoding="utf-8", input=translate((folder / "riffle.pot").read_text(encoding="utf-8")))
     # gettext translates nothing in the C locale, so that goes under another name.
     os.symlink("/usr/lib/locale/C.utf8", folder / "qq_QQ.UTF-8")
     return prefix / "bin/riffle", {"LOCPATH": str(folder), "LC_ALL": "qq_QQ.UTF-8", "LANGUAGE": "qq"}

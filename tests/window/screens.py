@@ -27,7 +27,8 @@ def widgets(editor, root):
                 continue
             name, role, state, children = (part.unpack() for part in parts)
             if name not in OPAQUE:
-                found.append(Widget(name, Atspi.role_get_name(role), state[0] >> Atspi.StateType.FOCUSED & 1, above))
+                is_focused = state[0] >> Atspi.StateType.FOCUSED & 1
+                found.append(Widget(name, Atspi.role_get_name(role), is_focused, above))
                 below += [(child, (found[-1], *above)) for owner, child in children]
         level = below
     return found
@@ -109,11 +110,8 @@ def step_types(riffle):
 def forms(start, riffle):
     """The form of each type of step, before its settings are filled in."""
     kinds = step_types(riffle)
-    steps = [step(kind, f"zz{kind}", None if kind.startswith("read-") or kind in ("table", "input") else "zzin",
-                  label=f"zz{kind}") for kind in kinds]
-    for each in steps:
-        if "from" not in each:
-            each["from"] = []
+    steps = [step(kind, f"zz{kind}", [] if re.match("read-|table|input", kind) else "zzin", label=f"zz{kind}")
+             for kind in kinds]
     layout = {each["id"]: [240 * (place + 1), 0] for place, each in enumerate(steps)} | {"zzin": [0, 0]}
     editor = start(riffle.flow(*riffle.tables(zzin=ROWS), *steps, name="zzforms", layout=layout))
     editor.find(called("zzid.*1"), "table cell")

@@ -95,8 +95,8 @@ def greys(editor, node):
     x, y, width, height = extents(node)
     left, top = editor.point(node)
     area = f"{width}x{height}+{left - min(width // 2, 24)}+{top - min(height // 2, 12)}"
-    return sorted(subprocess.run(["import", "-silent", "-window", "root", "-crop", area, "-depth", "8", "gray:-"],
-                                 capture_output=True, check=True).stdout)
+    command = ["import", "-silent", "-window", "root", "-crop", area, "-depth", "8", "gray:-"]
+    return sorted(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def expect_dark(editor):
@@ -152,10 +152,12 @@ def notifications(desktop):
         server.kill()
 
 
-@pytest.mark.parametrize("ending, title", [("print('n')", "“Slow” Has Finished"), ("exit(3)", "“Slow” Has Failed")])
+@pytest.mark.parametrize("ending, title", [("print('n')", "“Slow” Has Finished"),
+                                           ("exit(3)", "“Slow” Has Failed")])
 def test_a_run_that_was_left_ends_with_a_notification(start, riffle, notifications, ending, title):
     code = f"import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\n{ending}"
-    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), step("script", python=code), writer(), name="Slow"))
+    steps = [*riffle.tables(orders=ORDERS), step("script", python=code), writer()]
+    editor = start(riffle.flow(*steps, name="Slow"))
     editor.expect("5 rows")
     editor.press("ctrl+r")
     editor.click("Trust", LABEL, editor.find("Trust This Flow?"))

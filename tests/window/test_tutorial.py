@@ -33,8 +33,9 @@ def photograph(editor, name):
         xdotool("mousemove", 0, 0)
     # For the check of the full data, which starts after a pause.
     time.sleep(4)
-    subprocess.run(["import", "-silent", "-window", "root", "-crop", f"{width - 10}x{height - 10}+{x + 5}+{y + 5}",
-                    "+repage", "-strip", "-quality", "95", ROOT / PICTURES / f"{name}.png"], check=True)
+    inside = f"{width - 10}x{height - 10}+{x + 5}+{y + 5}"
+    subprocess.run(["import", "-silent", "-window", "root", "-crop", inside, "+repage", "-strip",
+                    "-quality", "95", ROOT / PICTURES / f"{name}.png"], check=True)
 
 
 def test_the_tutorial(start, riffle):
@@ -90,7 +91,8 @@ def test_the_tutorial(start, riffle):
     editor.press("ctrl+9")
     photograph(editor, "tutorial-run")
 
-    printed = re.search(r"\$ cat orders-result.csv\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)[1]
+    page = (ROOT / "docs/tutorial.md").read_text()
+    printed = re.search(r"\$ cat orders-result.csv\n(.*?)```", page, re.DOTALL)[1]
     assert riffle.text("orders-result.csv") == printed
     (riffle.folder / "orders-result.csv").unlink()
     riffle.command("run", "revenue.riffle")
