@@ -1,8 +1,14 @@
 # A sanitizer's first report fails the test.
 add_test_setup('default',
   is_default: true,
+  exclude_suites: ['spark'],
   env: {'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1', 'G_SLICE': 'always-malloc'},
 )
+# Spark's runs here are too short to gain from Java's optimizing compiler.
+add_test_setup('spark', env: {
+  'JAVA_TOOL_OPTIONS': '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
+  'SPARK_LOCAL_IP': '127.0.0.1',
+})
 
 subdir('engine')
 subdir('bench')
@@ -20,13 +26,13 @@ pytest_environment = {
   'RIFFLE_RUN_FLOW': run_flow.full_path(),
 }
 
-foreach suite : ['commands', 'faults', 'layout', 'random', 'sql']
+foreach suite : ['commands', 'faults', 'layout', 'random', 'spark', 'sql']
   test(suite, python,
     args: pytest_arguments + [meson.current_source_dir() / suite],
     env: pytest_environment,
     suite: suite,
     priority: 1,
-    timeout: 900,
+    timeout: suite == 'spark' ? 3600 : 900,
   )
 endforeach
 

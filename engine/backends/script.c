@@ -2,6 +2,7 @@
 
 #include "algorithms/draw.h"
 #include "backends/translation.h"
+#include "flow/mentions.h"
 
 static const char *const settings[] = {
     "spark.sql.variable.substitute=false",
@@ -184,6 +185,32 @@ gboolean rf_sql_script_restore(RfSqlScript *self, RfSource port, const char *vie
     return TRUE;
 }
 
+static const char *add_mention(const char *name, guint input, gpointer schema)
+{
+    if (rf_schema_find_exact(schema, name) < 0)
+        rf_schema_add(schema, &(RfField){name, RF_TYPE_TEXT, .untyped = TRUE});
+    return NULL;
+}
+
+/* Tries a step on the columns that it mentions, with no types. Only a refusal means anything then. */
+static gboolean rehearse_blindly(const RfLinkedStep *linked, GError **error)
+{
+    g_autoptr(RfSchema) schema = rf_schema_new();
+    rf_step_visit_mentions(linked->step, add_mention, schema);
+    g_autofree RfSqlCell *cells = g_new(RfSqlCell, rf_schema_length(schema) + 1);
+    for (guint i = 0; i < rf_schema_length(schema); i++)
+        cells[i] = rf_sql_of(RF_TYPE_TEXT, "unknown");
+    RfSqlRelation unknown = {"unknown", schema, cells};
+    g_autofree const RfSqlRelation **inputs = g_new(const RfSqlRelation *, linked->n_inputs + 1);
+    for (guint i = 0; i < linked->n_inputs; i++)
+        inputs[i] = &unknown;
+    g_autoptr(RfSqlStep) sql =
+        rf_schema_length(schema) ? rf_translation_bind(linked, &rf_sql_spark_exact, inputs, NULL) : NULL;
+    if (sql)
+        rf_step_type(linked->step)->translate(sql->op, sql);
+    return !sql || rf_translation_succeeded(sql, error);
+}
+
 gboolean rf_sql_script_add(RfSqlScript *self, guint step, GError **error)
 {
     const RfLinkedStep *linked = &self->links->steps[step];
@@ -197,7 +224,8 @@ gboolean rf_sql_script_add(RfSqlScript *self, guint step, GError **error)
             continue;
         inputs[i] = rf_sql_script_relation(self, linked->inputs[i]);
         if (!inputs[i])
-            return !self->session.ask || rf_fail(error, RF_ERROR_FLOW, "Its input has no rows on Spark");
+            return self->session.ask ? rf_fail(error, RF_ERROR_FLOW, "Its input has no rows on Spark")
+                                     : rehearse_blindly(linked, error);
     }
     RfSqlStep *sql = rf_translation_bind(linked, &rf_sql_spark_exact, inputs, error);
     if (!sql)

@@ -1,27 +1,28 @@
 """Every step and function that has SQL goes through one Spark session, and must give what a local run gives."""
+import os
 import shutil
 
 import pytest
 from cases import CASES, ODD, port_name
-from comparing import by_value, parse, write_flow
+from comparing import SPARK_SETTINGS, by_value, chosen_cases, parse, write_flow
 from harness import Riffle
 
 ALL = CASES + ODD
+MASTER = os.environ.get("RIFFLE_TEST_SPARK_MASTER", "local-cluster[2,1,1024]")
 
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory, request):
     """The folder of both runs' outputs, and their records."""
-    chosen = {item.callspec.params["case"].name for item in request.session.items
-              if item.module is request.module}
     riffle = Riffle(tmp_path_factory.mktemp("conformance"))
-    write_flow(riffle, [each for each in ALL if each.name in chosen])
-    local = riffle.run()
+    write_flow(riffle, chosen_cases(request))
+    local = riffle.run(status=None)
     shutil.move(riffle.folder / "out", riffle.folder / "local")
-    riffle.command("spark", "pair", "--master", "local-cluster[2,1,1024]")
+    riffle.command("spark", "pair", "--master", MASTER, *(f"--conf={each}" for each in SPARK_SETTINGS))
     spark = riffle.run("--backend", "spark", "--profile", "pair", status=None, timeout=3000,
                        environment={"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_SCALA_VERSION": "2.13"})
-    assert "error" not in spark.json, spark.stderr
+    riffle.write("record.json", spark.stdout)
+    assert spark.json["backend"] == "spark" and "error" not in spark.json, spark.stderr
     return riffle, local, spark
 
 

@@ -5,13 +5,12 @@ import subprocess
 
 import pytest
 from cases import CASES, TABLES, port_name
-from comparing import assert_like_an_export, parse, write_flow
+from comparing import SPARK_SETTINGS, assert_like_an_export, chosen_cases, parse, write_flow
 from harness import Riffle
 
 SQL_TYPES = {"text": "STRING", "number": "DECIMAL(10, 2)", "boolean": "BOOLEAN", "date": "DATE",
              "datetime": "TIMESTAMP_NTZ"}
-SETTINGS = ["spark.ui.enabled=false", "spark.sql.shuffle.partitions=1", "spark.sql.adaptive.enabled=false",
-            "spark.sql.codegen.wholeStage=false", "spark.sql.catalogImplementation=in-memory",
+SETTINGS = [*SPARK_SETTINGS, "spark.ui.enabled=false", "spark.sql.catalogImplementation=in-memory",
             "spark.hadoop.hive.cli.errors.ignore=true"]
 
 
@@ -28,14 +27,14 @@ def create_view(riffle, name):
 
 
 @pytest.fixture(scope="module")
-def answers(tmp_path_factory):
+def answers(tmp_path_factory, request):
     """Each port's query, and the rows that it gave."""
     riffle = Riffle(tmp_path_factory.mktemp("export"))
     write_flow(riffle, CASES)
     riffle.run()
     script = "".join(create_view(riffle, name) for name in TABLES)
     queries = {}
-    for name in (port_name(case, port) for case in CASES for port in case.ports):
+    for name in (port_name(case, port) for case in chosen_cases(request) for port in case.ports):
         queries[name] = riffle.command("sql", "flow.riffle", name, "--dialect", "spark").stdout
         # As a value, the query is out of reach of the way in which spark-sql cuts its input into statements.
         whole = (f"SELECT concat('{name} ', to_json(struct(*), "

@@ -30,6 +30,7 @@ ODD_TABLES = {
         "6,ΟΔΟΣ 😀,oops,0001-01-01,2024-10-27T00:30:00.25+05:30,false,1e3,5.1.2024,3",
         "7,Øl,-3,9999-12-31,2024-02-01 04:30:00,true,\"1.234,5\",NA,0.5",
     ],
+    "vast": ["id,n,at", "1,1e-30,2024-01-31 14:05:09.123456789", "2,1.5e20,2024-01-31T14:05:09Z", "3,,"],
 }
 ODD_TYPES = {"n": "number", "d": "date", "at": "datetime", "b": "boolean", "spelled": "text", "when": "text"}
 
@@ -210,6 +211,8 @@ ODD = [
          step("join", source=["odd-join-0", "odd"], kind="full", on=["n"])),
     case("odd-clean", step("clean", columns=["n", "b"], case="upper", replace={"OOPS": "2", "MAYBE": "?"}),
          step("pivot", by=["b"], names="n", expr="first(at)"), source="odd"),
+    computing("passed-on", ["n", "at", "n || at", "coalesce(n, 0.5)", "at is null"], "vast"),
+    case("stopped", step("sort", by=[descending("id")]), step("check", expect="n > 0"), source="odd", ports=()),
     case("odd-profile", step("select", keep=["n", "at"]), step("profile"), source="odd", rough=True),
 ]
 

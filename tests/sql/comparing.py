@@ -5,13 +5,22 @@ import re
 from decimal import Decimal
 
 from cases import INNER_FLOW, ODD_TABLES, ODD_TYPES, TABLES, port_name
-from harness import reader, writer
+from harness import writer
+
+# For a few rows, compiling a query costs far more than running it.
+SPARK_SETTINGS = ["spark.sql.shuffle.partitions=2", "spark.sql.adaptive.enabled=false",
+                  "spark.sql.codegen.wholeStage=false", "spark.sql.codegen.factoryMode=NO_CODEGEN"]
+
+
+def chosen_cases(request):
+    """Those of a module's tests that are to be run."""
+    return [item.callspec.params["case"] for item in request.session.items if item.module is request.module]
 
 
 def write_flow(riffle, cases):
     """Each compared port is written to out/NAME.csv."""
-    sources = riffle.tables(**TABLES)
-    riffle.tables(**ODD_TABLES)
+    sources = [each | {"types": ODD_TYPES} if each["id"] == "odd" else each
+               for each in riffle.tables(**TABLES, **ODD_TABLES)]
     riffle.flow(*INNER_FLOW, file="inner.riffle", parameters={"least": 0})
     steps = []
     for each in cases:
@@ -19,7 +28,7 @@ def write_flow(riffle, cases):
         linked = {*each.ports, *(["errors"] if each.steps[-1].get("on_error") == "reject" else [])}
         steps += [writer(f"write-{each.name}-{port}", port_name(each, port), path=f"out/{port_name(each, port)}.csv")
                   for port in sorted(linked)]
-    riffle.flow(*sources, reader("odd", types=ODD_TYPES), *steps)
+    riffle.flow(*sources,  *steps)
 
 
 def parse(text):

@@ -1,8 +1,10 @@
 """Export as SQL."""
 
-from driver import BUTTON, MENU_ITEM
+from driver import BUTTON
 from flows import ORDERS, select
 from harness import step
+
+MENU_ITEM = "menu item"
 
 
 def test_a_step_is_shown_as_sql_and_saved(start, riffle):
@@ -14,10 +16,9 @@ def test_a_step_is_shown_as_sql_and_saved(start, riffle):
     editor.click("Export as SQL…", MENU_ITEM)
     query = riffle.command("sql", "flow.riffle", "filter", "--dialect", "postgresql").stdout
     editor.wait(lambda: editor.text(editor.find("Query")) == query, "the query")
-    editor.screenshot("/tmp/sql/one.png")
     editor.click("Save…", BUTTON)
     editor.choose_file("Save SQL", riffle.folder / "model.sql")
-    editor.expect("Saved “model.sql”")
+    editor.expect("Saved “model.sql”", editor.application)
     assert riffle.text("model.sql") == query
     editor.wait_active("Export as SQL")
     editor.press("Escape")
@@ -25,9 +26,10 @@ def test_a_step_is_shown_as_sql_and_saved(start, riffle):
 
     editor.click(editor.step("Sample"), button=3)
     editor.click("Export as SQL…", MENU_ITEM)
-    editor.expect("Step “sample”: PostgreSQL has no translation for a random draw")
-    editor.screenshot("/tmp/sql/two.png")
-    editor.pick("Database", "Spark")
+    editor.expect("Step “sample”: PostgreSQL has no translation for a random draw", editor.application)
+    editor.click("Database")
+    editor.wait(editor.popups, "the list")
+    editor.press("End", "Return")
     editor.wait(lambda: "FROM `orders`" in editor.text(editor.find("Query")), "Spark's query")
     editor.click("Copy", BUTTON)
-    editor.expect("Copied")
+    editor.expect("Copied", editor.application)
