@@ -18,6 +18,14 @@ void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on)
         gtk_widget_remove_css_class(widget, css_class);
 }
 
+void rf_widget_add_key(gpointer widget, const char *trigger, GtkShortcutAction *action)
+{
+    GtkEventController *keys = gtk_shortcut_controller_new();
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(keys), gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), action));
+    gtk_widget_add_controller(widget, keys);
+}
+
 void rf_widget_remove_children(gpointer widget)
 {
     for (GtkWidget *child; (child = gtk_widget_get_first_child(widget));)

@@ -12,6 +12,8 @@
 /* What a screen reader calls the widget. */
 void rf_widget_set_label(gpointer widget, const char *label);
 void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on);
+/* While the focus is in the widget. `trigger` is like "<Control>f"; takes over `action`. */
+void rf_widget_add_key(gpointer widget, const char *trigger, GtkShortcutAction *action);
 void rf_widget_remove_children(gpointer widget);
 gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color);
 

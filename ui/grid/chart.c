@@ -8,11 +8,6 @@
 #define LEAST_PART 6
 #define WIDEST_BAR 28
 
-static RfShare end_of_shares(const RfColumnProfile *profile)
-{
-    return RF_SHARE_BAR + profile->bars->len;
-}
-
 static graphene_rect_t strip_part(const RfColumnProfile *profile, graphene_rect_t area, RfShare share)
 {
     double all = (double)MAX(profile->valid + profile->mismatched + profile->empty, 1);
@@ -29,8 +24,7 @@ static graphene_rect_t strip_part(const RfColumnProfile *profile, graphene_rect_
                               STRIP_HEIGHT);
 }
 
-/* A bar's place has the histogram's full height. */
-static graphene_rect_t place_of(const RfColumnProfile *profile, graphene_rect_t area, RfShare share)
+graphene_rect_t rf_chart_place(const RfColumnProfile *profile, graphene_rect_t area, RfShare share)
 {
     if (share < RF_SHARE_BAR)
         return strip_part(profile, area, share);
@@ -44,22 +38,26 @@ static graphene_rect_t place_of(const RfColumnProfile *profile, graphene_rect_t 
 void rf_chart_draw(GtkWidget *widget, GtkSnapshot *snapshot, const RfColumnProfile *profile,
                    graphene_rect_t area, RfShare lit)
 {
-    static const char *const names[] = {NULL, "green_4", "red_3", "light_5", "blue_3"};
+    static const char *const names[] = {NULL, "success_bg_color", "error_color", "view_fg_color",
+                                        "accent_color"};
     GdkRGBA colors[G_N_ELEMENTS(names)];
     for (RfShare share = RF_SHARE_VALID; share <= RF_SHARE_BAR; share++)
         rf_widget_theme_color(widget, names[share], &colors[share]);
+    gboolean stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
+    colors[RF_SHARE_EMPTY].alpha = stark ? 0.6f : 0.3f;
 
-    for (RfShare share = RF_SHARE_VALID; share < end_of_shares(profile); share++) {
+    for (RfShare share = RF_SHARE_VALID; share < rf_share_end(profile); share++) {
         guint64 count = rf_share_count(profile, share);
-        graphene_rect_t place = place_of(profile, area, share);
+        graphene_rect_t place = rf_chart_place(profile, area, share);
         GdkRGBA color = colors[MIN(share, RF_SHARE_BAR)];
         if (share >= RF_SHARE_BAR) {
             float height = MAX(roundf(place.size.height * (float)count / (float)profile->tallest), 1);
             place.origin.y += place.size.height - height;
             place.size = GRAPHENE_SIZE_INIT(MAX(place.size.width - 1, 1), height);
-            color.alpha = share == lit ? 1 : 0.55f;
-        } else if (share == lit) {
-            graphene_rect_inset(&place, 0, -1);
+            color.alpha = share == lit ? 1 : stark ? 0.8f : 0.5f;
+        } else {
+            /* Mismatched cells stand out for those, too, who cannot tell red from green. */
+            graphene_rect_inset(&place, 0, -(float)((share == lit) + 2 * (share == RF_SHARE_MISMATCHED)));
         }
         if (count)
             gtk_snapshot_append_color(snapshot, &color, &place);
@@ -68,8 +66,8 @@ void rf_chart_draw(GtkWidget *widget, GtkSnapshot *snapshot, const RfColumnProfi
 
 RfShare rf_chart_share_at(const RfColumnProfile *profile, graphene_rect_t area, double x, double y)
 {
-    for (RfShare share = RF_SHARE_VALID; share < end_of_shares(profile); share++) {
-        graphene_rect_t place = place_of(profile, area, share);
+    for (RfShare share = RF_SHARE_VALID; share < rf_share_end(profile); share++) {
+        graphene_rect_t place = rf_chart_place(profile, area, share);
         if (x >= place.origin.x && x < place.origin.x + place.size.width && y >= place.origin.y - GAP &&
             y < place.origin.y + place.size.height + GAP && rf_share_count(profile, share))
             return share;

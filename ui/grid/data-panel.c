@@ -5,7 +5,10 @@
 #include "model/issues.h"
 #include "model/matches.h"
 #include "model/sample-wording.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 /* A spinner for less would only flicker. */
 #define PATIENCE_MS 300
@@ -58,7 +61,7 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, const char **c
     if (!preview->error) {
         GString *text = g_string_new(NULL);
         for (guint i = 0; preview->warnings && i < preview->warnings->len; i++)
-            g_string_append_printf(text, "%s%s", i ? "\n" : "", (char *)preview->warnings->pdata[i]);
+            g_string_append_printf(text, "%s%s", i ? "\n" : "", rf_translated(preview->warnings->pdata[i]));
         return g_string_free(text, FALSE);
     }
     if (preview->failed_step && !g_str_equal(preview->failed_step, preview->step))
@@ -66,13 +69,14 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, const char **c
     if (*culprit) {
         RfStep *step = rf_session_find(self->session, *culprit);
         g_autofree char *problem = rf_word_problem(preview->error);
-        return g_strdup_printf("The earlier step “%s” needs attention: %s",
+        return g_strdup_printf(_("The earlier step “%s” needs attention: %s"),
                                step ? rf_step_title(step) : *culprit, problem);
     }
     gboolean has_input = preview->n_inputs && preview->inputs[0];
     return g_strdup(
-        has_input ? "These are the rows going into this step. Its result appears once its settings are right."
-                  : "");
+        has_input
+            ? _("These are the rows going into this step. Its result appears once its settings are right.")
+            : "");
 }
 
 static void show_banner(RfDataPanel *self, const RfPreview *preview)
@@ -117,7 +121,7 @@ static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
     if (table)
         show_table(self, preview, table);
     else
-        show_status(self, "No Rows to Show",
+        show_status(self, _("No Rows to Show"),
                     preview->error && !gtk_widget_get_visible(self->banner) ? preview->error : "");
 
     guint n_columns = table ? rf_schema_length(table->schema) : 0;
@@ -132,7 +136,7 @@ static void show_spinner(gpointer data)
     self->patience = 0;
     gtk_widget_set_visible(self->spinner, TRUE);
     if (!self->shown && rf_session_step(self->session))
-        show_status(self, "Reading…", "");
+        show_status(self, _("Reading…"), "");
 }
 
 static void update(RfDataPanel *self)
@@ -151,12 +155,12 @@ static void update(RfDataPanel *self)
     if (!rf_session_step(self->session)) {
         g_clear_pointer(&self->shown, rf_unref);
         gtk_widget_set_visible(self->banner, FALSE);
-        show_status(self, "No Step Selected", "Select a step to see its rows.");
+        show_status(self, _("No Step Selected"), _("Select a step to see its rows."));
     } else if (preview && !busy) {
         show_preview(self, preview, rf_session_port(self->session));
         rf_grid_show_column(self->grid, rf_issues_take_column(rf_issues_of(self->session)));
     } else if (!self->shown) {
-        show_status(self, gtk_widget_get_visible(self->spinner) ? "Reading…" : "", "");
+        show_status(self, gtk_widget_get_visible(self->spinner) ? _("Reading…") : "", "");
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 /* A text view lays a whole paragraph out at once. */
 #define MOST_CHARACTERS 100000
 
@@ -13,11 +15,7 @@ GtkWindow *rf_grid_dialog_new(GType type, GtkWidget *parent, const char *title, 
     GtkWindow *window = g_object_new(type, "title", title, "transient-for", gtk_widget_get_root(parent),
                                      "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 640,
                                      "default-height", 480, "content", box, NULL);
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(keys),
-        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_named_action_new("window.close")));
-    gtk_widget_add_controller(GTK_WIDGET(window), keys);
+    rf_widget_add_key(window, "Escape", gtk_named_action_new("window.close"));
     if (button)
         adw_header_bar_pack_end(ADW_HEADER_BAR(header), button);
     gtk_widget_set_vexpand(content, TRUE);
@@ -38,17 +36,19 @@ void rf_inspect_cell(GtkWidget *parent, const RfSpot *spot)
     glong length = g_utf8_strlen(text, -1);
     g_autofree char *name =
         rf_word_one_line(rf_text(rf_schema_field(spot->table->schema, spot->column)->name), 60);
-    g_autofree char *size = rf_word_count(length, "character");
-    g_autofree char *title = g_strdup_printf("%s, row %" G_GUINT64_FORMAT " · %s%s", name, spot->row + 1,
-                                             size, length > MOST_CHARACTERS ? ", the first shown" : "");
+    g_autofree char *row = rf_word_number(spot->row + 1);
+    g_autofree char *size = rf_word_counted(ngettext("%s character", "%s characters", length), length);
+    g_autofree char *title = g_strdup_printf(length > MOST_CHARACTERS ? _("%s, row %s · %s, the first shown")
+                                                                      : _("%s, row %s · %s"),
+                                             name, row, size);
 
     GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "editable", FALSE, "wrap-mode", GTK_WRAP_WORD_CHAR,
                                    "monospace", TRUE, "accepts-tab", FALSE, "left-margin", 12, "right-margin",
                                    12, "top-margin", 12, NULL);
     gtk_text_buffer_set_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), text,
                              (int)(g_utf8_offset_to_pointer(text, MIN(length, MOST_CHARACTERS)) - text));
-    rf_widget_set_label(view, "Cell Text");
-    GtkWidget *button = gtk_button_new_with_label("Copy");
+    rf_widget_set_label(view, _("Cell Text"));
+    GtkWidget *button = gtk_button_new_with_label(_("Copy"));
     g_object_set_data_full(G_OBJECT(button), "text", text, g_free);
     g_signal_connect(button, "clicked", G_CALLBACK(copy), NULL);
     gtk_window_present(rf_grid_dialog_new(ADW_TYPE_WINDOW, parent, title, button,

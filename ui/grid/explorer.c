@@ -8,7 +8,9 @@
 #include "model/wording.h"
 #include "picker.h"
 
-#define COLUMNS_LABEL "Show or Hide Columns"
+#include <glib/gi18n.h>
+
+#define COLUMNS_LABEL _("Show or Hide Columns")
 
 struct _RfExplorer {
     GtkBox parent_instance;
@@ -22,6 +24,7 @@ struct _RfExplorer {
     RfTable *compared;
 
     GtkWidget *menu;
+    GtkWidget *asker;
     RfSpot spot; /* that it is about; it keeps the table, and has no profile */
 };
 
@@ -30,47 +33,24 @@ G_DEFINE_FINAL_TYPE(RfExplorer, rf_explorer, GTK_TYPE_BOX)
 static void close_menu(RfExplorer *self)
 {
     if (self->menu)
-        gtk_popover_popdown(GTK_POPOVER(self->menu));
-}
-
-/* A menu that a plain click has opened takes neither the focus nor the next click, so nothing else closes it.
- */
-static void close_passing_menu(RfExplorer *self)
-{
-    if (self->menu && !gtk_popover_get_autohide(GTK_POPOVER(self->menu)))
-        close_menu(self);
-}
-
-static gboolean on_window_event(RfExplorer *self, GdkEvent *event)
-{
-    GdkEventType type = gdk_event_get_event_type(event);
-    if (!self->menu || !gtk_widget_get_visible(self->menu) ||
-        gtk_popover_get_autohide(GTK_POPOVER(self->menu)))
-        return FALSE;
-    gboolean escapes = type == GDK_KEY_PRESS && gdk_key_event_get_keyval(event) == GDK_KEY_Escape;
-    gboolean elsewhere = gdk_event_get_surface(event) != gtk_native_get_surface(GTK_NATIVE(self->menu));
-    if (escapes || (elsewhere && (type == GDK_BUTTON_PRESS || type == GDK_TOUCH_BEGIN)))
-        close_menu(self);
-    return escapes;
-}
-
-static void on_active_changed(RfExplorer *self, GParamSpec *spec, GtkWindow *window)
-{
-    if (!gtk_window_is_active(window))
-        close_passing_menu(self);
+        gtk_widget_set_visible(self->menu, FALSE);
 }
 
 static void focus_grid(RfExplorer *self)
 {
-    gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
+    if (!gtk_widget_get_focus_child(GTK_WIDGET(self->grid)))
+        gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
 }
 
 static void on_menu_closed(RfExplorer *self)
 {
-    GtkRoot *root = gtk_widget_get_root(GTK_WIDGET(self));
-    GtkWidget *focus = root ? gtk_root_get_focus(root) : NULL;
-    if (root && (!focus || gtk_widget_is_ancestor(focus, GTK_WIDGET(self))))
-        focus_grid(self);
+    if (gtk_widget_get_focus_child(self->menu))
+        gtk_widget_child_focus(self->asker, GTK_DIR_TAB_FORWARD);
+}
+
+static void on_tried(RfExplorer *self, const RfTrial *trial)
+{
+    rf_grid_show_trial(self->grid, trial ? trial->table : NULL, trial ? trial->changes : NULL);
 }
 
 static gboolean is_traceable(RfExplorer *self)
@@ -89,45 +69,52 @@ static void add_actions(RfExplorer *self, RfOfferMenu *menu)
 {
     if (self->spot.kind == RF_SPOT_CELL) {
         if (is_traceable(self))
-            rf_offer_menu_add_action(menu, TRUE, "Trace This Row Back", "explorer.trace-back");
+            rf_offer_menu_add_action(menu, TRUE, _("Trace This Row Back"), GTK_WIDGET(self),
+                                     "explorer.trace-back");
         if (source_origin(self))
-            rf_offer_menu_add_action(menu, TRUE, "Find Where It Goes", "explorer.trace-on");
-        rf_offer_menu_add_action(menu, TRUE, "Inspect Cell…", "explorer.inspect");
-        rf_offer_menu_add_action(menu, TRUE, "Copy", "explorer.copy");
+            rf_offer_menu_add_action(menu, TRUE, _("Find Where It Goes"), GTK_WIDGET(self),
+                                     "explorer.trace-on");
+        rf_offer_menu_add_action(menu, TRUE, _("Inspect Cell…"), GTK_WIDGET(self), "explorer.inspect");
+        rf_offer_menu_add_action(menu, TRUE, _("Copy"), GTK_WIDGET(self), "explorer.copy");
     }
     if (self->spot.kind == RF_SPOT_CELL || self->spot.kind == RF_SPOT_HEADER) {
         if (rf_session_offer_place(self->session).from)
-            rf_offer_menu_add_action(menu, FALSE, "Group Values…", "explorer.group-values");
-        rf_offer_menu_add_action(menu, FALSE, "Hide Column", "explorer.hide");
+            rf_offer_menu_add_action(menu, FALSE, _("Group Values…"), GTK_WIDGET(self),
+                                     "explorer.group-values");
+        rf_offer_menu_add_action(menu, FALSE, _("Hide Column"), GTK_WIDGET(self), "explorer.hide");
     }
 }
 
 static void drop_menu(RfExplorer *self)
 {
-    close_menu(self);
-    g_clear_pointer(&self->menu, gtk_widget_unparent);
+    GtkWidget *overlay = self->menu ? gtk_widget_get_parent(self->menu) : NULL;
+    if (self->menu)
+        g_signal_handlers_disconnect_by_data(self->menu, self);
+    if (overlay)
+        gtk_overlay_remove_overlay(GTK_OVERLAY(overlay), self->menu);
+    g_clear_object(&self->menu);
     g_clear_pointer(&self->spot.table, rf_unref);
 }
 
-static void on_asked(RfExplorer *self, const RfSpot *spot, const GdkRectangle *place, gboolean in_passing)
+static void on_asked(RfExplorer *self, const RfSpot *spot, const graphene_rect_t *place, gboolean take_focus,
+                     GtkWidget *asker)
 {
-    graphene_point_t corner;
+    GtkWidget *overlay = gtk_widget_get_ancestor(GTK_WIDGET(self), GTK_TYPE_OVERLAY);
+    graphene_rect_t there = *place;
+    close_menu(self);
     drop_menu(self);
     /* The rows in view may still be those of another step. */
     if (!rf_session_preview(self->session) ||
-        !gtk_widget_compute_point(GTK_WIDGET(self->grid), GTK_WIDGET(self),
-                                  &GRAPHENE_POINT_INIT(place->x, place->y), &corner))
+        !gtk_widget_compute_point(asker, overlay, &place->origin, &there.origin))
         return;
     self->spot = (RfSpot){spot->kind, rf_ref(spot->table), spot->column, spot->row};
+    self->asker = asker;
     RfOfferMenu *menu = rf_offer_menu_new(self->session, spot);
     add_actions(self, menu);
-    self->menu = GTK_WIDGET(menu);
-    gtk_popover_set_autohide(GTK_POPOVER(menu), !in_passing);
-    gtk_widget_set_parent(self->menu, GTK_WIDGET(self));
-    gtk_popover_set_pointing_to(GTK_POPOVER(menu),
-                                &(GdkRectangle){(int)corner.x, (int)corner.y, place->width, place->height});
-    g_signal_connect_swapped(menu, "closed", G_CALLBACK(on_menu_closed), self);
-    gtk_popover_popup(GTK_POPOVER(menu));
+    self->menu = g_object_ref_sink(GTK_WIDGET(menu));
+    g_signal_connect_swapped(menu, "hide", G_CALLBACK(on_menu_closed), self);
+    g_signal_connect_swapped(menu, "tried", G_CALLBACK(on_tried), self);
+    rf_offer_menu_open(menu, GTK_OVERLAY(overlay), &there, take_focus);
 }
 
 static void trace(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -166,7 +153,8 @@ static void show_hidden_count(RfExplorer *self)
     g_hash_table_iter_init(&names, rf_grid_hidden(self->grid));
     for (gpointer name; table && g_hash_table_iter_next(&names, &name, NULL);)
         count += rf_schema_find_exact(table->schema, name) >= 0;
-    g_autofree char *label = count ? g_strdup_printf("%u Hidden", count) : g_strdup("Columns");
+    g_autofree char *label =
+        count ? rf_word_counted(ngettext("%s Hidden", "%s Hidden", count), count) : g_strdup(_("Columns"));
     if (g_strcmp0(label, gtk_menu_button_get_label(GTK_MENU_BUTTON(self->columns))) != 0)
         gtk_menu_button_set_label(GTK_MENU_BUTTON(self->columns), label);
 }
@@ -199,7 +187,7 @@ static void on_compared(gpointer owner, gpointer changes, const GError *error)
 {
     RfExplorer *self = owner;
     g_autofree char *summary = rf_word_changes(changes);
-    g_autofree char *tip = *summary ? g_strconcat("What this step did: ", summary, NULL) : NULL;
+    g_autofree char *tip = *summary ? g_strdup_printf(_("What this step did: %s"), summary) : NULL;
     rf_grid_set_changes(self->grid, changes);
     gtk_label_set_text(GTK_LABEL(self->summary), summary);
     gtk_widget_set_tooltip_text(self->summary, tip);
@@ -221,7 +209,12 @@ static void compare(RfExplorer *self)
 
 static void on_filled(RfExplorer *self)
 {
-    close_menu(self);
+    /* An edit, or a table of another shape, has closed the menu; these are the same rows, now checked. */
+    if (self->menu && gtk_widget_get_visible(self->menu)) {
+        rf_unref(self->spot.table);
+        self->spot.table = rf_ref(rf_grid_table(self->grid));
+    }
+    show_hidden_count(self);
     rf_background_stop(&self->comparing);
     self->compared = NULL;
     on_compared(self, NULL, NULL);
@@ -244,20 +237,10 @@ static void on_trace_toggled(RfExplorer *self)
 static void on_tab_changed(RfExplorer *self)
 {
     close_menu(self);
-    gtk_widget_set_child_visible(GTK_WIDGET(self),
-                                 g_strcmp0(gtk_stack_get_visible_child_name(self->tabs), "data") == 0);
-}
-
-static void watch_window(RfExplorer *self)
-{
-    GtkRoot *window = gtk_widget_get_root(GTK_WIDGET(self));
-    GtkEventController *events = gtk_event_controller_legacy_new();
-    gtk_event_controller_set_propagation_phase(events, GTK_PHASE_CAPTURE);
-    gtk_event_controller_set_propagation_limit(events, GTK_LIMIT_NONE);
-    g_signal_connect_object(events, "event", G_CALLBACK(on_window_event), self, G_CONNECT_SWAPPED);
-    gtk_widget_add_controller(GTK_WIDGET(window), events);
-    g_signal_connect_object(window, "notify::is-active", G_CALLBACK(on_active_changed), self,
-                            G_CONNECT_SWAPPED);
+    const char *tab = gtk_stack_get_visible_child_name(self->tabs);
+    gboolean has_rows = g_strcmp0(tab, "data") == 0;
+    gtk_widget_set_child_visible(GTK_WIDGET(self), has_rows || g_strcmp0(tab, "profile") == 0);
+    gtk_widget_set_visible(self->columns, has_rows);
 }
 
 void rf_explorer_attach(RfExplorer *self, RfSession *session, RfGrid *grid, GtkStack *tabs)
@@ -268,18 +251,18 @@ void rf_explorer_attach(RfExplorer *self, RfSession *session, RfGrid *grid, GtkS
     self->trace = rf_trace_panel_new(session);
     GtkWidget *profile = rf_profile_panel_new(grid);
     adw_bin_set_child(ADW_BIN(gtk_stack_get_child_by_name(tabs, "profile")), profile);
-    GtkStackPage *page = gtk_stack_add_titled(tabs, GTK_WIDGET(self->trace), "trace", "Trace");
-    gtk_box_append(GTK_BOX(self), rf_finder_new(grid));
-    watch_window(self);
+    GtkStackPage *page = gtk_stack_add_titled(tabs, GTK_WIDGET(self->trace), "trace", _("Trace"));
+    gtk_box_append(GTK_BOX(self), rf_finder_new(grid, GTK_WIDGET(tabs)));
 
     g_signal_connect_object(profile, "chosen", G_CALLBACK(show_data), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->trace, "hide", G_CALLBACK(on_trace_toggled), self, G_CONNECT_SWAPPED);
     g_object_bind_property(self->trace, "visible", page, "visible", G_BINDING_SYNC_CREATE);
     g_signal_connect_object(tabs, "notify::visible-child", G_CALLBACK(on_tab_changed), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(profile, "asked", G_CALLBACK(on_asked), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(grid, "asked", G_CALLBACK(on_asked), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(grid, "filled", G_CALLBACK(on_filled), self, G_CONNECT_SWAPPED);
-    g_signal_connect_object(grid, "moved", G_CALLBACK(close_passing_menu), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(grid, "moved", G_CALLBACK(close_menu), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(grid, "moved", G_CALLBACK(show_hidden_count), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "selected", G_CALLBACK(close_menu), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "edited", G_CALLBACK(close_menu), self, G_CONNECT_SWAPPED);
@@ -289,8 +272,6 @@ void rf_explorer_attach(RfExplorer *self, RfSession *session, RfGrid *grid, GtkS
 static void rf_explorer_dispose(GObject *object)
 {
     RfExplorer *self = RF_EXPLORER(object);
-    if (self->menu)
-        g_signal_handlers_disconnect_by_data(self->menu, self);
     drop_menu(self);
     rf_background_stop(&self->comparing);
     g_clear_object(&self->session);
@@ -315,7 +296,7 @@ static void rf_explorer_init(RfExplorer *self)
     rf_picker_set_multiple(picker);
     g_signal_connect_swapped(picker, "fill", G_CALLBACK(on_fill_columns), self);
     g_signal_connect_swapped(picker, "toggled", G_CALLBACK(on_columns_toggled), self);
-    self->columns = g_object_new(GTK_TYPE_MENU_BUTTON, "label", "Columns", "popover", picker, "has-frame",
+    self->columns = g_object_new(GTK_TYPE_MENU_BUTTON, "label", _("Columns"), "popover", picker, "has-frame",
                                  FALSE, "tooltip-text", COLUMNS_LABEL, NULL);
     gtk_widget_add_css_class(self->columns, "quiet");
     rf_widget_set_label(self->columns, COLUMNS_LABEL);

@@ -8,5 +8,6 @@
 #define RF_TYPE_EXPLORER (rf_explorer_get_type())
 G_DECLARE_FINAL_TYPE(RfExplorer, rf_explorer, RF, EXPLORER, GtkBox)
 
-/* Of `tabs`, the page "data" has `grid`. This fills the page "profile", an AdwBin, and adds "trace". */
+/* Of `tabs`, the page "data" has `grid`. This fills the page "profile", an AdwBin, and adds "trace". The
+ * menu opens in the GtkOverlay that is around the explorer. */
 void rf_explorer_attach(RfExplorer *self, RfSession *session, RfGrid *grid, GtkStack *tabs);

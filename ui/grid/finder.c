@@ -4,7 +4,9 @@
 #include "model/table-part.h"
 #include "model/wording.h"
 
-#define LABEL "Find a Column or a Value"
+#include <glib/gi18n.h>
+
+#define LABEL _("Find a Column or a Value")
 
 struct _RfFinder {
     AdwBin parent_instance;
@@ -24,14 +26,14 @@ static void on_found(gpointer owner, gpointer result, const GError *error)
     rf_unref(self->found);
     self->found = rf_ref(result);
     if (!result) {
-        rf_label_show(self->outcome, "Not found in these rows");
+        rf_label_show(self->outcome, _("Not found in these rows"));
         return;
     }
     guint column = rf_table_part_column(result);
     const char *name = rf_schema_field(self->found->table->schema, column)->name;
     g_autofree char *row = rf_word_number(self->found->row + 1);
-    g_autofree char *outcome = self->found->row < 0 ? g_strconcat("Column ", name, NULL)
-                                                    : g_strdup_printf("Row %s of %s", row, name);
+    g_autofree char *outcome = self->found->row < 0 ? g_strdup_printf(_("Column %s"), name)
+                                                    : g_strdup_printf(_("Row %s of %s"), row, name);
     rf_label_show(self->outcome, outcome);
     rf_grid_show_cell(self->grid, MAX(self->found->row, 0), column);
 }
@@ -52,7 +54,7 @@ static void forget(RfFinder *self)
 {
     rf_background_stop(&self->work);
     g_clear_pointer(&self->found, rf_unref);
-    rf_label_show(self->outcome, "Enter goes to the next");
+    rf_label_show(self->outcome, _("Enter goes to the next"));
 }
 
 static void on_typed(RfFinder *self)
@@ -63,25 +65,23 @@ static void on_typed(RfFinder *self)
 
 static void on_closed(RfFinder *self)
 {
-    gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
+    if (gtk_widget_get_mapped(GTK_WIDGET(self->grid)))
+        gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
 }
 
-static gboolean on_shortcut(GtkWidget *grid, GVariant *arguments, gpointer button)
+static gboolean on_shortcut(GtkWidget *area, GVariant *arguments, gpointer button)
 {
+    if (!gtk_widget_get_mapped(button))
+        return FALSE;
     gtk_menu_button_popup(button);
     return TRUE;
 }
 
-GtkWidget *rf_finder_new(RfGrid *grid)
+GtkWidget *rf_finder_new(RfGrid *grid, GtkWidget *area)
 {
     RfFinder *self = g_object_new(RF_TYPE_FINDER, NULL);
-    GtkEventController *keys = gtk_shortcut_controller_new();
     self->grid = grid;
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(keys),
-        gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_f, GDK_CONTROL_MASK),
-                         gtk_callback_action_new(on_shortcut, self->button, NULL)));
-    gtk_widget_add_controller(GTK_WIDGET(grid), keys);
+    rf_widget_add_key(area, "<Control>f", gtk_callback_action_new(on_shortcut, self->button, NULL));
     g_signal_connect_object(grid, "filled", G_CALLBACK(forget), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }
@@ -103,13 +103,13 @@ static void rf_finder_init(RfFinder *self)
     GtkWidget *content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", content, "has-arrow", FALSE, NULL);
     self->entry =
-        g_object_new(GTK_TYPE_ENTRY, "placeholder-text", "Column or value", "width-chars", 24, NULL);
+        g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("Column or value"), "width-chars", 24, NULL);
     self->outcome = rf_label_new("", "aside");
     self->button = g_object_new(GTK_TYPE_MENU_BUTTON, "icon-name", "edit-find-symbolic", "popover", popover,
                                 "direction", GTK_ARROW_UP, "has-frame", FALSE, "tooltip-text", LABEL, NULL);
     gtk_label_set_max_width_chars(GTK_LABEL(self->outcome), 24);
     rf_widget_set_label(self->button, LABEL);
-    rf_widget_set_label(self->entry, "Find");
+    rf_widget_set_label(self->entry, _("Find"));
     gtk_box_append(GTK_BOX(content), self->entry);
     gtk_box_append(GTK_BOX(content), self->outcome);
     g_signal_connect_swapped(self->entry, "changed", G_CALLBACK(on_typed), self);

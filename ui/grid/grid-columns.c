@@ -89,6 +89,7 @@ void rf_grid_show_cell(RfGrid *self, guint64 row, guint column)
     if (!rf_grid_column_width(self, column))
         rf_grid_set_hidden(self, (const char *[]){name_of(self, column), NULL}, FALSE);
     rf_grid_move_cursor(self, (gint64)row, column, FALSE);
+    g_signal_emit_by_name(self, "shown");
 }
 
 void rf_grid_show_column(RfGrid *self, const char *name)

@@ -3,6 +3,8 @@
 #include "jobs/trace.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 /* More than any column can show. */
 #define MOST_BYTES 600
 
@@ -46,6 +48,15 @@ static void fill(Painter *painter, const GdkRGBA *color, graphene_rect_t area)
     gtk_snapshot_append_color(painter->snapshot, color, &area);
 }
 
+/* A tint with a solid edge, which shows even where the tint is too faint to see. */
+static void mark(Painter *painter, const GdkRGBA *tint, graphene_rect_t area)
+{
+    GdkRGBA solid = with_alpha(*tint, 1);
+    fill(painter, tint, area);
+    area.size.width = 2;
+    fill(painter, &solid, area);
+}
+
 /* Returns the width of the text. */
 static int write_in(Painter *painter, PangoLayout *layout, const char *text, const GdkRGBA *color,
                     graphene_rect_t cell, PangoAlignment alignment)
@@ -75,20 +86,21 @@ static void draw_cells(Painter *painter, guint column)
 {
     RfGrid *grid = painter->grid;
     gboolean is_number = rf_schema_field(grid->table->schema, column)->type == RF_TYPE_NUMBER;
-    gboolean marks_selection = grid->row || grid->column || grid->anchor_row || grid->anchor_column;
+    gboolean marks_selection =
+        !grid->in_header && (grid->row || grid->column || grid->anchor_row || grid->anchor_column);
     for (guint64 row = painter->first_row; row < painter->end_row; row++) {
         RfState state;
         RfText cell = rf_table_cell(grid->table, row, column, &state);
         graphene_rect_t area = column_area(grid, column, rf_grid_row_y(grid, row), grid->row_height);
         if (grid->changes && rf_changes_cell_is_changed(grid->changes, row, column))
-            fill(painter, &painter->changed, area);
+            mark(painter, &painter->changed, area);
         if (marks_selection && rf_grid_is_selected(grid, row, column))
             fill(painter, &painter->selected, area);
         if (rf_state_is_empty(state))
             continue;
         g_autofree char *text = rf_word_one_line(cell, MOST_BYTES);
         if (state == RF_MISMATCHED)
-            fill(painter, &painter->error_ground, area);
+            mark(painter, &painter->error_ground, area);
         write_in(painter, painter->plain, text, state == RF_MISMATCHED ? &painter->error : &painter->text,
                  area, is_number ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT);
     }
@@ -103,14 +115,14 @@ static void draw_header(Painter *painter, guint column)
     float bottom = (float)MIN(rf_grid_row_y(grid, painter->end_row), painter->height);
     const RfColumnProfile *profile = rf_grid_profile(grid, column);
     if (grid->changes && rf_changes_column_is_added(grid->changes, column))
-        fill(painter, &painter->added, column_area(grid, column, 0, (int)bottom));
+        mark(painter, &painter->added, column_area(grid, column, 0, (int)bottom));
     if (profile)
         rf_chart_draw(GTK_WIDGET(grid), painter->snapshot, profile, rf_grid_chart_area(grid, column),
                       column == grid->lit_column ? grid->lit_share : RF_SHARE_NONE);
     fill(painter, &painter->line, GRAPHENE_RECT_INIT(area.origin.x + area.size.width - 1, 0, 1, bottom));
-    int mark = write_in(painter, painter->small, rf_word_type_mark(field->type), &painter->dim, area,
-                        PANGO_ALIGN_RIGHT);
-    area.size.width -= (float)mark + 4;
+    int taken = write_in(painter, painter->small, rf_word_type_mark(field->type), &painter->dim, area,
+                         PANGO_ALIGN_RIGHT);
+    area.size.width -= (float)taken + 4;
     write_in(painter, painter->bold, name, &painter->text, area, PANGO_ALIGN_LEFT);
 }
 
@@ -133,6 +145,35 @@ static void clip_from(Painter *painter, int x, int y)
     gtk_snapshot_push_clip(painter->snapshot, &GRAPHENE_RECT_INIT(x, y, painter->width, painter->height));
 }
 
+/* The keyboard has no tooltips, so the share that it is on is named under the chart. */
+static void name_share(Painter *painter, const RfSpot *spot)
+{
+    RfGrid *grid = painter->grid;
+    GdkRGBA ground = theme_tint(GTK_WIDGET(grid), "accent_bg_color", 1);
+    GdkRGBA ink = theme_tint(GTK_WIDGET(grid), "accent_fg_color", 1);
+    g_autofree char *text = rf_word_share(spot->profile, spot->share);
+    graphene_rect_t area = column_area(grid, spot->column, grid->header_height, grid->row_height);
+    int width;
+    pango_layout_set_text(painter->plain, text, -1);
+    pango_layout_set_width(painter->plain, -1);
+    pango_layout_get_pixel_size(painter->plain, &width, NULL);
+    area.size.width = (float)(width + 2 * RF_CELL_PADDING + 2);
+    area.origin.x = MIN(area.origin.x, painter->width - area.size.width);
+    fill(painter, &ground, area);
+    write_in(painter, painter->plain, text, &ink, area, PANGO_ALIGN_LEFT);
+}
+
+static void draw_cursor(Painter *painter)
+{
+    RfGrid *grid = painter->grid;
+    RfSpot spot = rf_grid_cursor_spot(grid);
+    clip_from(painter, grid->gutter, spot.kind == RF_SPOT_CELL ? grid->header_height : 0);
+    gtk_widget_snapshot_child(GTK_WIDGET(grid), grid->cursor, painter->snapshot);
+    if (spot.kind == RF_SPOT_SHARE && gtk_widget_is_focus(grid->cursor))
+        name_share(painter, &spot);
+    gtk_snapshot_pop(painter->snapshot);
+}
+
 static void paint(Painter *painter)
 {
     RfGrid *grid = painter->grid;
@@ -141,7 +182,7 @@ static void paint(Painter *painter)
     fill(painter, &painter->line, GRAPHENE_RECT_INIT(grid->gutter - 1, 0, 1, bottom));
 
     if (grid->shows_origins && rf_grid_n_rows(grid) && rf_table_origin(grid->table, 0))
-        write_in(painter, painter->small, "line", &painter->dim,
+        write_in(painter, painter->small, _("line"), &painter->dim,
                  GRAPHENE_RECT_INIT(0, 0, grid->gutter, grid->title_height), PANGO_ALIGN_RIGHT);
 
     clip_from(painter, 0, grid->header_height);
@@ -158,14 +199,16 @@ static void paint(Painter *painter)
     for (guint column = painter->first_column; column < painter->end_column; column++)
         if (rf_grid_column_width(grid, column))
             draw_cells(painter, column);
-    gtk_widget_snapshot_child(GTK_WIDGET(grid), grid->cursor, painter->snapshot);
     gtk_snapshot_pop(painter->snapshot);
+    draw_cursor(painter);
 }
 
 void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     RfGrid *grid = RF_GRID(widget);
-    if (!rf_grid_n_columns(grid))
+    if (grid->trial)
+        gtk_widget_snapshot_child(widget, GTK_WIDGET(grid->trial), snapshot);
+    if (grid->trial || !rf_grid_n_columns(grid))
         return;
 
     g_autoptr(PangoLayout) plain = new_layout(widget, "");
@@ -174,13 +217,16 @@ void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     Painter painter = {grid, snapshot, plain, bold, small};
     rf_widget_theme_color(widget, "view_fg_color", &painter.text);
     rf_widget_theme_color(widget, "error_color", &painter.error);
-    painter.dim = with_alpha(painter.text, 0.55f);
-    painter.line = with_alpha(painter.text, 0.15f);
-    painter.faint_line = with_alpha(painter.text, 0.06f);
+    gboolean stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
+    if (stark)
+        painter.text.alpha = 1;
+    painter.dim = with_alpha(painter.text, stark ? 0.9f : 0.6f);
+    painter.line = with_alpha(painter.text, stark ? 0.5f : 0.15f);
+    painter.faint_line = with_alpha(painter.text, stark ? 0.3f : 0.06f);
     painter.error_ground = with_alpha(painter.error, 0.14f);
-    painter.added = theme_tint(widget, "green_4", 0.12f);
-    painter.changed = theme_tint(widget, "yellow_4", 0.3f);
-    painter.selected = theme_tint(widget, "accent_bg_color", 0.2f);
+    painter.added = theme_tint(widget, "success_bg_color", 0.14f);
+    painter.changed = theme_tint(widget, "warning_bg_color", 0.3f);
+    painter.selected = theme_tint(widget, "accent_bg_color", stark ? 0.35f : 0.2f);
     rf_profiles_drop_requests(grid->profiles);
 
     painter.width = (float)gtk_widget_get_width(widget);

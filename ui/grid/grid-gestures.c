@@ -1,8 +1,10 @@
 #include "grid/chart.h"
 #include "grid/grid-private.h"
 #include "jobs/trace.h"
+#include "model/translation.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #define GRIP 5
@@ -36,18 +38,14 @@ static RfSpot spot_at(RfGrid *self, double x, double y)
     return spot;
 }
 
-void rf_grid_ask(RfGrid *self, RfSpot spot, gboolean in_passing)
+/* Above the header, the offers hide neither the rows that they change nor the place of the next click. */
+void rf_grid_ask(RfGrid *self, RfSpot spot, gboolean take_focus)
 {
     int left = MAX(rf_grid_column_x(self, spot.column), self->gutter);
     int right = MIN(rf_grid_column_x(self, spot.column + 1), gtk_widget_get_width(GTK_WIDGET(self)));
-    GdkRectangle place = {left, 0, MAX(right - left, 1), self->header_height};
-    /* Above the header, the offers are out of the way of the next click. */
-    if (spot.kind == RF_SPOT_CELL && !in_passing) {
-        place.y = (int)CLAMP(rf_grid_row_y(self, spot.row), 0, gtk_widget_get_height(GTK_WIDGET(self)));
-        place.height = self->row_height;
-    }
+    graphene_rect_t place = GRAPHENE_RECT_INIT(left, 0, MAX(right - left, 1), self->header_height);
     spot.profile = rf_grid_profile(self, spot.column);
-    g_signal_emit_by_name(self, "asked", &spot, &place, in_passing);
+    g_signal_emit_by_name(self, "asked", &spot, &place, take_focus);
 }
 
 static gboolean is_extending(gpointer gesture)
@@ -92,8 +90,13 @@ static void on_drag_end(RfGrid *self, double dx, double dy, GtkGestureDrag *drag
     double x, y;
     gtk_gesture_drag_get_start_point(drag, &x, &y);
     RfSpot spot = spot_at(self, is_primary(drag) ? x : MAX(x, self->gutter), y);
-    if (spot.table && self->resized < 0 && hypot(dx, dy) <= GRIP && !is_extending(drag))
-        rf_grid_ask(self, spot, spot.kind == RF_SPOT_CELL && is_primary(drag));
+    if (!spot.table || self->resized >= 0 || hypot(dx, dy) > GRIP || is_extending(drag))
+        return;
+    if (spot.kind != RF_SPOT_CELL) {
+        rf_grid_enter_header(self, spot.column, spot.share);
+        gtk_widget_grab_focus(self->cursor);
+    }
+    rf_grid_ask(self, spot, spot.kind == RF_SPOT_SHARE);
 }
 
 static void point_at(RfGrid *self, RfSpot spot)
@@ -127,7 +130,7 @@ static char *describe_header(RfGrid *self, const RfSpot *spot)
     g_autofree char *title = rf_word_spot(spot);
     g_autofree char *quality = spot->profile ? rf_word_quality(spot->profile) : NULL;
     return g_strjoin("\n", title,
-                     spot->kind == RF_SPOT_TYPE && quality ? "Click to change the type" : quality, NULL);
+                     spot->kind == RF_SPOT_TYPE && quality ? _("Click to change the type") : quality, NULL);
 }
 
 /* NULL where the cell says it all. */
@@ -138,7 +141,8 @@ static char *describe(RfGrid *self, int x, int y)
         return NULL;
     if (x < self->gutter) {
         gint64 origin = spot.kind == RF_SPOT_CELL ? rf_table_origin(self->table, spot.row) : 0;
-        return origin ? rf_origin_describe(origin) : NULL;
+        g_autofree char *line = origin ? rf_origin_describe(origin) : NULL;
+        return g_strdup(rf_translated(line));
     }
     if (spot.kind != RF_SPOT_CELL)
         return describe_header(self, &spot);
@@ -147,8 +151,8 @@ static char *describe(RfGrid *self, int x, int y)
     g_autofree char *text = rf_word_one_line(rf_table_cell(self->table, spot.row, spot.column, &state), 1000);
     int room = rf_grid_column_width(self, spot.column) - 2 * RF_CELL_PADDING;
     if (state == RF_MISMATCHED)
-        return g_strdup_printf("“%s” is not a %s", text,
-                               rf_type_name(rf_schema_field(self->table->schema, spot.column)->type));
+        return g_strdup_printf(_("“%s” does not fit the column’s type (%s)"), text,
+                               rf_word_type(rf_schema_field(self->table->schema, spot.column)->type));
     return g_utf8_strlen(text, -1) * self->digit_width > room ? g_steal_pointer(&text) : NULL;
 }
 

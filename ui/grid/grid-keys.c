@@ -11,6 +11,10 @@ static void move(GtkWidget *widget, const char *action, GVariant *parameter)
     int pages, rows, columns;
     gboolean extend;
     g_variant_get(parameter, "(iiib)", &pages, &rows, &columns, &extend);
+    if (!extend && rf_grid_n_columns(self) && ABS(rows + columns) == 1) {
+        rf_grid_step_cursor(self, rows, columns);
+        return;
+    }
     rows += pages * MAX((gtk_widget_get_height(widget) - self->header_height) / self->row_height, 1);
     rf_grid_move_cursor(self, (gint64)self->row + rows, (gint64)self->column + columns, extend);
 }
@@ -32,12 +36,13 @@ static void on_copied(gpointer owner, gpointer text, const GError *error)
 static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     RfGrid *self = RF_GRID(widget);
-    if (!rf_grid_n_rows(self))
+    if (!rf_grid_n_columns(self))
         return;
+    gboolean on_name = rf_grid_cursor_spot(self).kind != RF_SPOT_CELL;
     guint column = MIN(self->column, self->anchor_column);
     RfTablePart *part = rf_table_part_new(self->table, column);
-    part->row = self->with_names ? -1 : (gint64)MIN(self->row, self->anchor_row);
-    part->end_row = (gint64)MAX(self->row, self->anchor_row) + 1;
+    part->row = self->with_names || on_name ? -1 : (gint64)MIN(self->row, self->anchor_row);
+    part->end_row = on_name ? 0 : (gint64)MAX(self->row, self->anchor_row) + 1;
     while (++column <= MAX(self->column, self->anchor_column))
         if (rf_grid_column_width(self, column))
             g_array_append_val(part->columns, column);
@@ -47,14 +52,14 @@ static void copy(GtkWidget *widget, const char *action, GVariant *parameter)
 static void ask(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     RfGrid *self = RF_GRID(widget);
-    if (rf_grid_n_rows(self))
-        rf_grid_ask(self, (RfSpot){RF_SPOT_CELL, self->table, self->column, self->row}, FALSE);
+    if (rf_grid_n_columns(self))
+        rf_grid_ask(self, rf_grid_cursor_spot(self), TRUE);
 }
 
 static void resize(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     RfGrid *self = RF_GRID(widget);
-    if (rf_grid_n_rows(self))
+    if (rf_grid_n_columns(self))
         rf_grid_set_column_width(
             self, self->column,
             MAX(rf_grid_column_width(self, self->column) + g_variant_get_int32(parameter), RF_LEAST_WIDTH));
@@ -90,6 +95,7 @@ void rf_grid_add_keys(GtkWidgetClass *widget_class)
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_a, GDK_CONTROL_MASK, "grid.select-all", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "grid.copy", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, 0, "grid.ask", NULL);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_KP_Enter, 0, "grid.ask", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Menu, 0, "grid.ask", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "grid.ask", NULL);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Left, GDK_ALT_MASK, "grid.resize", "i",

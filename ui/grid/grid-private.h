@@ -3,9 +3,9 @@
 #include "grid/grid.h"
 
 struct _RfGrid {
-    GtkWidget parent_instance;
+    RfScrolling parent_instance;
     GtkWidget *cursor;
-    GtkAdjustment *adjustments[2]; /* by GtkOrientation */
+    RfGrid *trial; /* or NULL */
     RfTable *table;
     RfChanges *changes;
     RfProfiles *profiles;
@@ -25,6 +25,8 @@ struct _RfGrid {
 
     guint64 row;
     guint column;
+    gboolean in_header; /* the cursor is above that row: on the column's name, or on `share` of its chart */
+    RfShare share;
     guint64 anchor_row; /* the selection's other corner */
     guint anchor_column;
     gboolean with_names; /* all is selected, the header too */
@@ -82,7 +84,17 @@ void rf_grid_set_column_width(RfGrid *self, guint column, int width);
 void rf_grid_keep_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend);
 /* The same, and scrolls it into view. */
 void rf_grid_move_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend);
-void rf_grid_ask(RfGrid *self, RfSpot spot, gboolean in_passing);
+/* Puts it on the column's name, or on a share of its chart. */
+void rf_grid_enter_header(RfGrid *self, gint64 column, RfShare share);
+/* One step of an arrow key, which may lead into the header and its charts. */
+void rf_grid_step_cursor(RfGrid *self, int rows, int columns);
+/* What it is on. There must be a column. */
+RfSpot rf_grid_cursor_spot(RfGrid *self);
+void rf_grid_describe_cursor(RfGrid *self);
+void rf_grid_allocate_cursor(RfGrid *self);
+void rf_grid_scroll_to_column(RfGrid *self, guint column);
+
+void rf_grid_ask(RfGrid *self, RfSpot spot, gboolean take_focus);
 
 void rf_grid_redraw(RfGrid *self);
 void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot);

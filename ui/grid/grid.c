@@ -2,38 +2,27 @@
 #include "model/background.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 #define CHART_HEIGHT 38
 #define LONG_LINE_NUMBER 10000000
 
-enum {
-    PROP_HADJUSTMENT = 1,
-    PROP_VADJUSTMENT,
-    PROP_HSCROLL_POLICY,
-    PROP_VSCROLL_POLICY,
-};
-
-G_DEFINE_FINAL_TYPE_WITH_CODE(RfGrid, rf_grid, GTK_TYPE_WIDGET,
-                              G_IMPLEMENT_INTERFACE(GTK_TYPE_SCROLLABLE, NULL))
+G_DEFINE_FINAL_TYPE(RfGrid, rf_grid, RF_TYPE_SCROLLING)
 
 static int edge(RfGrid *self, guint column)
 {
     return g_array_index(self->edges, int, column);
 }
 
-static gint64 scrolled(RfGrid *self, GtkOrientation orientation)
-{
-    return (gint64)gtk_adjustment_get_value(self->adjustments[orientation]);
-}
-
 int rf_grid_column_x(RfGrid *self, guint column)
 {
-    return self->gutter + edge(self, column) - (int)scrolled(self, GTK_ORIENTATION_HORIZONTAL);
+    return self->gutter + edge(self, column) - (int)rf_scrolling_offset(self, GTK_ORIENTATION_HORIZONTAL);
 }
 
 double rf_grid_row_y(RfGrid *self, guint64 row)
 {
     return (double)(self->header_height + (gint64)row * self->row_height -
-                    scrolled(self, GTK_ORIENTATION_VERTICAL));
+                    rf_scrolling_offset(self, GTK_ORIENTATION_VERTICAL));
 }
 
 guint rf_grid_column_at(RfGrid *self, double x)
@@ -75,21 +64,6 @@ graphene_rect_t rf_grid_chart_area(RfGrid *self, guint column)
                               rf_grid_column_width(self, column) - 2 * RF_CELL_PADDING, CHART_HEIGHT - 5);
 }
 
-static void describe_cursor(RfGrid *self)
-{
-    gtk_widget_set_visible(self->cursor, rf_grid_n_rows(self) > 0);
-    if (!rf_grid_n_rows(self))
-        return;
-    RfState state;
-    g_autofree char *text =
-        rf_word_one_line(rf_table_cell(self->table, self->row, self->column, &state), 400);
-    gboolean changed = self->changes && rf_changes_cell_is_changed(self->changes, self->row, self->column);
-    g_autofree char *label = g_strdup_printf("%s, row %" G_GUINT64_FORMAT ": %s%s",
-                                             rf_schema_field(self->table->schema, self->column)->name,
-                                             self->row + 1, text, changed ? ", changed" : "");
-    rf_widget_set_label(self->cursor, label);
-}
-
 /* GTK 4.8 can lose a request for a mere allocation when a neighbour is resized in the same frame. */
 void rf_grid_redraw(RfGrid *self)
 {
@@ -97,54 +71,21 @@ void rf_grid_redraw(RfGrid *self)
     g_signal_emit_by_name(self, "moved");
 }
 
-/* The first column from this one on that is not hidden, or -1. */
-static gint64 find_shown(RfGrid *self, gint64 column, int direction)
+void rf_grid_scroll_to_column(RfGrid *self, guint column)
 {
-    for (; column >= 0 && column < rf_grid_n_columns(self); column += direction)
-        if (rf_grid_column_width(self, column))
-            return column;
-    return -1;
-}
-
-void rf_grid_keep_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend)
-{
-    int direction = column < self->column ? -1 : 1;
-    column = MAX(MIN(column, (gint64)rf_grid_n_columns(self) - 1), 0);
-    gint64 shown = find_shown(self, column, direction);
-    self->column = shown >= 0 ? shown : MAX(find_shown(self, column, -direction), 0);
-    self->row = MAX(MIN(row, (gint64)rf_grid_n_rows(self) - 1), 0);
-    self->with_names = FALSE;
-    if (!extend) {
-        self->anchor_row = self->row;
-        self->anchor_column = self->column;
-    }
-    describe_cursor(self);
-    rf_grid_redraw(self);
-}
-
-static void scroll_to_column(RfGrid *self, guint column)
-{
-    GtkAdjustment *across = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+    GtkAdjustment *across = rf_scrolling_adjustment(self, GTK_ORIENTATION_HORIZONTAL);
     double page = gtk_adjustment_get_page_size(across);
     rf_grid_measure_columns(self, column, -1, (int)page);
     gtk_adjustment_set_upper(across, MAX(edge(self, rf_grid_n_columns(self)), page));
     gtk_adjustment_clamp_page(across, edge(self, column), edge(self, column + 1));
 }
 
-void rf_grid_move_cursor(RfGrid *self, gint64 row, gint64 column, gboolean extend)
-{
-    rf_grid_keep_cursor(self, row, column, extend);
-    if (!rf_grid_n_columns(self))
-        return;
-    double top = (double)self->row * self->row_height;
-    gtk_adjustment_clamp_page(self->adjustments[GTK_ORIENTATION_VERTICAL], top, top + self->row_height);
-    scroll_to_column(self, self->column);
-}
-
 void rf_grid_set_table(RfGrid *self, RfTable *table)
 {
     if (table == self->table)
         return;
+    gboolean same_shape = table && self->table && table->n_rows == self->table->n_rows &&
+                          rf_schema_length(table->schema) == rf_grid_n_columns(self);
     rf_unref(self->table);
     self->table = rf_ref(table);
     g_clear_pointer(&self->changes, rf_unref);
@@ -155,7 +96,12 @@ void rf_grid_set_table(RfGrid *self, RfTable *table)
     rf_profiles_set_table(self->profiles, table);
     measure_font(self);
     rf_grid_lay_columns_out(self);
-    rf_grid_keep_cursor(self, (gint64)self->row, self->column, FALSE);
+    /* The same rows can arrive twice, the second time checked; that must not disturb a selection. */
+    if (same_shape)
+        rf_grid_describe_cursor(self);
+    else
+        rf_grid_keep_cursor(self, (gint64)self->row, self->column, FALSE);
+    gtk_widget_queue_resize(GTK_WIDGET(self));
     g_signal_emit_by_name(self, "filled");
 }
 
@@ -169,8 +115,53 @@ void rf_grid_set_changes(RfGrid *self, RfChanges *changes)
     rf_ref(changes);
     rf_unref(self->changes);
     self->changes = changes;
-    describe_cursor(self);
+    rf_grid_describe_cursor(self);
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Columns keep their places, so that only what the step changes looks different. */
+static void imitate(RfGrid *trial, RfGrid *self)
+{
+    for (guint column = 0; column < rf_grid_n_columns(self); column++) {
+        const char *name = rf_schema_field(self->table->schema, column)->name;
+        if (!rf_grid_column_width(self, column))
+            g_hash_table_add(trial->hidden, g_strdup(name));
+        else if (self->measured[column])
+            g_hash_table_insert(trial->widths, g_strdup(name),
+                                GINT_TO_POINTER(rf_grid_column_width(self, column)));
+    }
+}
+
+static void scroll_alike(RfGrid *trial, RfGrid *self, GtkOrientation orientation)
+{
+    double offset = (double)rf_scrolling_offset(self, orientation);
+    gtk_adjustment_configure(rf_scrolling_adjustment(trial, orientation), offset, 0, offset, 0, 0, 0);
+}
+
+void rf_grid_show_trial(RfGrid *self, RfTable *table, RfChanges *changes)
+{
+    if (self->trial)
+        gtk_widget_unparent(GTK_WIDGET(g_steal_pointer(&self->trial)));
+    if (!table)
+        return;
+    RfGrid *trial = self->trial = g_object_new(RF_TYPE_GRID, "can-target", FALSE, "can-focus", FALSE, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(trial), "trial");
+    rf_widget_set_label(trial, _("Rows After the Step"));
+    gtk_widget_set_parent(GTK_WIDGET(trial), GTK_WIDGET(self));
+    imitate(trial, self);
+    trial->row = self->row;
+    trial->column = self->column;
+    rf_grid_set_table(trial, table);
+    rf_grid_set_changes(trial, changes);
+    trial->gutter = MAX(trial->gutter, self->gutter);
+    scroll_alike(trial, self, GTK_ORIENTATION_HORIZONTAL);
+    if (table->n_rows == rf_grid_n_rows(self))
+        scroll_alike(trial, self, GTK_ORIENTATION_VERTICAL);
+}
+
+guint rf_grid_column(RfGrid *self)
+{
+    return self->column;
 }
 
 void rf_grid_show_origins(RfGrid *self)
@@ -182,72 +173,49 @@ void rf_grid_show_origins(RfGrid *self)
 void rf_grid_show_last_column(RfGrid *self)
 {
     if (rf_grid_n_columns(self))
-        scroll_to_column(self, rf_grid_n_columns(self) - 1);
+        rf_grid_scroll_to_column(self, rf_grid_n_columns(self) - 1);
 }
 
 void rf_grid_rewind(RfGrid *self)
 {
     rf_grid_keep_cursor(self, 0, 0, FALSE);
-    gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
-    gtk_adjustment_set_value(self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
-}
-
-/* This may move the view, but an allocation must not ask for another. */
-static void configure(RfGrid *self, GtkOrientation orientation, double size, int page, int step)
-{
-    GtkAdjustment *adjustment = self->adjustments[orientation];
-    page = MAX(page, 1);
-    g_signal_handlers_block_by_func(adjustment, rf_grid_redraw, self);
-    gtk_adjustment_configure(adjustment, gtk_adjustment_get_value(adjustment), 0, MAX(size, page), step,
-                             page * 0.9, page);
-    g_signal_handlers_unblock_by_func(adjustment, rf_grid_redraw, self);
+    gtk_adjustment_set_value(rf_scrolling_adjustment(self, GTK_ORIENTATION_HORIZONTAL), 0);
+    gtk_adjustment_set_value(rf_scrolling_adjustment(self, GTK_ORIENTATION_VERTICAL), 0);
 }
 
 static void rf_grid_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
     RfGrid *self = RF_GRID(widget);
     rf_grid_measure_columns(self, rf_grid_column_at(self, self->gutter), 1, 2 * width);
-    configure(self, GTK_ORIENTATION_HORIZONTAL, edge(self, rf_grid_n_columns(self)), width - self->gutter,
-              40);
-    configure(self, GTK_ORIENTATION_VERTICAL, (double)rf_grid_n_rows(self) * self->row_height,
-              height - self->header_height, self->row_height);
-    if (!rf_grid_n_rows(self))
-        return;
-
-    GtkAllocation cell = {rf_grid_column_x(self, self->column),
-                          (int)CLAMP(rf_grid_row_y(self, self->row), -self->row_height, height),
-                          edge(self, self->column + 1) - edge(self, self->column), self->row_height};
-    gtk_widget_measure(self->cursor, GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
-    gtk_widget_size_allocate(self->cursor, &cell, -1);
+    rf_scrolling_configure(self, GTK_ORIENTATION_HORIZONTAL, edge(self, rf_grid_n_columns(self)),
+                           width - self->gutter, 40);
+    rf_scrolling_configure(self, GTK_ORIENTATION_VERTICAL, (double)rf_grid_n_rows(self) * self->row_height,
+                           height - self->header_height, self->row_height);
+    rf_grid_allocate_cursor(self);
+    if (self->trial) {
+        gtk_widget_measure(GTK_WIDGET(self->trial), GTK_ORIENTATION_HORIZONTAL, -1, NULL, NULL, NULL, NULL);
+        gtk_widget_allocate(GTK_WIDGET(self->trial), width, height, -1, NULL);
+    }
 }
 
-static void set_adjustment(RfGrid *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+static void rf_grid_scrolled(RfScrolling *scrolling)
 {
-    GtkAdjustment **kept = &self->adjustments[orientation];
-    if (*kept)
-        g_signal_handlers_disconnect_by_data(*kept, self);
-    g_clear_object(kept);
-    *kept = g_object_ref_sink(adjustment ? adjustment : gtk_adjustment_new(0, 0, 0, 0, 0, 0));
-    g_signal_connect_object(*kept, "value-changed", G_CALLBACK(rf_grid_redraw), self, G_CONNECT_SWAPPED);
+    rf_grid_redraw(RF_GRID(scrolling));
 }
 
-static void rf_grid_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+static void on_profiled(RfGrid *self, guint column)
 {
-    if (id <= PROP_VADJUSTMENT)
-        set_adjustment(RF_GRID(object), id - PROP_HADJUSTMENT, g_value_get_object(value));
-}
-
-static void rf_grid_get_property(GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-    if (id <= PROP_VADJUSTMENT)
-        g_value_set_object(value, RF_GRID(object)->adjustments[id - PROP_HADJUSTMENT]);
-    else
-        g_value_set_enum(value, GTK_SCROLL_MINIMUM);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (self->in_header && column == self->column) {
+        rf_grid_describe_cursor(self);
+        gtk_widget_queue_resize(GTK_WIDGET(self));
+    }
 }
 
 static void rf_grid_dispose(GObject *object)
 {
     rf_background_stop(&RF_GRID(object)->copying);
+    rf_grid_show_trial(RF_GRID(object), NULL, NULL);
     g_clear_pointer(&RF_GRID(object)->cursor, gtk_widget_unparent);
     G_OBJECT_CLASS(rf_grid_parent_class)->dispose(object);
 }
@@ -255,8 +223,6 @@ static void rf_grid_dispose(GObject *object)
 static void rf_grid_finalize(GObject *object)
 {
     RfGrid *self = RF_GRID(object);
-    g_clear_object(&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-    g_clear_object(&self->adjustments[GTK_ORIENTATION_VERTICAL]);
     g_array_unref(self->edges);
     g_hash_table_unref(self->widths);
     g_hash_table_unref(self->hidden);
@@ -271,21 +237,17 @@ static void rf_grid_class_init(RfGridClass *class)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(class);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
-    object_class->set_property = rf_grid_set_property;
-    object_class->get_property = rf_grid_get_property;
     object_class->dispose = rf_grid_dispose;
     object_class->finalize = rf_grid_finalize;
+    RF_SCROLLING_CLASS(class)->scrolled = rf_grid_scrolled;
     widget_class->size_allocate = rf_grid_size_allocate;
     widget_class->snapshot = rf_grid_snapshot;
 
-    g_object_class_override_property(object_class, PROP_HADJUSTMENT, "hadjustment");
-    g_object_class_override_property(object_class, PROP_VADJUSTMENT, "vadjustment");
-    g_object_class_override_property(object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-    g_object_class_override_property(object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
     gtk_widget_class_set_css_name(widget_class, "datagrid");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GRID);
     rf_grid_add_keys(widget_class);
     g_signal_new("filled", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("shown", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("moved", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("asked", RF_TYPE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 3,
                  G_TYPE_POINTER, G_TYPE_POINTER, G_TYPE_BOOLEAN);
@@ -297,14 +259,15 @@ static void rf_grid_init(RfGrid *self)
     self->widths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->profiles = g_object_new(RF_TYPE_PROFILES, NULL);
-    g_signal_connect_swapped(self->profiles, "arrived", G_CALLBACK(gtk_widget_queue_draw), self);
+    g_signal_connect_swapped(self->profiles, "arrived", G_CALLBACK(on_profiled), self);
+    g_signal_connect_object(adw_style_manager_get_default(), "notify", G_CALLBACK(gtk_widget_queue_draw),
+                            self, G_CONNECT_SWAPPED);
     self->resized = -1;
     self->cursor = g_object_new(ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, "focusable",
                                 TRUE, "can-target", FALSE, "visible", FALSE, NULL);
     gtk_widget_add_css_class(self->cursor, "cursor");
     gtk_widget_set_parent(self->cursor, GTK_WIDGET(self));
-    gtk_widget_set_overflow(GTK_WIDGET(self), GTK_OVERFLOW_HIDDEN);
-    rf_widget_set_label(self, "Rows");
+    rf_widget_set_label(self, _("Rows"));
     measure_font(self);
     rf_grid_add_gestures(self);
 }

@@ -1,7 +1,10 @@
 #include "grid/port-chooser.h"
 
+#include "model/translation.h"
 #include "model/wording.h"
 #include "picker.h"
+
+#include <glib/gi18n.h>
 
 struct _RfPortChooser {
     GtkBox parent_instance;
@@ -13,14 +16,14 @@ G_DEFINE_FINAL_TYPE(RfPortChooser, rf_port_chooser, GTK_TYPE_BOX)
 
 static const char *port_label(RfStep *step, guint port)
 {
-    return port == RF_PORT_MATCHED ? "Matched left rows" : rf_step_port_label(step, port);
+    return port == RF_PORT_MATCHED ? _("Matched left rows") : rf_translated(rf_step_port_label(step, port));
 }
 
 static void add_port(RfPortChooser *self, RfPicker *picker, guint port)
 {
     RfPreview *preview = rf_session_preview(self->session);
     RfTable *table = preview && port < preview->n_ports ? preview->ports[port] : NULL;
-    g_autofree char *rows = table ? rf_word_count(table->n_rows, "row") : NULL;
+    g_autofree char *rows = table ? rf_word_rows(table->n_rows) : NULL;
     g_autofree char *value = g_strdup_printf("%u", port);
     rf_picker_add(picker, &(RfPickerItem){value, port_label(rf_session_step(self->session), port), rows,
                                           .checked = port == rf_session_port(self->session)});
@@ -51,7 +54,7 @@ static void update(RfPortChooser *self)
     gtk_widget_set_visible(GTK_WIDGET(self), count > 1);
     if (count > 1) {
         g_autofree char *text =
-            g_strconcat("Output: ", port_label(step, rf_session_port(self->session)), NULL);
+            g_strdup_printf(_("Output: %s"), port_label(step, rf_session_port(self->session)));
         gtk_label_set_text(GTK_LABEL(self->shown), text);
     }
 }
@@ -71,7 +74,7 @@ static void rf_port_chooser_class_init(RfPortChooserClass *class)
 static void rf_port_chooser_init(RfPortChooser *self)
 {
     RfPicker *picker = rf_picker_new();
-    GtkWidget *button = rf_picker_button_new(picker, "Output", &self->shown);
+    GtkWidget *button = rf_picker_button_new(picker, _("Output"), &self->shown);
     gtk_menu_button_set_has_frame(GTK_MENU_BUTTON(button), FALSE);
     gtk_box_append(GTK_BOX(self), button);
     g_signal_connect_swapped(picker, "fill", G_CALLBACK(on_fill), self);

@@ -1,8 +1,10 @@
 #include "grid/dialogs.h"
-#include "grid/positions.h"
+#include "grid/row-list.h"
 #include "model/merges.h"
 #include "model/table-part.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 G_DECLARE_FINAL_TYPE(RfGroupsDialog, rf_groups_dialog, RF, GROUPS_DIALOG, AdwWindow)
 
@@ -11,9 +13,10 @@ struct _RfGroupsDialog {
     RfSession *session;
     RfMerges *merges;
     GCancellable *work;
-    GHashTable *rows; /* the set of the Rows that show a value */
+    GArray *listed;   /* of guint: the values that the search has left */
     gboolean showing; /* the widgets are being changed to match the merges */
-    GtkWidget *list;
+    RfRowList *list;
+    GtkWidget *search;
     GtkWidget *summary;
     GtkWidget *add;
 };
@@ -23,31 +26,34 @@ G_DEFINE_FINAL_TYPE(RfGroupsDialog, rf_groups_dialog, ADW_TYPE_WINDOW)
 typedef struct {
     RfGroupsDialog *dialog;
     guint index;
-    GtkWidget *tick, *value, *count, *reason, *target;
+    GtkWidget *box, *tick, *value, *count, *reason, *target;
 } Row;
 
-static void show_row(Row *row)
+static void show_row(gpointer owner, gpointer parts, guint position)
 {
-    static const char *const reasons[] = {"", "case", "punctuation", "spelling"};
+    static const char *const reasons[] = {NULL, N_("case"), N_("punctuation"), N_("spelling")};
+    Row *row = parts;
     RfMerges *merges = row->dialog->merges;
+    row->index = g_array_index(row->dialog->listed, guint, position);
     const RfGroupedValue *value = rf_merges_value(merges, row->index);
     const char *target = rf_merges_target(merges, row->index);
     g_autofree char *text = rf_word_one_line(rf_text(value->text), 200);
     g_autofree char *count = rf_word_number(value->count);
-    g_autofree char *tick_name = g_strconcat("Merge ", text, NULL);
-    g_autofree char *target_name = g_strconcat(text, " becomes", NULL);
+    g_autofree char *tick_name = g_strdup_printf(_("Merge %s"), text);
+    g_autofree char *target_name = g_strdup_printf(_("%s becomes"), text);
     gboolean differs = !g_str_equal(target, value->text);
 
     row->dialog->showing = TRUE;
     gtk_label_set_text(GTK_LABEL(row->value), text);
     gtk_label_set_text(GTK_LABEL(row->count), count);
-    gtk_label_set_text(GTK_LABEL(row->reason), reasons[value->likeness]);
+    gtk_label_set_text(GTK_LABEL(row->reason), value->likeness ? _(reasons[value->likeness]) : "");
     gtk_widget_set_margin_start(row->value, value->target ? 18 : 0);
     gtk_check_button_set_active(GTK_CHECK_BUTTON(row->tick), merges->ticked[row->index] && differs);
     gtk_widget_set_sensitive(row->tick, differs);
     rf_widget_set_class(row->target, "idle", !merges->ticked[row->index] || !differs);
     if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(row->target)), target))
         gtk_editable_set_text(GTK_EDITABLE(row->target), target);
+    rf_widget_set_label(row->box, text);
     rf_widget_set_label(row->tick, tick_name);
     rf_widget_set_label(row->target, target_name);
     row->dialog->showing = FALSE;
@@ -55,10 +61,7 @@ static void show_row(Row *row)
 
 static void show_merges(RfGroupsDialog *self)
 {
-    GHashTableIter rows;
-    g_hash_table_iter_init(&rows, self->rows);
-    for (gpointer row; g_hash_table_iter_next(&rows, &row, NULL);)
-        show_row(row);
+    rf_row_list_refresh(self->list, 0, G_MAXUINT);
     guint n_changed;
     g_autofree char *summary = rf_word_merges(self->merges, &n_changed);
     gtk_label_set_text(GTK_LABEL(self->summary), summary);
@@ -77,50 +80,74 @@ static void on_row_edited(Row *row, GtkWidget *widget)
     show_merges(self);
 }
 
-static void on_setup(RfGroupsDialog *self, GtkListItem *item)
+/* The headings are laid out as a row is, so that they line up. */
+static void lay_out(const Row *row)
 {
-    GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 9);
+    g_object_set(row->value, "hexpand", TRUE, "max-width-chars", 1, NULL);
+    g_object_set(row->count, "width-request", 64, "xalign", 1.0, NULL);
+    g_object_set(row->reason, "width-request", 96, "max-width-chars", 1, "margin-start", 9, NULL);
+    g_object_set(row->tick, "width-request", 28, NULL);
+    g_object_set(row->target, "width-request", 220, NULL);
+    GtkWidget *parts[] = {row->tick, row->value, row->count, row->reason, row->target};
+    gtk_box_set_spacing(GTK_BOX(row->box), 9);
+    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+        gtk_box_append(GTK_BOX(row->box), parts[i]);
+}
+
+static gpointer make_row(gpointer owner, GtkBox *box)
+{
     Row *row = g_new(Row, 1);
-    *row = (Row){self,
+    *row = (Row){owner,
                  0,
+                 GTK_WIDGET(box),
                  gtk_check_button_new(),
                  rf_label_new("", NULL),
                  rf_label_new("", "numeric"),
                  rf_label_new("", "aside"),
                  gtk_entry_new()};
-    gtk_widget_set_hexpand(row->value, TRUE);
-    g_object_set(row->count, "width-chars", 7, "xalign", 1.0, NULL);
-    g_object_set(row->reason, "width-chars", 11, "xalign", 1.0, NULL);
-    GtkWidget *parts[] = {row->tick, row->value, row->count, row->reason, gtk_label_new("→"), row->target};
-    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
-        gtk_box_append(GTK_BOX(box), parts[i]);
+    lay_out(row);
     g_signal_connect_swapped(row->tick, "toggled", G_CALLBACK(on_row_edited), row);
     g_signal_connect_swapped(row->target, "changed", G_CALLBACK(on_row_edited), row);
-    g_object_set_data_full(G_OBJECT(item), "row", row, g_free);
-    gtk_list_item_set_activatable(item, FALSE);
-    gtk_list_item_set_child(item, box);
+    return row;
 }
 
-static void on_bind(RfGroupsDialog *self, GtkListItem *item)
+static GtkWidget *new_headings(void)
 {
-    Row *row = g_object_get_data(G_OBJECT(item), "row");
-    row->index = gtk_list_item_get_position(item);
-    g_hash_table_add(self->rows, row);
-    show_row(row);
+    Row row = {NULL,
+               0,
+               gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0),
+               adw_bin_new(),
+               rf_label_new(_("Value"), NULL),
+               rf_label_new(_("Rows"), NULL),
+               rf_label_new(_("Differs In"), NULL),
+               rf_label_new(_("Becomes"), NULL)};
+    lay_out(&row);
+    gtk_widget_add_css_class(row.box, "value-headings");
+    return row.box;
 }
 
-static void on_unbind(RfGroupsDialog *self, GtkListItem *item)
+static void on_searched(gpointer owner, gpointer listed, const GError *error)
 {
-    g_hash_table_remove(self->rows, g_object_get_data(G_OBJECT(item), "row"));
+    RfGroupsDialog *self = owner;
+    g_clear_pointer(&self->listed, g_array_unref);
+    self->listed = g_array_ref(listed);
+    rf_row_list_set_length(self->list, self->listed->len);
+    rf_row_list_reveal(self->list, 0);
+    show_merges(self);
+}
+
+static void search(RfGroupsDialog *self)
+{
+    if (self->merges)
+        rf_merges_search(self->merges, gtk_editable_get_text(GTK_EDITABLE(self->search)), &self->work,
+                         on_searched, self);
 }
 
 static void on_found(gpointer owner, gpointer merges, const GError *error)
 {
     RfGroupsDialog *self = owner;
     self->merges = rf_ref(merges);
-    g_autoptr(GtkSelectionModel) model = rf_positions_new(self->merges->groups->values->len);
-    gtk_list_view_set_model(GTK_LIST_VIEW(self->list), model);
-    show_merges(self);
+    search(self);
 }
 
 static void tick_all(GtkWidget *widget, const char *action, GVariant *parameter)
@@ -142,14 +169,14 @@ static void on_add(RfGroupsDialog *self)
 static GtkWidget *new_footer(RfGroupsDialog *self)
 {
     GtkWidget *footer = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-    self->summary = rf_label_new("Comparing the values…", NULL);
+    self->summary = rf_label_new(_("Comparing the values…"), NULL);
     gtk_widget_set_hexpand(self->summary, TRUE);
     gtk_widget_add_css_class(footer, "footer");
     gtk_box_append(GTK_BOX(footer), self->summary);
     gtk_box_append(GTK_BOX(footer),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Tick All", "action-name", "groups.all", NULL));
-    gtk_box_append(GTK_BOX(footer),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Tick None", "action-name", "groups.none", NULL));
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Tick All"), "action-name", "groups.all", NULL));
+    gtk_box_append(GTK_BOX(footer), g_object_new(GTK_TYPE_BUTTON, "label", _("Tick None"), "action-name",
+                                                 "groups.none", NULL));
     return footer;
 }
 
@@ -157,32 +184,33 @@ void rf_show_value_groups(GtkWidget *parent, RfSession *session, const RfSpot *s
 {
     g_autofree char *name =
         rf_word_one_line(rf_text(rf_schema_field(spot->table->schema, spot->column)->name), 60);
-    g_autofree char *title = g_strconcat("Group Values of ", name, NULL);
+    g_autofree char *title = g_strdup_printf(_("Group Values of %s"), name);
     GtkWidget *content = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
-    GtkWidget *add =
-        g_object_new(GTK_TYPE_BUTTON, "label", "_Add Step", "use-underline", TRUE, "sensitive", FALSE, NULL);
+    GtkWidget *add = g_object_new(GTK_TYPE_BUTTON, "label", _("_Add Step"), "use-underline", TRUE,
+                                  "sensitive", FALSE, NULL);
     RfGroupsDialog *self =
         RF_GROUPS_DIALOG(rf_grid_dialog_new(rf_groups_dialog_get_type(), parent, title, add, content));
     self->session = g_object_ref(session);
     self->add = add;
-    rf_widget_set_label(add, "Add Step");
+    rf_widget_set_label(add, _("Add Step"));
     gtk_widget_add_css_class(add, "suggested-action");
     g_signal_connect_swapped(add, "clicked", G_CALLBACK(on_add), self);
 
-    GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    g_signal_connect_swapped(factory, "setup", G_CALLBACK(on_setup), self);
-    g_signal_connect_swapped(factory, "bind", G_CALLBACK(on_bind), self);
-    g_signal_connect_swapped(factory, "unbind", G_CALLBACK(on_unbind), self);
-    self->list = gtk_list_view_new(NULL, factory);
-    gtk_widget_add_css_class(self->list, "value-groups");
-    rf_widget_set_label(self->list, "Values");
+    self->list = rf_row_list_new(_("Values"), make_row, show_row, self);
+    gtk_widget_add_css_class(GTK_WIDGET(self->list), "value-groups");
+    self->search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "placeholder-text", _("Find a value"), NULL);
+    gtk_widget_add_css_class(self->search, "value-search");
+    rf_widget_set_label(self->search, _("Find a Value"));
+    g_signal_connect_swapped(self->search, "changed", G_CALLBACK(search), self);
+    g_signal_connect_swapped(self->search, "stop-search", G_CALLBACK(gtk_window_close), self);
     const RfPreview *preview = rf_session_preview(session);
     if (preview && !preview->whole)
         gtk_box_append(
             GTK_BOX(content),
-            rf_paragraph_new("These are the sample's values; the full data may have others.", "banner"));
-    gtk_box_append(GTK_BOX(content), g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "vexpand",
-                                                  TRUE, "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+            rf_paragraph_new(_("These are the sample's values; the full data may have others."), "banner"));
+    gtk_box_append(GTK_BOX(content), self->search);
+    gtk_box_append(GTK_BOX(content), new_headings());
+    gtk_box_append(GTK_BOX(content), rf_row_list_wrap(self->list));
     gtk_box_append(GTK_BOX(content), new_footer(self));
     rf_background_start(&self->work, rf_merges_find, rf_table_part_new(spot->table, spot->column), rf_unref,
                         on_found, self);
@@ -200,7 +228,7 @@ static void rf_groups_dialog_finalize(GObject *object)
 {
     RfGroupsDialog *self = RF_GROUPS_DIALOG(object);
     g_object_unref(self->session);
-    g_hash_table_unref(self->rows);
+    g_clear_pointer(&self->listed, g_array_unref);
     rf_unref(self->merges);
     G_OBJECT_CLASS(rf_groups_dialog_parent_class)->finalize(object);
 }
@@ -215,5 +243,4 @@ static void rf_groups_dialog_class_init(RfGroupsDialogClass *class)
 
 static void rf_groups_dialog_init(RfGroupsDialog *self)
 {
-    self->rows = g_hash_table_new(NULL, NULL);
 }

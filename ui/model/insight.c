@@ -1,7 +1,10 @@
 #include "model/insight.h"
 
 #include "model/session-private.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 typedef struct {
     RfShared shared;
@@ -80,7 +83,7 @@ RfPlace rf_session_offer_place(RfSession *self)
 void rf_session_take_offer(RfSession *self, const RfOffer *offer)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(RfPreview) known = rf_ref(self->outer ? NULL : self->overview);
+    g_autoptr(RfPreview) known = rf_ref(self->overview);
     RfPlace place = rf_session_offer_place(self);
     RfStep *step = place.from ? rf_offer_take(offer, self->flow, place, known, &error) : NULL;
     if (step)
@@ -89,24 +92,55 @@ void rf_session_take_offer(RfSession *self, const RfOffer *offer)
         g_signal_emit_by_name(self, "told", error->message);
 }
 
-static void append_count(GString *text, guint64 count, const char *noun, const char *verb)
+static void append_count(GString *text, const char *phrase, guint64 count)
 {
-    g_autofree char *counted = rf_word_count(count, noun);
+    g_autofree char *counted = rf_word_counted(phrase, count);
     if (count)
-        g_string_append_printf(text, "%s%s %s", text->len ? " · " : "", counted, verb);
+        g_string_append_printf(text, "%s%s", text->len ? " · " : "", counted);
 }
 
 char *rf_word_changes(const RfChanges *changes)
 {
     GString *text = g_string_new(NULL);
     if (changes) {
-        append_count(text, changes->rows_added, "row", "added");
-        append_count(text, changes->rows_removed, "row", "removed");
-        append_count(text, changes->cells_changed, "cell", "changed");
-        append_count(text, changes->columns_added, "column", "added");
-        append_count(text, changes->columns_removed, "column", "removed");
+        append_count(text, ngettext("%s row added", "%s rows added", changes->rows_added),
+                     changes->rows_added);
+        append_count(text, ngettext("%s row removed", "%s rows removed", changes->rows_removed),
+                     changes->rows_removed);
+        append_count(text, ngettext("%s cell changed", "%s cells changed", changes->cells_changed),
+                     changes->cells_changed);
+        append_count(text, ngettext("%s column added", "%s columns added", changes->columns_added),
+                     changes->columns_added);
+        append_count(text, ngettext("%s column removed", "%s columns removed", changes->columns_removed),
+                     changes->columns_removed);
     }
     return g_string_free(text, FALSE);
+}
+
+static void clear_trial(gpointer data)
+{
+    RfTrial *self = data;
+    g_free(self->sentence);
+    rf_unref(self->table);
+    rf_unref(self->changes);
+}
+
+static char *word_trial(const Question *question, const RfPreview *preview, const RfTrial *trial)
+{
+    guint64 rows = trial->table->n_rows;
+    int converted =
+        question->converted ? rf_schema_find_exact(trial->table->schema, question->converted) : -1;
+    g_autoptr(RfColumnProfile) profile = converted >= 0 ? rf_profile_column(trial->table, converted) : NULL;
+    g_autofree char *effect = profile ? rf_word_quality(profile) : rf_word_changes(trial->changes);
+    g_autofree char *gives = rf_word_counted(
+        preview->whole ? ngettext("Gives %s row", "Gives %s rows", rows)
+                       : ngettext("Gives %s row of the sample", "Gives %s rows of the sample", rows),
+        rows);
+    g_autofree char *line = *effect ? g_strdup_printf(_("%s: %s"), gives, effect) : g_strdup(gives);
+    const GPtrArray *before = question->preview->warnings;
+    const GPtrArray *after = preview->warnings;
+    gboolean warns = after && after->len > (before ? before->len : 0);
+    return g_strjoin("\n", line, warns ? rf_translated(after->pdata[after->len - 1]) : NULL, NULL);
 }
 
 static gpointer try_offer(gpointer data, GCancellable *cancellable, GError **error)
@@ -114,20 +148,15 @@ static gpointer try_offer(gpointer data, GCancellable *cancellable, GError **err
     Question *question = data;
     g_autoptr(RfPreview) preview =
         rf_previewer_request(question->previewer, &question->request, cancellable, error);
-    if (!preview || preview->error)
-        return preview ? rf_word_problem(preview->error) : NULL;
-
-    RfTable *table = preview->ports[RF_PORT_MAIN];
-    int converted = question->converted ? rf_schema_find_exact(table->schema, question->converted) : -1;
-    g_autoptr(RfColumnProfile) profile = converted >= 0 ? rf_profile_column(table, converted) : NULL;
-    g_autoptr(RfChanges) changes = profile ? NULL : rf_find_changes(preview, cancellable);
-    g_autofree char *effect = profile ? rf_word_quality(profile) : rf_word_changes(changes);
-    g_autofree char *rows = rf_word_count(table->n_rows, "row");
-    const GPtrArray *before = question->preview->warnings;
-    gboolean warns = preview->warnings && preview->warnings->len > (before ? before->len : 0);
-    return g_strdup_printf("Gives %s%s%s%s%s%s", rows, preview->whole ? "" : " of the sample",
-                           *effect ? ": " : "", effect, warns ? "\n" : "",
-                           warns ? (char *)preview->warnings->pdata[preview->warnings->len - 1] : "");
+    if (!preview)
+        return NULL;
+    RfTrial *trial = rf_shared_new(sizeof *trial, clear_trial);
+    if (!preview->error) {
+        trial->table = rf_ref(preview->ports[RF_PORT_MAIN]);
+        trial->changes = rf_find_changes(preview, cancellable);
+    }
+    trial->sentence = preview->error ? rf_word_problem(preview->error) : word_trial(question, preview, trial);
+    return trial;
 }
 
 void rf_session_try_offer(RfSession *self, const RfOffer *offer, GCancellable **slot, RfWorkDone done,
@@ -149,7 +178,7 @@ void rf_session_try_offer(RfSession *self, const RfOffer *offer, GCancellable **
     Question *question = new_question(self, 0);
     fill_request(self, question, copy, step);
     question->converted = offer->kind == RF_OFFER_CONVERT ? g_strdup(offer->column) : NULL;
-    rf_background_start(slot, try_offer, question, g_free, done, owner);
+    rf_background_start(slot, try_offer, question, rf_unref, done, owner);
 }
 
 static gpointer find_changes(gpointer data, GCancellable *cancellable, GError **error)
@@ -186,11 +215,22 @@ static gpointer trace_on(gpointer data, GCancellable *cancellable, GError **erro
                        cancellable, error);
 }
 
-void rf_session_trace_on(RfSession *self, gint64 origin, GCancellable **slot, RfWorkDone done, gpointer owner)
+void rf_session_trace_on(RfSession *self, RfStep *source, gint64 origin, GCancellable **slot, RfWorkDone done,
+                         gpointer owner)
 {
     Question *question = new_question(self, origin);
-    fill_request(self, question, self->flow, self->step);
+    fill_request(self, question, self->flow, source);
     rf_background_start(slot, trace_on, question, rf_unref, done, owner);
+}
+
+char *rf_session_dup_stamp(RfSession *self, const char *id)
+{
+    const RfLinks *links = self->overview ? self->overview->links : NULL;
+    GString *stamp = g_string_new(NULL);
+    for (guint i = 0; links && i < links->n_steps; i++)
+        if (links->steps[i].fingerprint && (!id || g_str_equal(id, links->steps[i].id)))
+            g_string_append(stamp, links->steps[i].fingerprint);
+    return g_string_free(stamp, FALSE);
 }
 
 void rf_session_light(RfSession *self, RfTrace *trace)

@@ -15,7 +15,16 @@ gboolean rf_session_is_result(RfSession *self, RfTable *table);
 RfPlace rf_session_offer_place(RfSession *self);
 /* Adds the offer's step and selects it, or tells why not. */
 void rf_session_take_offer(RfSession *self, const RfOffer *offer);
-/* Gives a sentence on what the offer would do. */
+
+/* What an offer would do. Shared: rf_ref(), rf_unref(). */
+typedef struct {
+    RfShared shared;
+    char *sentence;
+    RfTable *table;     /* NULL if its step would fail */
+    RfChanges *changes; /* may be NULL */
+} RfTrial;
+
+/* Gives an RfTrial. */
 void rf_session_try_offer(RfSession *self, const RfOffer *offer, GCancellable **slot, RfWorkDone done,
                           gpointer owner);
 
@@ -24,8 +33,12 @@ void rf_session_find_changes(RfSession *self, GCancellable **slot, RfWorkDone do
 void rf_session_trace_back(RfSession *self, guint64 row, GCancellable **slot, RfWorkDone done,
                            gpointer owner);
 /* From a source's row with this origin. */
-void rf_session_trace_on(RfSession *self, gint64 origin, GCancellable **slot, RfWorkDone done,
+void rf_session_trace_on(RfSession *self, RfStep *source, gint64 origin, GCancellable **slot, RfWorkDone done,
                          gpointer owner);
+
+/* Text that changes when an edit changes the rows of the step with this id or, for NULL, of any step. It is
+ * that of the newest preview. */
+char *rf_session_dup_stamp(RfSession *self, const char *id);
 
 /* Has the canvas light a row's path, or none; this emits "counted". */
 void rf_session_light(RfSession *self, RfTrace *trace);

@@ -3,6 +3,8 @@
 #include "model/table-part.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 static void clear_merges(gpointer data)
 {
     RfMerges *self = data;
@@ -25,6 +27,41 @@ gpointer rf_merges_find(gpointer part, GCancellable *cancellable, GError **error
         self->ticked[i] = likeness == RF_LIKENESS_CASE || likeness == RF_LIKENESS_PUNCTUATION;
     }
     return self;
+}
+
+typedef struct {
+    RfShared shared;
+    RfValueGroups *groups;
+    char *text; /* folded */
+} Search;
+
+static void clear_search(gpointer data)
+{
+    rf_unref(((Search *)data)->groups);
+    g_free(((Search *)data)->text);
+}
+
+static gpointer search_values(gpointer data, GCancellable *cancellable, GError **error)
+{
+    const Search *search = data;
+    const GArray *values = search->groups->values;
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < values->len && !g_cancellable_is_cancelled(cancellable); i++) {
+        g_autofree char *folded =
+            *search->text ? g_utf8_casefold(g_array_index(values, RfGroupedValue, i).text, -1) : NULL;
+        if (!folded || strstr(folded, search->text))
+            g_array_append_val(found, i);
+    }
+    return found;
+}
+
+void rf_merges_search(const RfMerges *self, const char *text, GCancellable **slot, RfWorkDone done,
+                      gpointer owner)
+{
+    Search *search = rf_shared_new(sizeof *search, clear_search);
+    search->groups = rf_ref(self->groups);
+    search->text = g_utf8_casefold(text, -1);
+    rf_background_start(slot, search_values, search, (GDestroyNotify)g_array_unref, done, owner);
 }
 
 const char *rf_merges_target(const RfMerges *self, guint index)
@@ -58,7 +95,7 @@ void rf_merges_tick_all(RfMerges *self, gboolean ticked)
 
 RfOffer *rf_merges_to_offer(const RfMerges *self)
 {
-    RfOffer *offer = rf_offer_new(RF_OFFER_MERGE, "Group Values", self->column, NULL);
+    RfOffer *offer = rf_offer_new(RF_OFFER_MERGE, _("Group Values"), self->column, NULL);
     for (guint i = 0; i < self->groups->values->len; i++) {
         if (self->ticked[i] && has_target(self, i)) {
             g_ptr_array_add(offer->list, g_strdup(rf_merges_value(self, i)->text));
@@ -79,7 +116,9 @@ char *rf_word_merges(const RfMerges *self, guint *n_changed)
         }
     }
     g_autofree char *changed = rf_word_number(*n_changed);
-    g_autofree char *values = rf_word_count(self->groups->values->len, "value");
-    g_autofree char *cells = rf_word_count(n_cells, "cell");
-    return g_strdup_printf("%s of %s will change, in %s", changed, values, cells);
+    g_autofree char *values = rf_word_number(self->groups->values->len);
+    g_autofree char *cells = rf_word_counted(ngettext("%s cell", "%s cells", n_cells), n_cells);
+    return g_strdup_printf(ngettext("%s of %s value will change, in %s", "%s of %s values will change, in %s",
+                                    self->groups->values->len),
+                           changed, values, cells);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/value-groups.h"
+#include "model/background.h"
 #include "model/offers.h"
 
 /* Which of a column's values the user wants merged, and into what. Shared: rf_ref(), rf_unref(). */
@@ -19,6 +20,10 @@ static inline const RfGroupedValue *rf_merges_value(const RfMerges *self, guint 
 {
     return &g_array_index(self->groups->values, RfGroupedValue, index);
 }
+
+/* In the background, gives a GArray with the indexes of the values that have `text` in them, in any case. */
+void rf_merges_search(const RfMerges *self, const char *text, GCancellable **slot, RfWorkDone done,
+                      gpointer owner);
 
 /* The value itself unless another was suggested or typed. */
 const char *rf_merges_target(const RfMerges *self, guint index);

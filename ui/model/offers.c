@@ -4,6 +4,8 @@
 #include "model/clauses.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 #define MOST_PARTS 8
 #define ROWS_LOOKED_AT 200
 
@@ -51,8 +53,8 @@ static RfOffer *offer(Maker *maker, RfOfferKind kind, const char *label, const c
 
 static void offer_filters(Maker *maker, const char *formula)
 {
-    offer(maker, RF_OFFER_KEEP, "Keep These Rows", formula);
-    offer(maker, RF_OFFER_REMOVE, "Remove These Rows", formula);
+    offer(maker, RF_OFFER_KEEP, _("Keep These Rows"), formula);
+    offer(maker, RF_OFFER_REMOVE, _("Remove These Rows"), formula);
 }
 
 static char *state_formula(Maker *maker, RfShare share)
@@ -83,7 +85,7 @@ static void append_comparison(Maker *maker, GString *formula, const char *sign, 
 
 static void offer_replacing(Maker *maker, const char *value)
 {
-    offer(maker, RF_OFFER_REPLACE, "Replace With", value)->typed = g_strdup(value);
+    offer(maker, RF_OFFER_REPLACE, _("Replace With"), value)->typed = g_strdup(value);
 }
 
 static void offer_bar(Maker *maker, const RfBar *bar)
@@ -111,8 +113,8 @@ static void offer_cell(Maker *maker)
         /* A setting cannot spell a NUL. */
     } else if (state == RF_MISMATCHED) {
         g_autofree char *formula = state_formula(maker, RF_SHARE_MISMATCHED);
-        offer(maker, RF_OFFER_KEEP, "Keep Mismatched Rows", formula);
-        offer(maker, RF_OFFER_REMOVE, "Remove Mismatched Rows", formula);
+        offer(maker, RF_OFFER_KEEP, _("Keep Mismatched Rows"), formula);
+        offer(maker, RF_OFFER_REMOVE, _("Remove Mismatched Rows"), formula);
         offer_replacing(maker, value);
     } else {
         offer_bar(maker, &(RfBar){.low = value});
@@ -146,8 +148,8 @@ static void offer_split(Maker *maker)
     if (!best)
         return;
     /* An entry with a space in it would look empty. */
-    RfOffer *split = g_str_equal(best, " ") ? offer(maker, RF_OFFER_SPLIT, "Split at Spaces", best)
-                                            : offer(maker, RF_OFFER_SPLIT, "Split At", NULL);
+    RfOffer *split = g_str_equal(best, " ") ? offer(maker, RF_OFFER_SPLIT, _("Split at Spaces"), best)
+                                            : offer(maker, RF_OFFER_SPLIT, _("Split At"), NULL);
     split->typed = split->argument ? NULL : g_strdup(best);
     for (guint number = 1; split->list->len < best_parts; number++) {
         g_autofree char *name = g_strdup_printf("%s_%u", maker->field->name, number);
@@ -158,31 +160,31 @@ static void offer_split(Maker *maker)
 
 static void offer_filling(Maker *maker)
 {
-    offer(maker, RF_OFFER_FILL_WITH, "Fill Empty With", NULL)->typed =
+    offer(maker, RF_OFFER_FILL_WITH, _("Fill Empty With"), NULL)->typed =
         g_strdup(maker->field->type == RF_TYPE_NUMBER ? "0" : "");
-    offer(maker, RF_OFFER_FILL_DOWN, "Fill Empty From Above", NULL);
+    offer(maker, RF_OFFER_FILL_DOWN, _("Fill Empty From Above"), NULL);
 }
 
 static void offer_column(Maker *maker)
 {
-    offer(maker, RF_OFFER_RENAME, "Rename To", NULL)->typed = g_strdup(maker->field->name);
+    offer(maker, RF_OFFER_RENAME, _("Rename To"), NULL)->typed = g_strdup(maker->field->name);
     if (!maker->spot->profile || maker->spot->profile->empty)
         offer_filling(maker);
     if (maker->field->type == RF_TYPE_TEXT)
         offer_split(maker);
-    offer(maker, RF_OFFER_SORT, "Sort Ascending", NULL);
-    offer(maker, RF_OFFER_SORT_DOWN, "Sort Descending", NULL);
-    offer(maker, RF_OFFER_GROUP, "Group By and Count", NULL);
-    offer(maker, RF_OFFER_DROP, "Remove Column", NULL);
+    offer(maker, RF_OFFER_SORT, _("Sort Ascending"), NULL);
+    offer(maker, RF_OFFER_SORT_DOWN, _("Sort Descending"), NULL);
+    offer(maker, RF_OFFER_GROUP, _("Group By and Count"), NULL);
+    offer(maker, RF_OFFER_DROP, _("Remove Column"), NULL);
 }
 
 static void offer_types(Maker *maker)
 {
-    static const char *const labels[RF_N_TYPES] = {"Text", "Number", "True or False", "Date",
-                                                   "Date and Time"};
+    static const char *const labels[RF_N_TYPES] = {N_("Text"), N_("Number"), N_("True or False"), N_("Date"),
+                                                   N_("Date and Time")};
     for (RfType type = 0; type < RF_N_TYPES; type++)
         if (type != maker->field->type)
-            offer(maker, RF_OFFER_CONVERT, labels[type], rf_type_name(type));
+            offer(maker, RF_OFFER_CONVERT, _(labels[type]), rf_type_name(type));
 }
 
 GPtrArray *rf_offers_at(const RfSpot *spot)
@@ -216,7 +218,7 @@ char *rf_word_spot(const RfSpot *spot)
         return g_strdup_printf("%s · %s", name, share);
     }
     if (spot->kind != RF_SPOT_CELL)
-        return g_strdup_printf("%s · %s", name, rf_type_name(field->type));
+        return g_strdup_printf("%s · %s", name, rf_word_type(field->type));
     g_autofree char *value = rf_word_one_line(rf_table_cell(spot->table, spot->row, spot->column, NULL), 60);
-    return *value ? g_strdup_printf("%s is “%s”", name, value) : g_strconcat(name, " is empty", NULL);
+    return *value ? g_strdup_printf(_("%s is “%s”"), name, value) : g_strdup_printf(_("%s is empty"), name);
 }

@@ -4,6 +4,9 @@
 #include "model/table-part.h"
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+#include <math.h>
+
 #define LONGEST_VALUE 40
 
 struct _RfProfiles {
@@ -88,6 +91,20 @@ static void rf_profiles_init(RfProfiles *self)
     self->profiles = g_ptr_array_new_with_free_func(rf_unref);
 }
 
+RfShare rf_share_end(const RfColumnProfile *profile)
+{
+    return RF_SHARE_BAR + profile->bars->len;
+}
+
+RfShare rf_share_beside(const RfColumnProfile *profile, RfShare share, int direction)
+{
+    for (int next = (int)share + direction; next > RF_SHARE_NONE && next < (int)rf_share_end(profile);
+         next += direction)
+        if (rf_share_count(profile, next))
+            return next;
+    return share;
+}
+
 const RfBar *rf_share_bar(const RfColumnProfile *profile, RfShare share)
 {
     return share >= RF_SHARE_BAR ? &g_array_index(profile->bars, RfBar, share - RF_SHARE_BAR) : NULL;
@@ -104,52 +121,73 @@ static char *word_bar(const RfBar *bar)
     g_autofree char *low = rf_word_one_line(rf_text(bar->low), LONGEST_VALUE);
     if (!bar->is_range)
         return g_steal_pointer(&low);
-    return bar->high ? g_strdup_printf("%s to under %s", low, bar->high) : g_strconcat("From ", low, NULL);
+    return bar->high ? g_strdup_printf(_("%s to under %s"), low, bar->high)
+                     : g_strdup_printf(_("From %s"), low);
+}
+
+/* "31 rows (4%)" */
+static char *word_amount(const RfColumnProfile *profile, RfShare share)
+{
+    guint64 count = rf_share_count(profile, share);
+    guint64 all = MAX(profile->valid + profile->mismatched + profile->empty, 1);
+    guint percent = (count * 100 + all / 2) / all;
+    g_autofree char *rows = rf_word_rows(count);
+    if (count && !percent)
+        return g_strdup_printf(_("%s (under 1%%)"), rows);
+    if (count < all && percent == 100)
+        return g_strdup_printf(_("%s (over 99%%)"), rows);
+    return g_strdup_printf(_("%s (%u%%)"), rows, percent);
 }
 
 char *rf_word_share(const RfColumnProfile *profile, RfShare share)
 {
-    static const char *const names[] = {"", "Valid", "Mismatched", "Empty"};
-    guint64 count = rf_share_count(profile, share);
-    guint64 all = MAX(profile->valid + profile->mismatched + profile->empty, 1);
-    guint percent = (count * 100 + all / 2) / all;
+    static const char *const names[] = {NULL, N_("Valid"), N_("Mismatched"), N_("Empty")};
     g_autofree char *name =
-        share >= RF_SHARE_BAR ? word_bar(rf_share_bar(profile, share)) : g_strdup(names[share]);
-    g_autofree char *rows = rf_word_count(count, "row");
-    if ((count && !percent) || (count < all && percent == 100))
-        return g_strdup_printf("%s: %s (%s)", name, rows, percent ? "over 99%" : "under 1%");
-    return g_strdup_printf("%s: %s (%u%%)", name, rows, percent);
+        share >= RF_SHARE_BAR ? word_bar(rf_share_bar(profile, share)) : g_strdup(_(names[share]));
+    g_autofree char *amount = word_amount(profile, share);
+    return g_strdup_printf(_("%s: %s"), name, amount);
 }
 
-char *rf_word_bars(const RfColumnProfile *profile, guint most)
+/* The counts come first, since a long line is cut short. */
+static char *word_commonest(const RfColumnProfile *profile)
 {
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < MIN(profile->bars->len, most); i++) {
-        g_autofree char *line = rf_word_share(profile, RF_SHARE_BAR + i);
-        g_string_append_printf(text, "%s%s", i ? "\n" : "", line);
+    for (guint i = 0; i < MIN(profile->bars->len, 3); i++) {
+        g_autofree char *amount = word_amount(profile, RF_SHARE_BAR + i);
+        g_autofree char *value = word_bar(rf_share_bar(profile, RF_SHARE_BAR + i));
+        g_string_append_printf(g_string_append(text, i ? "\n" : ""), _("%s: %s"), amount, value);
     }
     return g_string_free(text, FALSE);
 }
 
 char *rf_word_quality(const RfColumnProfile *profile)
 {
-    g_autofree char *valid = rf_word_number(profile->valid);
-    g_autofree char *mismatched = rf_word_number(profile->mismatched);
-    g_autofree char *empty = rf_word_number(profile->empty);
-    return g_strdup_printf("%s valid · %s mismatched · %s empty", valid, mismatched, empty);
+    g_autofree char *valid =
+        rf_word_counted(ngettext("%s valid", "%s valid", profile->valid), profile->valid);
+    g_autofree char *mismatched =
+        rf_word_counted(ngettext("%s mismatched", "%s mismatched", profile->mismatched), profile->mismatched);
+    g_autofree char *empty =
+        rf_word_counted(ngettext("%s empty", "%s empty", profile->empty), profile->empty);
+    return g_strjoin(" · ", valid, mismatched, empty, NULL);
+}
+
+/* Six digits, or the whole part where that is longer. */
+static const char *write_roughly(char *buffer, double number)
+{
+    gboolean is_large = fabs(number) >= 1e5 && fabs(number) < 1e15;
+    return g_ascii_formatd(buffer, G_ASCII_DTOSTR_BUF_SIZE, is_large ? "%.0f" : "%.6g", number);
 }
 
 char *rf_word_statistics(const RfColumnProfile *profile)
 {
     if (profile->type == RF_TYPE_TEXT || profile->type == RF_TYPE_BOOLEAN || !profile->valid)
-        return rf_word_bars(profile, 3);
+        return word_commonest(profile);
     if (profile->type != RF_TYPE_NUMBER)
-        return g_strdup_printf("Earliest %s\nMiddle %s\nLatest %s", profile->least, profile->middle,
+        return g_strdup_printf(_("Earliest %s\nMiddle %s\nLatest %s"), profile->least, profile->middle,
                                profile->most);
     char mean[G_ASCII_DTOSTR_BUF_SIZE];
     char deviation[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_strdup_printf("From %s to %s\nMiddle %s · Mean %s\nStandard deviation %s", profile->least,
-                           profile->most, profile->middle,
-                           g_ascii_formatd(mean, sizeof mean, "%.8g", profile->mean),
-                           g_ascii_formatd(deviation, sizeof deviation, "%.8g", profile->deviation));
+    return g_strdup_printf(_("From %s to %s\nMiddle %s · Mean %s\nStandard deviation %s"), profile->least,
+                           profile->most, profile->middle, write_roughly(mean, profile->mean),
+                           write_roughly(deviation, profile->deviation));
 }

@@ -26,13 +26,15 @@ typedef enum {
     RF_SHARE_BAR, /* the first; the others follow */
 } RfShare;
 
+/* One past its last bar. */
+RfShare rf_share_end(const RfColumnProfile *profile);
+/* The nearest share after `share` (1) or before it (-1) that has any cells, or else `share`. */
+RfShare rf_share_beside(const RfColumnProfile *profile, RfShare share, int direction);
 guint64 rf_share_count(const RfColumnProfile *profile, RfShare share);
 /* NULL unless the share is a bar. */
 const RfBar *rf_share_bar(const RfColumnProfile *profile, RfShare share);
 /* "10 to under 20: 31 rows (4%)" */
 char *rf_word_share(const RfColumnProfile *profile, RfShare share);
-/* The first few bars in that way, a line each. */
-char *rf_word_bars(const RfColumnProfile *profile, guint most);
 /* "90 valid · 2 mismatched · 8 empty" */
 char *rf_word_quality(const RfColumnProfile *profile);
 /* A few lines. */
