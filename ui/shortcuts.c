@@ -65,7 +65,8 @@ static const Shortcut shortcuts[] = {
     {N_("Extend the selection"), "<Shift>Right <Shift>Down"},
     {N_("Select all cells"), "<Control>a"},
     {N_("Copy the selected cells"), "<Control>c"},
-    {N_("Offer steps for the cell"), "Return"},
+    {N_("From the first row, go to the chart and the name"), "Up"},
+    {N_("Offer steps for the cell, the bar or the column"), "Return"},
     {N_("Find a column or a value"), "<Control>f"},
     {N_("Narrow or widen the column"), "<Alt>Left <Alt>Right"},
 

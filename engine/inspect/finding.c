@@ -47,7 +47,7 @@ static void rf_finding_finalize(GObject *object)
                      self->flow_path,        self->step,        self->linked_step,
                      self->column,           self->dismissal,   self->fix.arguments[0],
                      self->fix.arguments[1], self->rows.step,   self->rows.port_name,
-                     self->rows.where};
+                     self->rows.where,       self->canvas_title};
     for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     G_OBJECT_CLASS(rf_finding_parent_class)->finalize(object);

@@ -53,10 +53,11 @@ struct _RfFinding {
 
     /* These may be NULL. */
     char *rule;
-    char *values;      /* a sentence that quotes cells; no other member of a report does */
-    char *flow_path;   /* absolute */
-    char *step;        /* its id in that flow */
-    char *linked_step; /* its id from the outermost flow, "outer/inner"; of a sub-flow's first use */
+    char *canvas_title; /* what the editor calls the step */
+    char *values;       /* a sentence that quotes cells; no other member of a report does */
+    char *flow_path;    /* absolute */
+    char *step;         /* its id in that flow */
+    char *linked_step;  /* its id from the outermost flow, "outer/inner"; of a sub-flow's first use */
     char *column;
     char *dismissal; /* the reason for which it was dismissed */
 

@@ -30,6 +30,7 @@ RfFinding *rf_find(const RfInspected *at, const char *column, const char *format
     const char *label = rf_step_get_text(at->step, "label");
     finding->step = g_strdup(rf_step_id(at->step));
     finding->step_title = g_strdup(label && *label ? label : finding->step);
+    finding->canvas_title = g_strdup(rf_step_title(at->step));
     finding->linked_step = g_strdup(at->linked->id);
     finding->column = g_strdup(column);
     finding->dismissal = g_strdup(rf_json_get_text(rf_step_get(at->step, "dismissed"), rule->name));

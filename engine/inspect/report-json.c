@@ -33,6 +33,7 @@ static const Member issue_members[] = {
     {"rule", AT(rule), OPTIONAL},
     {"stepId", AT(step), TEXT_OR_NULL},
     {"stepPath", AT(linked_step), OPTIONAL},
+    {"stepTitle", AT(canvas_title), OPTIONAL},
     {"values", AT(values), OPTIONAL},
     {NULL},
 };

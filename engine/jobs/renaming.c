@@ -232,6 +232,42 @@ static const char *note_if_lost(const char *name, guint input, gpointer data)
     return NULL;
 }
 
+GStrv rf_find_missing_columns(RfFlow *flow, RfStep *step, guint input, const RfPreview *known)
+{
+    g_auto(Following) self = start(flow, known);
+    g_autoptr(GArray) inputs = find_inputs(&self, step, FALSE);
+    GPtrArray *lost = g_ptr_array_new();
+    for (guint i = 0; i < inputs->len; i++)
+        if (i != input)
+            g_array_index(inputs, Change, i).before = NULL;
+    rf_step_visit_mentions(step, note_if_lost, &(Search){inputs, lost});
+    g_ptr_array_add(lost, NULL);
+    return (GStrv)g_ptr_array_free(lost, FALSE);
+}
+
+static RfStep *find_giver(const Following *self, RfStep *step, guint input, const char *name)
+{
+    Change columns;
+    find_input(self, step, input, &columns);
+    gboolean has_it = columns.before && rf_schema_find_exact(columns.before, name) >= 0;
+    return has_it ? rf_flow_find(self->flow, rf_step_input(step, input).step) : NULL;
+}
+
+RfStep *rf_find_column_origin(RfFlow *flow, RfStep *step, guint input, const char *name,
+                              const RfPreview *known)
+{
+    g_auto(Following) self = start(flow, known);
+    RfStep *origin = NULL;
+    RfStep *earlier = find_giver(&self, step, input, name);
+    /* The preview may be from before an edit that has made a cycle. */
+    for (guint turn = 0; earlier && turn < rf_flow_n_steps(flow); turn++) {
+        origin = g_steal_pointer(&earlier);
+        for (guint i = 0; !earlier && i < rf_step_n_inputs(origin); i++)
+            earlier = find_giver(&self, origin, i, name);
+    }
+    return origin;
+}
+
 GStrv rf_find_lost_columns(RfFlow *flow, RfStep *source, const RfPreview *known)
 {
     g_auto(Following) self = start(flow, known);

@@ -15,5 +15,11 @@ gboolean rf_follow_renaming(RfFlow *flow, RfFlow *before, RfStep *step, const Rf
 void rf_follow_mapping(RfFlow *flow, RfStep *source, const char *lost, const char *found,
                        const RfPreview *known);
 
+/* The names that a step asks of one of its inputs in vain. */
+GStrv rf_find_missing_columns(RfFlow *flow, RfStep *step, guint input, const RfPreview *known);
+/* The earliest step from which a column reaches that input; NULL if the input lacks it. */
+RfStep *rf_find_column_origin(RfFlow *flow, RfStep *step, guint input, const char *name,
+                              const RfPreview *known);
+
 /* The names that steps after `source` ask for in vain, as far as their first failure. */
 GStrv rf_find_lost_columns(RfFlow *flow, RfStep *source, const RfPreview *known);

@@ -172,6 +172,10 @@ class Editor:
         self.screen.release(button)
         self.catch_up()
 
+    def double_click(self, target):
+        self.hover(target)
+        xdotool("click", "--repeat", 2, "--delay", 20, 1)
+
     def drag(self, start, end):
         (x, y), (to_x, to_y) = self.point(start), self.point(end)
         self.hover((x, y))

@@ -90,3 +90,23 @@ def test_the_full_check_finds_unmatched_keys_and_runs_no_script(start, riffle):
     editor.expect("Full data partly checked")
     editor.expect("no match for 1 of 22,001 rows", editor.region("Issues"))
     assert not (riffle.folder / "ran").exists()
+
+
+def test_a_trusted_script_joins_the_check_only_when_asked(start, riffle):
+    """The script notes how many lines it was given."""
+    code = "import sys; lines = list(sys.stdin); print(len(lines), file=open('seen', 'a')); print('n\\n1')"
+    editor = start(riffle.flow(step("script", source="orders", python=code),
+                               *riffle.tables(orders=beyond_a_sample()), writer(source="script")))
+
+    def seen():
+        return [int(count) for count in (riffle.folder / "seen").read_text().split()]
+
+    editor.click("Review and Allow…", BUTTON, editor.form)
+    editor.click("Trust", LABEL, editor.find("Trust This Flow?"))
+    editor.expect("Full data partly checked")
+    editor.click("Refresh", BUTTON, editor.results)
+    editor.wait(lambda: len(seen()) == 2, "the script to run on the sample again")
+    assert max(seen()) < 22001
+    editor.click("Check All", BUTTON, editor.results)
+    editor.expect("Full data checked")
+    assert seen()[-1] == 22001 and not (riffle.folder / "out.csv").exists()

@@ -4,7 +4,10 @@
 #include "jobs/renaming.h"
 #include "jobs/trust.h"
 #include "model/detected.h"
+#include "model/translation.h"
 #include "trust-dialog.h"
+
+#include <glib/gi18n.h>
 
 enum {
     MOST_BUTTONS = 2,
@@ -14,7 +17,8 @@ enum {
 struct _RfAdvice {
     GtkBox parent_instance;
     RfSession *session;
-    char *shown; /* what the cards stand for, so that one in use is not rebuilt */
+    gboolean edited; /* since the form was opened */
+    char *shown;     /* what the cards stand for, so that one in use is not rebuilt */
 };
 
 G_DEFINE_FINAL_TYPE(RfAdvice, rf_advice, GTK_TYPE_BOX)
@@ -53,12 +57,12 @@ static void on_answer_picked(RfInput *input, gboolean typed, RfAdvice *self)
 static const char *word_question(const RfSetting *setting)
 {
     if (g_str_equal(setting->name, "date_order"))
-        return "Every date in a column fits both orders. Does the day or the month come first?";
+        return _("Every date in a column fits both orders. Does the day or the month come first?");
     if (g_str_equal(setting->name, "decimal"))
-        return "Numbers such as 1,234 can be read in two ways. Which mark comes before the fraction?";
+        return _("Numbers such as 1,234 can be read in two ways. Which mark comes before the fraction?");
     return g_str_equal(setting->name, "encoding")
-               ? "The file is not in this encoding. Which one was it saved in?"
-               : setting->help;
+               ? _("The file is not in this encoding. Which one was it saved in?")
+               : rf_translated(setting->help);
 }
 
 static void add_question(RfAdvice *self, const RfSetting *setting)
@@ -70,14 +74,15 @@ static void add_question(RfAdvice *self, const RfSetting *setting)
     for (; choice->value && count < MOST_BUTTONS; choice++) {
         if (g_strcmp0(choice->value, present) == 0)
             continue;
-        gtk_box_append(buttons, g_object_new(GTK_TYPE_BUTTON, "label", choice->label, "action-target",
-                                             g_variant_new("(ss)", setting->name, choice->value),
-                                             "action-name", "advice.answer", NULL));
+        gtk_box_append(buttons,
+                       g_object_new(GTK_TYPE_BUTTON, "label", rf_translated(choice->label), "action-target",
+                                    g_variant_new("(ss)", setting->name, choice->value), "action-name",
+                                    "advice.answer", NULL));
         count++;
     }
     if (!choice->value)
         return;
-    RfInput *others = rf_pick_input_new_for_choices("Other", "Other", setting->choices);
+    RfInput *others = rf_pick_input_new_for_choices(_("Other"), _("Other"), setting->choices);
     rf_picker_allow_other(rf_pick_input_picker(others));
     g_object_set_data(G_OBJECT(others), "setting", (gpointer)setting->name);
     g_signal_connect(others, "changed", G_CALLBACK(on_answer_picked), self);
@@ -93,20 +98,52 @@ static void on_column_mapped(RfInput *input, gboolean typed, RfAdvice *self)
 {
     g_autofree char *lost = g_strdup(g_object_get_data(G_OBJECT(input), "lost"));
     g_autofree char *found = g_strdup(rf_input_value(input));
-    if (found && rf_session_preview(self->session))
-        rf_follow_mapping(rf_session_flow(self->session), rf_session_step(self->session), lost, found,
-                          rf_session_preview(self->session));
+    RfSide side = GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(input), "side"));
+    g_autoptr(RfPreview) known = rf_ref(rf_session_preview(self->session));
+    RfFlow *flow = rf_session_flow(self->session);
+    RfStep *source = rf_session_step(self->session);
+    if (found && known && side != RF_SIDE_OWN)
+        source = rf_find_column_origin(flow, source, side, found, known);
+    if (found && known && source)
+        rf_follow_mapping(flow, source, lost, found, known);
+    self->edited = FALSE;
 }
 
-static void add_lost_column(RfAdvice *self, const char *name)
+static void add_lost_column(RfAdvice *self, const char *name, RfSide side)
 {
-    g_autofree char *text =
-        g_strdup_printf("Later steps use a column “%s”, which is not here. Has it got another name?", name);
-    RfInput *columns =
-        rf_pick_input_new_for_column("Use Instead", "Use instead…", self->session, RF_SIDE_OWN);
+    g_autofree char *text = g_strdup_printf(
+        side == RF_SIDE_OWN ? _("Later steps use a column “%s”, which is not here. Has it got another name?")
+                            : _("No column “%s” reaches this step. Has it got another name? Other steps that "
+                                "use it will change too."),
+        name);
+    RfInput *columns = rf_pick_input_new_for_column(_("Use Instead"), _("Use instead…"), self->session, side);
     g_object_set_data_full(G_OBJECT(columns), "lost", g_strdup(name), g_free);
+    g_object_set_data(G_OBJECT(columns), "side", GUINT_TO_POINTER(side));
     g_signal_connect(columns, "changed", G_CALLBACK(on_column_mapped), self);
     gtk_box_append(add_card(self, text), GTK_WIDGET(columns));
+}
+
+/* A source lists what later steps miss, and a failing step what it misses itself. Not once it is being
+ * edited, for then a name is more likely half typed than lost. */
+static GStrv find_lost_columns(RfAdvice *self, const RfPreview *preview, RfSide *side)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    RfStep *step = rf_session_step(self->session);
+    *side = RF_SIDE_OWN;
+    if (!rf_step_n_inputs(step) && !preview->error && g_hash_table_size(preview->problems))
+        return rf_find_lost_columns(flow, step, preview);
+    gboolean fails = preview->error && g_strcmp0(preview->failed_step, preview->step) == 0 && !self->edited;
+    for (*side = RF_SIDE_FIRST; fails && *side < MIN(rf_step_n_inputs(step), RF_SIDE_OWN); ++*side) {
+        g_auto(GStrv) missing = rf_find_missing_columns(flow, step, *side, preview);
+        if (*missing)
+            return g_steal_pointer(&missing);
+    }
+    return g_new0(char *, 1);
+}
+
+static void on_edited(RfAdvice *self)
+{
+    self->edited = TRUE;
 }
 
 static void on_previewed(RfAdvice *self)
@@ -118,9 +155,8 @@ static void on_previewed(RfAdvice *self)
     gboolean wary = preview->needs_trust ||
                     ((rf_step_flags(step) & RF_STEP_NEEDS_TRUST) && !rf_session_is_trusted(self->session));
     g_autoptr(GPtrArray) questions = rf_detected_questions(self->session);
-    g_auto(GStrv) lost = !rf_step_n_inputs(step) && !preview->error && g_hash_table_size(preview->problems)
-                             ? rf_find_lost_columns(rf_session_flow(self->session), step, preview)
-                             : g_new0(char *, 1);
+    RfSide side;
+    g_auto(GStrv) lost = find_lost_columns(self, preview, &side);
     g_autofree char *summary = rf_detected_dup_summary(self->session);
     g_autofree char *names = g_strjoinv("\n", lost);
     g_autofree char *shown =
@@ -133,15 +169,15 @@ static void on_previewed(RfAdvice *self)
 
     rf_widget_remove_children(self);
     if (wary)
-        gtk_box_append(
-            add_card(self, "No script is run and no server is contacted until you allow it."),
-            g_object_new(GTK_TYPE_BUTTON, "label", "Review and Allow…", "action-name", "advice.trust", NULL));
+        gtk_box_append(add_card(self, _("No script is run and no server is contacted until you allow it.")),
+                       g_object_new(GTK_TYPE_BUTTON, "label", _("Review and Allow…"), "action-name",
+                                    "advice.trust", NULL));
     for (guint i = 0; i < questions->len; i++)
         add_question(self, questions->pdata[i]);
     for (guint i = 0; lost[i] && i < MOST_LOST_COLUMNS; i++)
-        add_lost_column(self, lost[i]);
+        add_lost_column(self, lost[i], side);
     if (summary) {
-        g_autofree char *text = g_strconcat("Detected · ", summary, NULL);
+        g_autofree char *text = g_strdup_printf(_("Detected · %s"), summary);
         gtk_box_append(GTK_BOX(self), rf_paragraph_new(text, "aside"));
     }
     gtk_widget_set_visible(GTK_WIDGET(self), gtk_widget_get_first_child(GTK_WIDGET(self)) != NULL);
@@ -171,5 +207,6 @@ GtkWidget *rf_advice_new(RfSession *session)
     RfAdvice *self = g_object_new(RF_TYPE_ADVICE, NULL);
     self->session = g_object_ref(session);
     g_signal_connect_object(session, "previewed", G_CALLBACK(on_previewed), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
     return GTK_WIDGET(self);
 }

@@ -4,6 +4,8 @@
 #include "form/formula-input.h"
 #include "form/pick-input.h"
 
+#include <glib/gi18n.h>
+
 struct _RfBuilderInput {
     RfInput parent_instance;
     GtkWidget *picked;
@@ -18,7 +20,7 @@ struct _RfBuilderInput {
 
 G_DEFINE_FINAL_TYPE(RfBuilderInput, rf_builder_input, RF_TYPE_INPUT)
 
-static const RfChoice joiners[] = {{"and", "All of these"}, {"or", "Any of these"}, {NULL}};
+static const RfChoice joiners[] = {{"and", N_("All of these")}, {"or", N_("Any of these")}, {NULL}};
 
 static GArray *parse(RfBuilderInput *self, gboolean *any)
 {
@@ -36,7 +38,7 @@ static void update_controls(RfBuilderInput *self)
     gtk_widget_set_visible(GTK_WIDGET(self->joiner), several);
     gtk_widget_set_visible(GTK_WIDGET(self->formula), !picking);
     gtk_widget_set_visible(self->add, picking && self->phrases == rf_comparisons);
-    gtk_button_set_label(GTK_BUTTON(self->mode), picking ? "Edit as Formula" : "Pick Instead");
+    gtk_button_set_label(GTK_BUTTON(self->mode), picking ? _("Edit as Formula") : _("Pick Instead"));
     gtk_widget_set_visible(self->mode, picking || clauses);
     for (GtkWidget *line = gtk_widget_get_first_child(self->lines); line;
          line = gtk_widget_get_next_sibling(line))
@@ -65,7 +67,7 @@ static void add_line(RfBuilderInput *self, RfClause *clause)
 {
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 3);
     GtkWidget *editor = rf_clause_editor_new(self->phrases, clause, self->session);
-    GtkWidget *remove = rf_icon_button_new("window-close-symbolic", "Remove Condition");
+    GtkWidget *remove = rf_icon_button_new("window-close-symbolic", _("Remove Condition"));
     g_signal_connect_swapped(editor, "changed", G_CALLBACK(on_clause_changed), self);
     g_signal_connect_swapped(remove, "clicked", G_CALLBACK(on_remove), self);
     gtk_box_append(GTK_BOX(line), editor);
@@ -150,7 +152,7 @@ RfInput *rf_builder_input_new(const char *label, const RfSetting *setting, RfSes
     self->session = session;
     self->phrases = phrases_for(setting);
     self->formula = formula;
-    self->joiner = rf_pick_input_new_for_choices("Combine Conditions", "", joiners);
+    self->joiner = rf_pick_input_new_for_choices(_("Combine Conditions"), "", joiners);
     gtk_widget_set_halign(GTK_WIDGET(self->joiner), GTK_ALIGN_START);
     gtk_box_prepend(GTK_BOX(self->picked), GTK_WIDGET(self->joiner));
     gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(formula));

@@ -4,6 +4,8 @@
 #include "form/text-input.h"
 #include "model/cells.h"
 
+#include <glib/gi18n.h>
+
 struct _RfClauseEditor {
     GtkGrid parent_instance;
     RfInput *column;
@@ -33,7 +35,7 @@ static void show_phrase(RfClauseEditor *self)
             rf_phrase_suits(phrase, field->type))
             self->clause.phrase = phrase;
 
-    rf_input_set_value(self->phrase, self->clause.phrase->label);
+    rf_input_set_value(self->phrase, _(self->clause.phrase->label));
     gtk_widget_set_visible(GTK_WIDGET(self->column), rf_phrase_takes_column(self->clause.phrase));
     gtk_widget_set_visible(GTK_WIDGET(self->value), rf_phrase_takes_value(self->clause.phrase));
 }
@@ -51,7 +53,7 @@ static void on_value_changed(RfClauseEditor *self, gboolean typed)
 static void on_phrase_changed(RfClauseEditor *self)
 {
     for (const RfPhrase *phrase = self->phrases; phrase->label; phrase++)
-        if (g_str_equal(phrase->label, rf_input_value(self->phrase)))
+        if (g_str_equal(_(phrase->label), rf_input_value(self->phrase)))
             self->clause.phrase = phrase;
     show_phrase(self);
     on_value_changed(self, FALSE);
@@ -72,7 +74,7 @@ static void fill_phrases(RfClauseEditor *self, RfPicker *picker)
     const RfField *field = find_field(self);
     for (const RfPhrase *phrase = self->phrases; phrase->label; phrase++)
         if (rf_phrase_suits(phrase, field ? field->type : RF_TYPE_TEXT))
-            rf_picker_add(picker, &(RfPickerItem){phrase->label, phrase->label,
+            rf_picker_add(picker, &(RfPickerItem){_(phrase->label), _(phrase->label),
                                                   .checked = phrase == self->clause.phrase});
 }
 
@@ -81,12 +83,12 @@ static void fill_values(RfClauseEditor *self, RfPicker *picker)
     g_autoptr(GList) names = json_object_get_members(rf_flow_parameters(rf_session_flow(self->session)));
     for (GList *name = names; name; name = name->next) {
         g_autofree char *spelled = g_strconcat("$", name->data, NULL);
-        rf_picker_add(picker, &(RfPickerItem){spelled, spelled, "parameter"});
+        rf_picker_add(picker, &(RfPickerItem){spelled, spelled, _("parameter")});
     }
     static const char *const days[] = {"7", "30", "90", "365"};
     gboolean counts_days = rf_phrase_takes_days(self->clause.phrase);
     for (guint i = 0; counts_days && i < G_N_ELEMENTS(days); i++)
-        rf_picker_add(picker, &(RfPickerItem){days[i], days[i], "days"});
+        rf_picker_add(picker, &(RfPickerItem){days[i], days[i], _("days")});
     if (!counts_days)
         rf_picker_add_values(picker, rf_session_table(self->session, self->side), self->clause.column);
 }
@@ -126,9 +128,9 @@ GtkWidget *rf_clause_editor_new_for_side(const RfPhrase *phrases, RfClause *clau
     self->clause =
         (RfClause){clause->phrase, g_steal_pointer(&clause->column), g_steal_pointer(&clause->literal)};
 
-    self->column = rf_pick_input_new_for_column("Column", "Column", session, self->side);
-    self->phrase = rf_pick_input_new(compares ? "Comparison" : "Total", "");
-    self->value = rf_text_input_new("Value", "Value");
+    self->column = rf_pick_input_new_for_column(_("Column"), _("Column"), session, self->side);
+    self->phrase = rf_pick_input_new(compares ? _("Comparison") : _("Total"), "");
+    self->value = rf_text_input_new(_("Value"), _("Value"));
     gtk_grid_attach(GTK_GRID(self), GTK_WIDGET(self->column), compares ? 0 : 1, 0, compares ? 2 : 1, 1);
     gtk_grid_attach(GTK_GRID(self), GTK_WIDGET(self->phrase), 0, compares ? 1 : 0, 1, 1);
     gtk_grid_attach(GTK_GRID(self), GTK_WIDGET(self->value), 1, 1, 1, 1);

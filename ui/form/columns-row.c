@@ -1,7 +1,10 @@
 #include "form/columns-row.h"
 
+#include "model/translation.h"
 #include "model/wording.h"
 #include "picker.h"
+
+#include <glib/gi18n.h>
 
 /* The picker shows the rest. */
 #define MOST_LINES 40
@@ -17,15 +20,15 @@ G_DEFINE_FINAL_TYPE(RfColumnsRow, rf_columns_row, RF_TYPE_SETTING_ROW)
 
 static void add_line(RfColumnsRow *self, guint index)
 {
-    static const char *const buttons[][3] = {{"go-up-symbolic", "Move Up", "columns.raise"},
-                                             {"window-close-symbolic", "Remove", "columns.remove"}};
+    static const char *const buttons[][3] = {{"go-up-symbolic", N_("Move Up"), "columns.raise"},
+                                             {"window-close-symbolic", N_("Remove"), "columns.remove"}};
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0);
     GtkWidget *label = rf_label_new(self->names->pdata[index], NULL);
     gtk_widget_set_hexpand(label, TRUE);
     gtk_widget_add_css_class(line, "chip");
     gtk_box_append(GTK_BOX(line), label);
     for (guint i = index ? 0 : 1; i < G_N_ELEMENTS(buttons); i++) {
-        GtkWidget *button = rf_icon_button_new(buttons[i][0], buttons[i][1]);
+        GtkWidget *button = rf_icon_button_new(buttons[i][0], _(buttons[i][1]));
         gtk_actionable_set_action_target(GTK_ACTIONABLE(button), "u", index);
         gtk_actionable_set_action_name(GTK_ACTIONABLE(button), buttons[i][2]);
         gtk_box_append(GTK_BOX(line), button);
@@ -35,17 +38,18 @@ static void add_line(RfColumnsRow *self, guint index)
 
 static void show_names(RfColumnsRow *self)
 {
-    const char *empty_label = rf_setting_row_slot(RF_SETTING_ROW(self))->setting->empty_label;
+    const char *empty_label = rf_translated(rf_setting_row_slot(RF_SETTING_ROW(self))->setting->empty_label);
     guint count = self->names->len;
-    g_autofree char *chosen = g_strdup_printf("%u chosen", count);
-    gtk_label_set_text(GTK_LABEL(self->summary), count ? chosen : empty_label ? empty_label : "Choose…");
+    g_autofree char *chosen = rf_word_counted(ngettext("%s chosen", "%s chosen", count), count);
+    gtk_label_set_text(GTK_LABEL(self->summary), count ? chosen : empty_label ? empty_label : _("Choose…"));
     rf_widget_set_class(self->summary, "dim-label", !count);
 
     rf_widget_remove_children(self->lines);
     for (guint i = 0; i < MIN(count, MOST_LINES); i++)
         add_line(self, i);
     if (count > MOST_LINES) {
-        g_autofree char *more = rf_word_count(count - MOST_LINES, "more column");
+        guint rest = count - MOST_LINES;
+        g_autofree char *more = rf_word_counted(ngettext("%s more column", "%s more columns", rest), rest);
         gtk_box_append(GTK_BOX(self->lines), rf_label_new(more, "aside"));
     }
     gtk_widget_set_visible(self->lines, count > 0);
@@ -110,7 +114,7 @@ static void rf_columns_row_build(RfSettingRow *row)
                             G_CONNECT_SWAPPED);
 
     GtkWidget *button =
-        rf_picker_button_new(picker, rf_setting_row_slot(row)->setting->label, &self->summary);
+        rf_picker_button_new(picker, rf_translated(rf_setting_row_slot(row)->setting->label), &self->summary);
     gtk_widget_add_css_class(button, "short");
     rf_setting_row_add_beside(row, button);
     self->lines = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);

@@ -2,6 +2,8 @@
 
 #include "formula/formula.h"
 #include "formula/lexer.h"
+#include "model/translation.h"
+#include "model/wording.h"
 
 enum {
     MOST_PROPOSALS = 40
@@ -114,10 +116,10 @@ static void display(GtkSourceCompletionProvider *provider, GtkSourceCompletionCo
         text = function ? function->signature : proposal->column;
         break;
     case GTK_SOURCE_COMPLETION_COLUMN_AFTER:
-        text = function ? NULL : rf_type_name(proposal->type);
+        text = function ? NULL : rf_word_type(proposal->type);
         break;
     case GTK_SOURCE_COMPLETION_COLUMN_COMMENT:
-        text = function ? function->help : NULL;
+        text = function ? rf_translated(function->help) : NULL;
         break;
     default:
         break;

@@ -4,6 +4,9 @@
 #include "form/text-input.h"
 #include "formats/database-url.h"
 #include "jobs/databases.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 #define SERVER_EXAMPLE "postgresql://user@host/database"
 
@@ -22,7 +25,7 @@ static void on_stored(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(RfSession) session = data;
     g_autoptr(GError) error = NULL;
     gboolean stored = rf_store_password_finish(result, &error);
-    g_signal_emit_by_name(session, "told", stored ? "The keyring is up to date" : error->message);
+    g_signal_emit_by_name(session, "told", stored ? _("The keyring is up to date") : error->message);
     if (stored)
         rf_session_recompute(session);
 }
@@ -76,13 +79,14 @@ static void on_password_response(AdwMessageDialog *dialog, const char *response,
 static void ask_password(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), "Database Password",
-                               "It is kept in your keyring, never in the flow."));
+        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), _("Database Password"),
+                               _("It is kept in your keyring, never in the flow.")));
     GtkWidget *entry =
         g_object_new(GTK_TYPE_PASSWORD_ENTRY, "show-peek-icon", TRUE, "activates-default", TRUE, NULL);
-    rf_widget_set_label(entry, "Password");
+    rf_widget_set_label(entry, _("Password"));
     adw_message_dialog_set_extra_child(dialog, entry);
-    adw_message_dialog_add_responses(dialog, "cancel", "_Cancel", "forget", "_Forget", "keep", "_Keep", NULL);
+    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "forget", _("_Forget"), "keep",
+                                     _("_Keep"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "keep", ADW_RESPONSE_SUGGESTED);
     adw_message_dialog_set_default_response(dialog, "keep");
     adw_message_dialog_set_close_response(dialog, "cancel");
@@ -101,7 +105,7 @@ static void on_file_chosen(gpointer owner, const char *path)
 
 static void browse(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    rf_file_dialog_show(widget, "SQLite File", GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATABASES,
+    rf_file_dialog_show(widget, _("SQLite File"), GTK_FILE_CHOOSER_ACTION_OPEN, RF_FILES_DATABASES,
                         rf_flow_folder(rf_session_flow(RF_DATABASE_INPUT(widget)->session)), on_file_chosen);
 }
 
@@ -137,7 +141,7 @@ RfInput *rf_database_input_new(const RfSetting *setting, RfSession *session, RfS
     RfDatabaseInput *self = g_object_new(RF_TYPE_DATABASE_INPUT, NULL);
     self->session = g_object_ref(session);
     self->step = g_object_ref(step);
-    self->text = rf_text_input_new(setting->label, SERVER_EXAMPLE);
+    self->text = rf_text_input_new(rf_translated(setting->label), SERVER_EXAMPLE);
     g_signal_connect_swapped(self->text, "changed", G_CALLBACK(on_typed), self);
     GtkEventController *focus = gtk_event_controller_focus_new();
     g_signal_connect_swapped(focus, "leave", G_CALLBACK(on_left), self);
@@ -145,8 +149,8 @@ RfInput *rf_database_input_new(const RfSetting *setting, RfSession *session, RfS
 
     GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     self->password_button =
-        g_object_new(GTK_TYPE_BUTTON, "label", "Password…", "action-name", "database.password", NULL);
-    gtk_box_append(GTK_BOX(buttons), g_object_new(GTK_TYPE_BUTTON, "label", "SQLite File…", "action-name",
+        g_object_new(GTK_TYPE_BUTTON, "label", _("Password…"), "action-name", "database.password", NULL);
+    gtk_box_append(GTK_BOX(buttons), g_object_new(GTK_TYPE_BUTTON, "label", _("SQLite File…"), "action-name",
                                                   "database.browse", NULL));
     gtk_box_append(GTK_BOX(buttons), self->password_button);
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->text));

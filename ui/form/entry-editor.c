@@ -6,6 +6,9 @@
 #include "model/cells.h"
 #include "model/clauses.h"
 #include "model/graph.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 struct _RfEntryEditor {
     GtkBox parent_instance;
@@ -24,10 +27,11 @@ struct _RfEntryEditor {
 
 G_DEFINE_FINAL_TYPE(RfEntryEditor, rf_entry_editor, GTK_TYPE_BOX)
 
-static const RfChoice directions[] = {{"ascending", "Ascending"}, {"descending", "Descending"}, {NULL}};
+static const RfChoice directions[] = {
+    {"ascending", N_("Ascending")}, {"descending", N_("Descending")}, {NULL}};
 static const RfChoice types[] = {
-    {"text", "Text"}, {"number", "Number"},          {"boolean", "True or false"},
-    {"date", "Date"}, {"datetime", "Date and time"}, {NULL}};
+    {"text", N_("Text")}, {"number", N_("Number")},          {"boolean", N_("True or false")},
+    {"date", N_("Date")}, {"datetime", N_("Date and time")}, {NULL}};
 
 gboolean rf_setting_holds_formulas(const RfSetting *setting)
 {
@@ -106,7 +110,8 @@ static void fill_old_values(RfEntryEditor *self, RfPicker *picker)
 static void fill_suggestions(RfEntryEditor *self, RfPicker *picker)
 {
     for (const RfChoice *choice = self->setting->choices; choice->value; choice++)
-        rf_picker_add(picker, &(RfPickerItem){choice->value, choice->label ? choice->label : choice->value});
+        rf_picker_add(picker, &(RfPickerItem){choice->value,
+                                              choice->label ? rf_translated(choice->label) : choice->value});
 }
 
 static RfInput *new_name_input(RfEntryEditor *self)
@@ -114,13 +119,14 @@ static RfInput *new_name_input(RfEntryEditor *self)
     RfSession *session = rf_setting_row_session(self->row);
     RfSettingKind kind = self->setting->kind;
     if (rf_setting_holds_formulas(self->setting) || kind == RF_SETTING_PARAMETERS)
-        return rf_text_input_new("Name", "Name");
+        return rf_text_input_new(_("Name"), _("Name"));
     if (kind == RF_SETTING_JOIN_KEYS)
-        return rf_pick_input_new_for_column("Left Column", "Left", session, RF_SIDE_FIRST);
+        return rf_pick_input_new_for_column(_("Left Column"), _("Left"), session, RF_SIDE_FIRST);
     if (kind != RF_SETTING_TEXTS && kind != RF_SETTING_REPLACEMENTS)
-        return rf_pick_input_new_for_column("Column", "Column", session, rf_setting_row_side(self->row));
+        return rf_pick_input_new_for_column(_("Column"), _("Column"), session,
+                                            rf_setting_row_side(self->row));
 
-    RfInput *input = rf_text_input_new("Text", kind == RF_SETTING_TEXTS ? NULL : "Value");
+    RfInput *input = rf_text_input_new(_("Text"), kind == RF_SETTING_TEXTS ? NULL : _("Value"));
     if (kind == RF_SETTING_REPLACEMENTS)
         g_signal_connect_swapped(rf_text_input_add_list(input), "fill", G_CALLBACK(fill_old_values), self);
     else if (self->setting->choices)
@@ -134,19 +140,19 @@ static RfInput *new_value_input(RfEntryEditor *self)
     switch (self->setting->kind) {
     case RF_SETTING_FORMULAS:
     case RF_SETTING_ROUTES:
-        return rf_builder_input_new("Formula", self->setting, session);
+        return rf_builder_input_new(_("Formula"), self->setting, session);
     case RF_SETTING_NEW_NAMES:
-        return rf_text_input_new("New Name", "New name");
+        return rf_text_input_new(_("New Name"), _("New name"));
     case RF_SETTING_TYPES:
-        return rf_pick_input_new_for_choices("Type", "Type", types);
+        return rf_pick_input_new_for_choices(_("Type"), _("Type"), types);
     case RF_SETTING_REPLACEMENTS:
-        return rf_text_input_new("Value", "New value");
+        return rf_text_input_new(_("Value"), _("New value"));
     case RF_SETTING_PARAMETERS:
-        return rf_text_input_new("Value", "Value");
+        return rf_text_input_new(_("Value"), _("Value"));
     case RF_SETTING_SORT_KEYS:
-        return rf_pick_input_new_for_choices("Direction", "", directions);
+        return rf_pick_input_new_for_choices(_("Direction"), "", directions);
     case RF_SETTING_JOIN_KEYS:
-        return rf_pick_input_new_for_column("Right Column", "Right", session, RF_SIDE_SECOND);
+        return rf_pick_input_new_for_column(_("Right Column"), _("Right"), session, RF_SIDE_SECOND);
     default:
         return NULL;
     }
@@ -222,7 +228,7 @@ void rf_entry_editor_add_button(RfEntryEditor *self, GtkWidget *button)
 
 void rf_entry_editor_show_fault(RfEntryEditor *self, const char *message)
 {
-    rf_label_show(self->fault, message);
+    rf_label_show(self->fault, rf_translated(message));
     if (self->value)
         rf_input_mark_fault(self->value, message);
 }

@@ -3,6 +3,8 @@
 #include "form/setting-row.h"
 #include "spark/profile-input.h"
 
+#include <glib/gi18n.h>
+
 struct _RfFlowDialog {
     AdwWindow parent_instance;
     GtkBox *general;
@@ -28,7 +30,7 @@ static void rf_flow_dialog_init(RfFlowDialog *self)
 static void show(GtkWindow *parent, RfSession *session, gboolean for_runs)
 {
     RfFlowDialog *self = g_object_new(RF_TYPE_FLOW_DIALOG, "transient-for", parent, NULL);
-    gtk_window_set_title(GTK_WINDOW(self), for_runs ? "Run Settings" : "Flow Settings");
+    gtk_window_set_title(GTK_WINDOW(self), for_runs ? _("Run Settings") : _("Flow Settings"));
     if (!for_runs)
         gtk_box_append(self->general, rf_setting_row_new(session, NULL, &rf_name_setting));
     gtk_box_append(self->general, rf_setting_row_new(session, NULL, &rf_parameters_setting));

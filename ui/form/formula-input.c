@@ -4,10 +4,13 @@
 #include "form/text-area.h"
 #include "formula/formula.h"
 #include "formula/functions.h"
+#include "model/formula-check.h"
+#include "model/translation.h"
 
 struct _RfFormulaInput {
     RfInput parent_instance;
     RfInput *area;
+    GtkWidget *help;
     RfPicker *columns;
     RfSession *session;
     RfFunctionKind widest_kind;
@@ -33,8 +36,10 @@ static void fill_functions(RfFormulaInput *self, RfPicker *picker)
         for (guint i = 0; i < rf_function_count(); i++) {
             const RfFunctionInfo *info = rf_function_info(i);
             if (info->kind == (RfFunctionKind)kind)
-                rf_picker_add(picker, &(RfPickerItem){info->name, info->signature, .subtitle = info->help,
-                                                      .group = info->family, .keywords = info->help});
+                rf_picker_add(picker, &(RfPickerItem){info->name, info->signature,
+                                                      .subtitle = rf_translated(info->help),
+                                                      .group = rf_translated(info->family),
+                                                      .keywords = rf_translated(info->help)});
         }
     }
 }
@@ -43,6 +48,19 @@ static void insert_function(RfFormulaInput *self, const char *name)
 {
     g_autofree char *opening = g_strconcat(name, "(", NULL);
     rf_text_area_surround(RF_TEXT_AREA(self->area), opening, ")");
+}
+
+/* It stays when the focus leaves, or a click on something below would land elsewhere. */
+static void show_help(RfFormulaInput *self, GParamSpec *spec, GtkTextBuffer *buffer)
+{
+    GtkTextIter start, cursor;
+    gtk_text_buffer_get_start_iter(buffer, &start);
+    gtk_text_buffer_get_iter_at_mark(buffer, &cursor, gtk_text_buffer_get_insert(buffer));
+    g_autofree char *before = gtk_text_iter_get_text(&start, &cursor);
+    const RfFunctionInfo *function = rf_formula_open_call(before);
+    g_autofree char *help =
+        function ? g_strjoin("\n", function->signature, rf_translated(function->help), NULL) : NULL;
+    rf_label_show(self->help, help);
 }
 
 static void rf_formula_input_show_value(RfInput *input, const char *value)
@@ -77,12 +95,16 @@ RfInput *rf_formula_input_new(const char *label, const RfSetting *setting, RfSes
         self->widest_kind = RF_FUNCTION_AGGREGATE;
 
     self->area = rf_text_area_new(label, 50);
-    GtkSourceCompletion *completion =
-        gtk_source_view_get_completion(rf_text_area_hold_code(RF_TEXT_AREA(self->area), "sql", FALSE));
+    GtkSourceView *view = rf_text_area_hold_code(RF_TEXT_AREA(self->area), "sql", FALSE);
+    GtkSourceCompletion *completion = gtk_source_view_get_completion(view);
     g_autoptr(GtkSourceCompletionProvider) provider = rf_completion_new(session, self->widest_kind);
     g_object_set(completion, "show-icons", FALSE, "select-on-show", TRUE, NULL);
     gtk_source_completion_add_provider(completion, provider);
     gtk_box_prepend(GTK_BOX(self), GTK_WIDGET(self->area));
+    self->help = rf_paragraph_new(NULL, "function-help");
+    gtk_box_append(GTK_BOX(self), self->help);
+    g_signal_connect_object(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), "notify::cursor-position",
+                            G_CALLBACK(show_help), self, G_CONNECT_SWAPPED);
     rf_input_relay(RF_INPUT(self), self->area);
     g_signal_connect_object(session, "previewed", G_CALLBACK(rf_picker_retry), self->columns,
                             G_CONNECT_SWAPPED);

@@ -1,7 +1,11 @@
 #include "form/link-row.h"
 
 #include "model/graph.h"
+#include "model/step-wording.h"
+#include "model/translation.h"
 #include "picker.h"
+
+#include <glib/gi18n.h>
 
 struct _RfLinkRow {
     GtkBox parent_instance;
@@ -15,15 +19,16 @@ G_DEFINE_FINAL_TYPE(RfLinkRow, rf_link_row, GTK_TYPE_BOX)
 
 static char *describe_port(RfStep *step, guint port)
 {
-    return g_strjoin(" · ", rf_step_title(step), port == RF_PORT_MAIN ? NULL : rf_step_port_label(step, port),
-                     NULL);
+    g_autofree char *title = rf_word_step_title(step);
+    return g_strjoin(" · ", title,
+                     port == RF_PORT_MAIN ? NULL : rf_translated(rf_step_port_label(step, port)), NULL);
 }
 
 static void show_link(RfLinkRow *self)
 {
     guint port;
     RfStep *from = rf_graph_origin(rf_session_flow(self->session), self->step, self->input, &port);
-    g_autofree char *text = from ? describe_port(from, port) : g_strdup("Choose…");
+    g_autofree char *text = from ? describe_port(from, port) : g_strdup(_("Choose…"));
     gtk_label_set_text(GTK_LABEL(self->shown), text);
     rf_widget_set_class(self->shown, "dim-label", !from);
 }
@@ -36,7 +41,7 @@ static void on_fill(RfLinkRow *self, RfPicker *picker)
     guint linked_port = 0;
     RfStep *linked = rf_graph_origin(flow, self->step, self->input, &linked_port);
     if (linked)
-        rf_picker_add(picker, &(RfPickerItem){NULL, "Nothing"});
+        rf_picker_add(picker, &(RfPickerItem){NULL, _("Nothing")});
 
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
         RfStep *step = rf_flow_step(flow, i);

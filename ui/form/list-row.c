@@ -4,6 +4,8 @@
 #include "model/cells.h"
 #include "model/matches.h"
 
+#include <glib/gi18n.h>
+
 struct _RfListRow {
     RfSettingRow parent_instance;
     GtkWidget *editors;
@@ -96,12 +98,12 @@ static GtkWidget *add_editor(RfListRow *self, const RfEntry *entry)
     g_autofree char *name = entry ? NULL : fresh_name(self);
     GtkWidget *editor = rf_entry_editor_new(RF_SETTING_ROW(self), entry, name);
     if (rf_setting_holds_formulas(setting_of(self)) || setting_of(self)->kind == RF_SETTING_SORT_KEYS) {
-        GtkWidget *raise = rf_icon_button_new("go-up-symbolic", "Move Up");
+        GtkWidget *raise = rf_icon_button_new("go-up-symbolic", _("Move Up"));
         g_signal_connect_swapped(raise, "clicked", G_CALLBACK(on_raise), self);
         g_object_set_data(G_OBJECT(editor), "raise", raise);
         rf_entry_editor_add_button(RF_ENTRY_EDITOR(editor), raise);
     }
-    GtkWidget *remove = rf_icon_button_new("window-close-symbolic", "Remove");
+    GtkWidget *remove = rf_icon_button_new("window-close-symbolic", _("Remove"));
     g_signal_connect_swapped(remove, "clicked", G_CALLBACK(on_remove), self);
     rf_entry_editor_add_button(RF_ENTRY_EDITOR(editor), remove);
     gtk_box_append(GTK_BOX(self->editors), editor);
@@ -152,7 +154,7 @@ static void show_proposals(RfListRow *self)
         if (has_entry(self, keys->name))
             continue;
         if (!gtk_widget_get_first_child(self->proposals))
-            gtk_box_append(GTK_BOX(self->proposals), rf_label_new("Suggested", "aside"));
+            gtk_box_append(GTK_BOX(self->proposals), rf_label_new(_("Suggested"), "aside"));
         g_autofree char *text = g_strdup_printf("%s = %s", keys->name, keys->value);
         GtkWidget *button =
             g_object_new(GTK_TYPE_BUTTON, "child", rf_label_new(text, NULL), "halign", GTK_ALIGN_START,
@@ -167,7 +169,7 @@ static void show_proposals(RfListRow *self)
 static void rf_list_row_build(RfSettingRow *row)
 {
     RfListRow *self = RF_LIST_ROW(row);
-    GtkWidget *add = rf_add_button_new("Add");
+    GtkWidget *add = rf_add_button_new(_("Add"));
     gtk_actionable_set_action_name(GTK_ACTIONABLE(add), "list.add");
     rf_setting_row_add_beside(row, add);
     self->editors = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);

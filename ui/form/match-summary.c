@@ -2,6 +2,8 @@
 
 #include "model/wording.h"
 
+#include <glib/gi18n.h>
+
 struct _RfMatchSummary {
     GtkBox parent_instance;
     GtkDrawingArea *diagram;
@@ -16,20 +18,21 @@ G_DEFINE_FINAL_TYPE(RfMatchSummary, rf_match_summary, GTK_TYPE_BOX)
 
 static void draw_diagram(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
+    static const char *const colors[] = {"accent_color", "purple_2"};
     double radius = height / 2.0;
-    cairo_set_source_rgba(cr, 0.21, 0.52, 0.89, 0.45);
-    cairo_arc(cr, radius, radius, radius, 0, 2 * G_PI);
-    cairo_fill(cr);
-    cairo_set_source_rgba(cr, 0.62, 0.30, 0.72, 0.35);
-    cairo_arc(cr, width - radius, radius, radius, 0, 2 * G_PI);
-    cairo_fill(cr);
+    for (guint side = 0; side < G_N_ELEMENTS(colors); side++) {
+        GdkRGBA color;
+        rf_widget_theme_color(area, colors[side], &color);
+        color.alpha = 0.45f;
+        gdk_cairo_set_source_rgba(cr, &color);
+        cairo_arc(cr, side ? width - radius : radius, radius, radius, 0, 2 * G_PI);
+        cairo_fill(cr);
+    }
 }
 
-static void show_count(GtkButton *button, guint64 rows, const char *label)
+static void show_count(GtkButton *button, const char *phrase, guint64 rows)
 {
-    g_autofree char *number = rf_word_number(rows);
-    g_autofree char *what = g_utf8_strdown(label, -1);
-    g_autofree char *text = g_strconcat(number, " ", what, NULL);
+    g_autofree char *text = rf_word_counted(phrase, rows);
     gtk_button_set_label(button, text);
 }
 
@@ -42,12 +45,19 @@ static void update(RfMatchSummary *self)
     if (!known)
         return;
 
-    RfStep *step = rf_session_step(self->session);
+    gboolean looks_up = g_str_equal(rf_step_type(rf_session_step(self->session))->name, "lookup");
     guint64 left_only = preview->ports[RF_PORT_EXTRA]->n_rows;
-    show_count(self->matched, preview->inputs[0]->n_rows - left_only, "matched");
-    show_count(self->left_only, left_only, rf_step_port_label(step, RF_PORT_EXTRA));
-    show_count(self->right_only, preview->ports[RF_PORT_EXTRA + 1]->n_rows,
-               rf_step_port_label(step, RF_PORT_EXTRA + 1));
+    guint64 right_only = preview->ports[RF_PORT_EXTRA + 1]->n_rows;
+    guint64 matched = preview->inputs[0]->n_rows - left_only;
+    show_count(self->matched, ngettext("%s matched", "%s matched", matched), matched);
+    show_count(self->left_only,
+               looks_up ? ngettext("%s not found", "%s not found", left_only)
+                        : ngettext("%s left only", "%s left only", left_only),
+               left_only);
+    show_count(self->right_only,
+               looks_up ? ngettext("%s not used", "%s not used", right_only)
+                        : ngettext("%s right only", "%s right only", right_only),
+               right_only);
     gtk_widget_set_visible(self->caveat, !preview->whole);
 }
 

@@ -2,6 +2,9 @@
 
 #include "file-dialog.h"
 #include "form/text-input.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 struct _RfPathInput {
     RfInput parent_instance;
@@ -26,10 +29,10 @@ static void browse(GtkWidget *widget, const char *action, GVariant *parameter)
         g_canonicalize_filename(value ? value : "result.csv", rf_flow_folder(rf_session_flow(self->session)));
     g_autofree char *folder = g_path_get_dirname(path);
     if (self->kind == RF_SETTING_OUTPUT_PATH)
-        rf_file_dialog_show(self, "Write to File", GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_DATA, path,
+        rf_file_dialog_show(self, _("Write to File"), GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_DATA, path,
                             on_chosen);
     else
-        rf_file_dialog_show(self, "Read File", GTK_FILE_CHOOSER_ACTION_OPEN,
+        rf_file_dialog_show(self, _("Read File"), GTK_FILE_CHOOSER_ACTION_OPEN,
                             self->kind == RF_SETTING_FLOW_PATH ? RF_FILES_FLOWS : RF_FILES_DATA, folder,
                             on_chosen);
 }
@@ -54,11 +57,11 @@ RfInput *rf_path_input_new(const RfSetting *setting, RfSession *session)
     RfPathInput *self = g_object_new(RF_TYPE_PATH_INPUT, NULL);
     self->session = session;
     self->kind = setting->kind;
-    self->text = rf_text_input_new(setting->label, setting->empty_label);
+    self->text = rf_text_input_new(rf_translated(setting->label), rf_translated(setting->empty_label));
     rf_input_relay(RF_INPUT(self), self->text);
 
     gtk_box_append(GTK_BOX(self->text),
-                   g_object_new(GTK_TYPE_BUTTON, "label", "Browse…", "action-name", "path.browse", NULL));
+                   g_object_new(GTK_TYPE_BUTTON, "label", _("Browse…"), "action-name", "path.browse", NULL));
     gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->text));
     return RF_INPUT(self);
 }

@@ -1,5 +1,7 @@
 #include "form/pick-input.h"
 
+#include "model/translation.h"
+
 #define SURE_TO_FIT 12
 
 struct _RfPickInput {
@@ -22,7 +24,8 @@ static void on_fill(RfPicker *picker, RfPickInput *self)
     if (self->allows_none)
         rf_picker_add(picker, &(RfPickerItem){NULL, self->placeholder, .checked = !value});
     for (const RfChoice *choice = self->choices; choice && choice->value; choice++)
-        rf_picker_add(picker, &(RfPickerItem){choice->value, choice->label ? choice->label : choice->value,
+        rf_picker_add(picker, &(RfPickerItem){choice->value,
+                                              choice->label ? rf_translated(choice->label) : choice->value,
                                               .checked = g_strcmp0(value, choice->value) == 0});
     if (self->session) {
         g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
@@ -38,7 +41,7 @@ static void rf_pick_input_show_value(RfInput *input, const char *value)
     const char *text = value ? value : self->stand_in ? self->stand_in : self->placeholder;
     for (const RfChoice *choice = self->choices; choice && choice->value; choice++)
         if (choice->label && g_strcmp0(value, choice->value) == 0)
-            text = choice->label;
+            text = rf_translated(choice->label);
     gtk_label_set_text(GTK_LABEL(self->shown), text);
     gtk_widget_set_tooltip_text(self->shown, value && g_utf8_strlen(text, -1) > SURE_TO_FIT ? text : NULL);
     rf_widget_set_class(self->shown, "dim-label", !value);

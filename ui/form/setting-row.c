@@ -7,6 +7,7 @@
 #include "form/value-row.h"
 #include "jobs/renaming.h"
 #include "model/formula-check.h"
+#include "model/translation.h"
 
 typedef struct {
     GtkWidget *heading;
@@ -69,7 +70,7 @@ void rf_setting_row_changed(RfSettingRow *self, gboolean typed)
     if (typed)
         rf_session_end_typing(priv->session);
     priv->storing = FALSE;
-    rf_label_show(priv->refusal, error ? error->message : NULL);
+    rf_label_show(priv->refusal, error ? rf_translated(error->message) : NULL);
 }
 
 gboolean rf_setting_row_check(RfSettingRow *self, gboolean failing)
@@ -161,13 +162,13 @@ GtkWidget *rf_setting_row_new(RfSession *session, RfStep *step, const RfSetting 
     priv->slot =
         (RfSettingSlot){g_object_ref(rf_session_flow(session)), step ? g_object_ref(step) : NULL, setting};
 
-    gtk_label_set_text(GTK_LABEL(priv->label), setting->label);
-    gtk_widget_set_tooltip_text(gtk_widget_get_parent(priv->help), setting->help);
+    gtk_label_set_text(GTK_LABEL(priv->label), rf_translated(setting->label));
+    gtk_widget_set_tooltip_text(gtk_widget_get_parent(priv->help), rf_translated(setting->help));
     gtk_widget_set_visible(priv->help, setting->help != NULL);
-    rf_widget_set_label(self, setting->label);
+    rf_widget_set_label(self, rf_translated(setting->label));
     if (setting->help)
         gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                       setting->help, -1);
+                                       rf_translated(setting->help), -1);
 
     RF_SETTING_ROW_GET_CLASS(self)->build(self);
     on_edited(self);

@@ -5,6 +5,8 @@
 #include "form/match-summary.h"
 #include "form/setting-row.h"
 #include "model/graph.h"
+#include "model/step-wording.h"
+#include "model/translation.h"
 #include "model/wording.h"
 #include "samples/persist-card.h"
 
@@ -75,8 +77,9 @@ static void on_edited(RfStepForm *self)
         gtk_editable_set_text(self->title, label ? label : "");
         g_signal_handlers_unblock_by_func(self->title, on_title_typed, self);
     }
-    gtk_entry_set_placeholder_text(GTK_ENTRY(self->title), rf_step_title(self->step));
-    gtk_label_set_text(self->type, rf_step_type(self->step)->label);
+    g_autofree char *title = rf_word_step_title(self->step);
+    gtk_entry_set_placeholder_text(GTK_ENTRY(self->title), title);
+    gtk_label_set_text(self->type, rf_translated(rf_step_type(self->step)->label));
     gtk_widget_set_visible(GTK_WIDGET(self->type),
                            !g_str_equal(rf_step_title(self->step), rf_step_type(self->step)->label));
     update_links(self);
@@ -130,9 +133,9 @@ static void on_selected(RfStepForm *self)
         return;
 
     const RfStepType *type = rf_step_type(self->step);
-    g_autofree char *help = rf_word_first_sentence(type->help);
+    g_autofree char *help = rf_word_first_sentence(rf_translated(type->help));
     rf_label_show(self->help, help);
-    gtk_widget_set_tooltip_text(self->help, type->help);
+    gtk_widget_set_tooltip_text(self->help, rf_translated(type->help));
     adw_bin_set_child(self->icon, rf_step_icon_new(type));
     self->advice = rf_advice_new(self->session);
     gtk_widget_insert_before(self->advice, gtk_widget_get_parent(self->links), self->links);

@@ -1,5 +1,7 @@
 #include "form/switch-row.h"
 
+#include "model/translation.h"
+
 struct _RfSwitchRow {
     RfSettingRow parent_instance;
     GtkSwitch *toggle;
@@ -23,7 +25,7 @@ static void rf_switch_row_build(RfSettingRow *row)
 {
     GtkWidget *toggle = gtk_switch_new();
     RF_SWITCH_ROW(row)->toggle = GTK_SWITCH(toggle);
-    rf_widget_set_label(toggle, rf_setting_row_slot(row)->setting->label);
+    rf_widget_set_label(toggle, rf_translated(rf_setting_row_slot(row)->setting->label));
     g_signal_connect_swapped(toggle, "notify::active", G_CALLBACK(on_toggled), row);
     rf_setting_row_add_beside(row, toggle);
 }

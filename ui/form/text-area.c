@@ -55,6 +55,9 @@ static void rf_text_area_mark_fault(RfInput *input, const char *message)
     if (!message || !rf_input_value(input) ||
         !rf_formula_find_fault(rf_input_value(input), message, &first, &count))
         return;
+    GdkRGBA color;
+    rf_widget_theme_color(self, "error_color", &color);
+    g_object_set(self->fault, "underline-rgba", &color, NULL);
     gtk_text_iter_set_offset(&start, first);
     gtk_text_iter_set_offset(&end, first + count);
     gtk_text_buffer_apply_tag(self->buffer, self->fault, &start, &end);
@@ -93,8 +96,7 @@ static void rf_text_area_init(RfTextArea *self)
                               "top-margin", 6, "bottom-margin", 6, "left-margin", 8, "right-margin", 8, NULL);
     self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
     g_object_set(self->buffer, "enable-undo", FALSE, "highlight-matching-brackets", FALSE, NULL);
-    self->fault = gtk_text_buffer_create_tag(self->buffer, NULL, "underline", PANGO_UNDERLINE_ERROR,
-                                             "underline-rgba", &(GdkRGBA){0.88F, 0.11F, 0.14F, 1}, NULL);
+    self->fault = gtk_text_buffer_create_tag(self->buffer, NULL, "underline", PANGO_UNDERLINE_ERROR, NULL);
     follow_style(self);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(follow_style), self,
                             G_CONNECT_SWAPPED);

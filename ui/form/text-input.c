@@ -1,5 +1,7 @@
 #include "form/text-input.h"
 
+#include <glib/gi18n.h>
+
 struct _RfTextInput {
     RfInput parent_instance;
     GtkWidget *entry;
@@ -52,8 +54,8 @@ RfPicker *rf_text_input_add_list(RfInput *input)
 {
     RfPicker *picker = rf_picker_new();
     GtkWidget *button =
-        g_object_new(GTK_TYPE_MENU_BUTTON, "popover", picker, "tooltip-text", "Pick a Value", NULL);
-    rf_widget_set_label(button, "Pick a Value");
+        g_object_new(GTK_TYPE_MENU_BUTTON, "popover", picker, "tooltip-text", _("Pick a Value"), NULL);
+    rf_widget_set_label(button, _("Pick a Value"));
     gtk_box_append(GTK_BOX(input), button);
     g_signal_connect_swapped(picker, "picked", G_CALLBACK(rf_input_choose), input);
     return picker;

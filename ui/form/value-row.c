@@ -11,6 +11,8 @@
 #include "model/translation.h"
 #include "spark/profile-input.h"
 
+#include <glib/gi18n.h>
+
 struct _RfValueRow {
     RfSettingRow parent_instance;
     RfInput *input;
@@ -32,11 +34,12 @@ static void fill_shares(RfPicker *picker)
 
 static RfInput *new_picking_input(RfSettingRow *row, const RfSetting *setting)
 {
-    const char *placeholder = setting->empty_label ? setting->empty_label : "Choose…";
-    RfInput *input = setting->kind == RF_SETTING_COLUMN
-                         ? rf_pick_input_new_for_column(setting->label, placeholder,
-                                                        rf_setting_row_session(row), rf_setting_row_side(row))
-                         : rf_pick_input_new_for_choices(setting->label, placeholder, setting->choices);
+    const char *placeholder = setting->empty_label ? rf_translated(setting->empty_label) : _("Choose…");
+    RfInput *input =
+        setting->kind == RF_SETTING_COLUMN
+            ? rf_pick_input_new_for_column(rf_translated(setting->label), placeholder,
+                                           rf_setting_row_session(row), rf_setting_row_side(row))
+            : rf_pick_input_new_for_choices(rf_translated(setting->label), placeholder, setting->choices);
     if (setting->kind != RF_SETTING_CHOICE)
         rf_picker_allow_other(rf_pick_input_picker(input));
     if (setting->empty_label && !setting->fallback)
@@ -53,7 +56,7 @@ static RfInput *new_short_input(RfSettingRow *row, const RfSetting *setting)
         return new_picking_input(row, setting);
 
     g_autofree char *placeholder = rf_setting_dup_placeholder(setting);
-    RfInput *input = rf_text_input_new(setting->label, placeholder);
+    RfInput *input = rf_text_input_new(rf_translated(setting->label), placeholder);
     if (setting->kind == RF_SETTING_FRACTION)
         g_signal_connect(rf_text_input_add_list(input), "fill", G_CALLBACK(fill_shares), NULL);
     if (setting->flags & RF_SETTING_TABLE)
@@ -64,7 +67,8 @@ static RfInput *new_short_input(RfSettingRow *row, const RfSetting *setting)
 
 static RfInput *new_text_area(const RfSetting *setting)
 {
-    RfInput *area = rf_text_area_new(setting->label, setting->flags & RF_SETTING_COSMETIC ? 60 : 160);
+    RfInput *area =
+        rf_text_area_new(rf_translated(setting->label), setting->flags & RF_SETTING_COSMETIC ? 60 : 160);
     if (setting->flags & (RF_SETTING_SQL | RF_SETTING_PYTHON))
         rf_text_area_hold_code(RF_TEXT_AREA(area), setting->flags & RF_SETTING_SQL ? "sql" : "python3", TRUE);
     return area;
@@ -83,7 +87,7 @@ static RfInput *new_wide_input(RfSession *session, RfStep *step, const RfSetting
     case RF_SETTING_OUTPUT_PATH:
         return rf_path_input_new(setting, session);
     case RF_SETTING_FORMULA:
-        return rf_builder_input_new(setting->label, setting, session);
+        return rf_builder_input_new(rf_translated(setting->label), setting, session);
     default:
         return NULL;
     }
@@ -114,7 +118,7 @@ static void show_detected(RfSettingRow *row)
     if (rf_session_is_busy(session))
         return;
     g_autofree char *shown = rf_detected_dup_shown(session, setting);
-    rf_input_set_placeholder(self->input, shown ? shown : setting->empty_label);
+    rf_input_set_placeholder(self->input, shown ? shown : rf_translated(setting->empty_label));
     g_auto(GStrv) options = rf_detected_dup_options(session, setting);
     if (options && !self->has_options && RF_IS_TEXT_INPUT(self->input))
         g_signal_connect_swapped(rf_text_input_add_list(self->input), "fill", G_CALLBACK(fill_options), row);
@@ -139,7 +143,8 @@ static void rf_value_row_build(RfSettingRow *row)
                                 G_CONNECT_SWAPPED);
 
     if (setting->flags & RF_SETTING_NULLABLE) {
-        self->null_check = GTK_CHECK_BUTTON(gtk_check_button_new_with_label(setting->empty_label));
+        self->null_check =
+            GTK_CHECK_BUTTON(gtk_check_button_new_with_label(rf_translated(setting->empty_label)));
         g_signal_connect_swapped(self->null_check, "toggled", G_CALLBACK(on_null_toggled), row);
         rf_setting_row_add_below(row, self->null_check);
     }
@@ -173,7 +178,7 @@ static gboolean rf_value_row_check(RfSettingRow *row, gboolean failing)
         g_autoptr(GArray) formulas = g_array_new(FALSE, FALSE, sizeof entry);
         rf_setting_row_find_fault(row, g_array_append_val(formulas, entry), &error);
     }
-    rf_label_show(self->fault, error ? error->message : NULL);
+    rf_label_show(self->fault, error ? rf_translated(error->message) : NULL);
     rf_input_mark_fault(self->input, error ? error->message : NULL);
     return error != NULL;
 }

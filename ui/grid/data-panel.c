@@ -5,6 +5,7 @@
 #include "model/issues.h"
 #include "model/matches.h"
 #include "model/sample-wording.h"
+#include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
 
@@ -68,9 +69,9 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, const char **c
         *culprit = preview->failed_step;
     if (*culprit) {
         RfStep *step = rf_session_find(self->session, *culprit);
+        g_autofree char *title = step ? rf_word_step_title(step) : g_strdup(*culprit);
         g_autofree char *problem = rf_word_problem(preview->error);
-        return g_strdup_printf(_("The earlier step “%s” needs attention: %s"),
-                               step ? rf_step_title(step) : *culprit, problem);
+        return g_strdup_printf(_("The earlier step “%s” needs attention: %s"), title, problem);
     }
     gboolean has_input = preview->n_inputs && preview->inputs[0];
     return g_strdup(

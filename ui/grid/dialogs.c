@@ -13,7 +13,7 @@ GtkWindow *rf_grid_dialog_new(GType type, GtkWidget *parent, const char *title, 
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 0);
     GtkWidget *header = adw_header_bar_new();
     GtkWindow *window = g_object_new(type, "title", title, "transient-for", gtk_widget_get_root(parent),
-                                     "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 640,
+                                     "modal", TRUE, "destroy-with-parent", TRUE, "default-width", 800,
                                      "default-height", 480, "content", box, NULL);
     rf_widget_add_key(window, "Escape", gtk_named_action_new("window.close"));
     if (button)

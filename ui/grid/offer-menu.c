@@ -121,7 +121,8 @@ static GtkWidget *new_asking_item(const RfOffer *offer)
     GtkWidget *button = new_button(offer->label);
     GtkWidget *entry =
         g_object_new(GTK_TYPE_ENTRY, "text", offer->typed, "width-chars", 11, "max-width-chars", 11, NULL);
-    gtk_widget_set_hexpand(button, TRUE);
+    /* The keyboard goes straight to the entry, where Enter does the same. */
+    g_object_set(button, "hexpand", TRUE, "can-focus", FALSE, NULL);
     rf_widget_set_label(entry, offer->label);
     gtk_box_append(GTK_BOX(item), button);
     gtk_box_append(GTK_BOX(item), entry);

@@ -121,6 +121,31 @@ static void rf_row_list_set_focus_child(GtkWidget *widget, GtkWidget *child)
             rf_row_list_reveal(self, row_at(self, i)->index);
 }
 
+/* By index, since keys can come quicker than new rows are given their places. */
+static gboolean rf_row_list_focus(GtkWidget *widget, GtkDirectionType direction)
+{
+    RfRowList *self = RF_ROW_LIST(widget);
+    GtkWidget *child = gtk_widget_get_focus_child(widget);
+    gint64 index =
+        (rf_scrolling_offset(self, GTK_ORIENTATION_VERTICAL) + self->row_height - 1) / self->row_height;
+    gboolean across = direction == GTK_DIR_LEFT || direction == GTK_DIR_RIGHT;
+    if (child && (gtk_widget_child_focus(child, direction) || across))
+        return TRUE;
+    for (guint i = 0; i < self->rows->len; i++)
+        if (row_at(self, i)->widget == child)
+            index = (gint64)row_at(self, i)->index +
+                    (direction == GTK_DIR_UP || direction == GTK_DIR_TAB_BACKWARD ? -1 : 1);
+    /* Tab would take too long to get past rows that are themselves the only stop. */
+    gboolean tabs_out =
+        child && gtk_widget_get_focusable(child) && direction != GTK_DIR_UP && direction != GTK_DIR_DOWN;
+    if (index < 0 || index >= self->length || tabs_out)
+        return FALSE;
+    rf_row_list_reveal(self, (guint)index);
+    const Row *row = find_row(self, (guint)index);
+    return row && (gtk_widget_get_focusable(row->widget) ? gtk_widget_grab_focus(row->widget)
+                                                         : gtk_widget_child_focus(row->widget, direction));
+}
+
 static gboolean refill(gpointer list)
 {
     RF_ROW_LIST(list)->refill = 0;
@@ -184,6 +209,7 @@ static void rf_row_list_class_init(RfRowListClass *class)
     G_OBJECT_CLASS(class)->finalize = rf_row_list_finalize;
     RF_SCROLLING_CLASS(class)->scrolled = rf_row_list_scrolled;
     widget_class->size_allocate = rf_row_list_size_allocate;
+    widget_class->focus = rf_row_list_focus;
     widget_class->set_focus_child = rf_row_list_set_focus_child;
     gtk_widget_class_set_css_name(widget_class, "rowlist");
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_LIST);

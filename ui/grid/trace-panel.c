@@ -1,6 +1,7 @@
 #include "grid/trace-panel.h"
 
 #include "grid/grid.h"
+#include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
 
@@ -85,7 +86,7 @@ static void on_stop_selected(RfTracePanel *self, GtkListBoxRow *row)
 static GtkWidget *new_stop(RfTracePanel *self, const RfTraceStop *stop)
 {
     RfStep *step = rf_session_find(self->session, stop->step);
-    g_autofree char *title = g_utf8_make_valid(step ? rf_step_title(step) : stop->step, -1);
+    g_autofree char *title = step ? rf_word_step_title(step) : g_utf8_make_valid(stop->step, -1);
     g_autofree char *sentence = g_utf8_make_valid(rf_translated(stop->sentence), -1);
     g_autofree char *name = g_strdup_printf(_("%s: %s"), title, sentence);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 9);
@@ -136,11 +137,12 @@ static void begin(RfTracePanel *self, RfStep *step, gint64 origin, const char *t
 void rf_trace_panel_trace_back(RfTracePanel *self, guint64 row)
 {
     RfStep *step = rf_session_step(self->session);
+    g_autofree char *name = rf_word_step_title(step);
     g_autofree char *number = rf_word_number(row + 1);
     g_autofree char *title = g_strdup_printf(rf_session_preview(self->session)->whole
                                                  ? _("Where row %s of “%s” came from")
                                                  : _("Where row %s of “%s” came from, within the sample"),
-                                             number, rf_step_title(step));
+                                             number, name);
     begin(self, step, 0, title);
     rf_session_trace_back(self->session, row, &self->work, on_traced, self);
 }

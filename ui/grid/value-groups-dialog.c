@@ -87,7 +87,7 @@ static void lay_out(const Row *row)
     g_object_set(row->count, "width-request", 64, "xalign", 1.0, NULL);
     g_object_set(row->reason, "width-request", 96, "max-width-chars", 1, "margin-start", 9, NULL);
     g_object_set(row->tick, "width-request", 28, NULL);
-    g_object_set(row->target, "width-request", 220, NULL);
+    g_object_set(row->target, "width-request", 260, NULL);
     GtkWidget *parts[] = {row->tick, row->value, row->count, row->reason, row->target};
     gtk_box_set_spacing(GTK_BOX(row->box), 9);
     for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -214,6 +214,7 @@ void rf_show_value_groups(GtkWidget *parent, RfSession *session, const RfSpot *s
     gtk_box_append(GTK_BOX(content), new_footer(self));
     rf_background_start(&self->work, rf_merges_find, rf_table_part_new(spot->table, spot->column), rf_unref,
                         on_found, self);
+    gtk_window_set_focus(GTK_WINDOW(self), self->search);
     gtk_window_present(GTK_WINDOW(self));
 }
 

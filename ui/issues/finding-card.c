@@ -2,7 +2,10 @@
 
 #include "inspect/fix.h"
 #include "issues/finding-parts.h"
+#include "model/translation.h"
 #include "question.h"
+
+#include <glib/gi18n.h>
 
 struct _RfFindingCard {
     GtkBox parent_instance;
@@ -23,9 +26,9 @@ static void on_dismissed(AdwMessageDialog *dialog, const char *response, RfIssue
 static void ask_reason(RfFindingCard *self)
 {
     AdwMessageDialog *dialog = rf_question_show(
-        self, "Dismiss This Issue?",
-        "It is no longer listed or reported for this step. Your reason is saved in the flow.", "Reason",
-        "_Dismiss");
+        self, _("Dismiss This Issue?"),
+        _("It is no longer listed or reported for this step. Your reason is saved in the flow."), _("Reason"),
+        _("_Dismiss"));
     g_object_set_data_full(G_OBJECT(dialog), "finding", g_object_ref(self->finding), g_object_unref);
     g_signal_connect_object(dialog, "response::accept", G_CALLBACK(on_dismissed), self->issues,
                             G_CONNECT_DEFAULT);
@@ -75,20 +78,20 @@ static GtkWidget *new_buttons(RfFindingCard *self)
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
     gtk_widget_add_css_class(box, "finding-buttons");
     if (finding->rows.step)
-        add_button(self, box, "Show Rows", RF_INTENT_SHOW_ROWS);
+        add_button(self, box, _("Show Rows"), RF_INTENT_SHOW_ROWS);
     if (finding->dismissal) {
-        add_button(self, box, "Restore", RF_INTENT_RESTORE);
+        add_button(self, box, _("Restore"), RF_INTENT_RESTORE);
         return box;
     }
     if (finding->fix.label) {
-        GtkWidget *fix = add_button(self, box, finding->fix.label, RF_INTENT_FIX);
+        GtkWidget *fix = add_button(self, box, rf_translated(finding->fix.label), RF_INTENT_FIX);
         gtk_widget_add_css_class(fix, "suggested-action");
         gtk_label_set_ellipsize(GTK_LABEL(gtk_button_get_child(GTK_BUTTON(fix))), PANGO_ELLIPSIZE_END);
-        gtk_widget_set_tooltip_text(fix, finding->fix.keeps_outputs ? "Every output stays the same"
-                                                                    : "This can change the outputs");
+        gtk_widget_set_tooltip_text(fix, finding->fix.keeps_outputs ? _("Every output stays the same")
+                                                                    : _("This can change the outputs"));
     }
     if (rf_finding_can_dismiss(finding))
-        gtk_widget_add_css_class(add_button(self, box, "Dismiss…", RF_INTENT_DISMISS), "flat");
+        gtk_widget_add_css_class(add_button(self, box, _("Dismiss…"), RF_INTENT_DISMISS), "flat");
     gtk_widget_set_visible(box, gtk_widget_get_first_child(box) != NULL);
     return box;
 }
@@ -134,7 +137,7 @@ GtkWidget *rf_finding_card_new(RfIssues *issues, RfFinding *finding)
     self->heading = add_button(self, self, NULL, RF_INTENT_SHOW);
     g_object_set(self->heading, "has-frame", FALSE, "child",
                  rf_finding_heading_new(finding, nested ? finding->flow_name : NULL), NULL);
-    rf_widget_set_label(self->heading, finding->description);
+    rf_widget_set_label(self->heading, rf_translated(finding->description));
     g_signal_connect_object(issues, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     update(self);
     return GTK_WIDGET(self);

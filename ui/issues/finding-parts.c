@@ -1,5 +1,9 @@
 #include "issues/finding-parts.h"
 
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
+
 void rf_severity_icon_set(GtkWidget *icon, RfSeverity severity)
 {
     static const char *const icons[RF_N_SEVERITIES] = {
@@ -17,18 +21,25 @@ GtkWidget *rf_severity_icon_new(RfSeverity severity)
     return icon;
 }
 
+/* A report from elsewhere may have others. */
+static const char *word_issue_type(const char *type)
+{
+    return g_str_equal(type, "STRUCTURE")     ? _("Structure")
+           : g_str_equal(type, "PERFORMANCE") ? _("Performance")
+                                              : type;
+}
+
 static char *describe_place(RfFinding *finding, const char *flow_name)
 {
-    GString *text = g_string_new(rf_severity_label(finding->severity));
-    if (*finding->issue_type) {
-        g_autofree char *rest = g_utf8_strdown(g_utf8_next_char(finding->issue_type), -1);
-        g_string_append_unichar(g_string_append(text, " · "), g_utf8_get_char(finding->issue_type));
-        g_string_append(text, rest);
-    }
+    GString *text = g_string_new(rf_translated(rf_severity_label(finding->severity)));
+    if (*finding->issue_type)
+        g_string_append_printf(text, " · %s", word_issue_type(finding->issue_type));
     if (flow_name)
         g_string_append_printf(text, " · %s", flow_name);
     if (*finding->step_title)
-        g_string_append_printf(text, "%s%s", flow_name ? " › " : " · ", finding->step_title);
+        g_string_append_printf(
+            text, "%s%s", flow_name ? " › " : " · ",
+            rf_translated(finding->canvas_title ? finding->canvas_title : finding->step_title));
     if (finding->column)
         g_string_append_printf(text, " · %s", finding->column);
     return g_string_free(text, FALSE);
@@ -50,7 +61,7 @@ GtkWidget *rf_finding_heading_new(RfFinding *finding, const char *flow_name)
                                     "hexpand", TRUE, NULL);
     GtkWidget *icon = rf_severity_icon_new(finding->severity);
     gtk_widget_set_valign(icon, GTK_ALIGN_START);
-    add_paragraph(lines, finding->description, "finding-title");
+    add_paragraph(lines, rf_translated(finding->description), "finding-title");
     add_paragraph(lines, place, "aside");
     gtk_box_append(GTK_BOX(heading), icon);
     gtk_box_append(GTK_BOX(heading), lines);
@@ -60,12 +71,12 @@ GtkWidget *rf_finding_heading_new(RfFinding *finding, const char *flow_name)
 GtkWidget *rf_finding_details_new(RfFinding *finding)
 {
     g_autofree char *dismissal =
-        finding->dismissal ? g_strconcat("Dismissed: ", finding->dismissal, NULL) : NULL;
+        finding->dismissal ? g_strdup_printf(_("Dismissed: %s"), finding->dismissal) : NULL;
     const char *texts[] = {dismissal, finding->values, finding->why, finding->suggestion};
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
     gtk_widget_add_css_class(box, "finding-details");
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         if (texts[i])
-            add_paragraph(box, texts[i], NULL);
+            add_paragraph(box, rf_translated(texts[i]), NULL);
     return box;
 }

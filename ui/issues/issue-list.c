@@ -1,7 +1,10 @@
 #include "issues/issue-list.h"
 
 #include "issues/finding-card.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 /* Cards of wrapped text are costly to lay out, so there are only as many as have been scrolled to. */
 #define CARDS_AT_A_TIME 15
@@ -22,10 +25,9 @@ struct _RfIssueList {
 
 G_DEFINE_FINAL_TYPE(RfIssueList, rf_issue_list, GTK_TYPE_BOX)
 
-static void show_count(GtkToggleButton *button, guint count, const char *word)
+static void show_count(GtkToggleButton *button, guint count, const char *phrase)
 {
-    g_autofree char *number = rf_word_number(count);
-    g_autofree char *label = g_strjoin(" ", number, word, NULL);
+    g_autofree char *label = rf_word_counted(phrase, count);
     gtk_button_set_label(GTK_BUTTON(button), label);
     rf_widget_set_class(button, "zero", count == 0);
 }
@@ -33,15 +35,19 @@ static void show_count(GtkToggleButton *button, guint count, const char *word)
 static void update(RfIssueList *self)
 {
     RfReport *report = rf_issues_report(self->issues);
-    for (RfSeverity severity = RF_SEVERITY_INFO; severity < RF_N_SEVERITIES; severity++)
-        show_count(self->filters[severity], report ? rf_report_count(report, severity) : 0,
-                   rf_severity_label(severity));
+    for (RfSeverity severity = RF_SEVERITY_INFO; severity < RF_N_SEVERITIES; severity++) {
+        guint count = report ? rf_report_count(report, severity) : 0;
+        const char *phrases[RF_N_SEVERITIES] = {
+            NULL, ngettext("%s Info", "%s Info", count), ngettext("%s Minor", "%s Minor", count),
+            ngettext("%s Major", "%s Major", count), ngettext("%s Critical", "%s Critical", count)};
+        show_count(self->filters[severity], count, phrases[severity]);
+    }
     guint dismissed = report ? report->dismissed->len : 0;
-    show_count(self->dismissed, dismissed, "Dismissed");
+    show_count(self->dismissed, dismissed, ngettext("%s Dismissed", "%s Dismissed", dismissed));
     gtk_widget_set_visible(GTK_WIDGET(self->dismissed), dismissed > 0);
-    gtk_label_set_text(self->nothing, !report                 ? "Inspecting…"
-                                      : report->findings->len ? "No issues of this severity"
-                                                              : "No issues found");
+    gtk_label_set_text(self->nothing, !report                 ? _("Inspecting…")
+                                      : report->findings->len ? _("No issues of this severity")
+                                                              : _("No issues found"));
     if (!dismissed)
         gtk_toggle_button_set_active(self->dismissed, FALSE);
 }
@@ -66,8 +72,10 @@ static void on_scrolled(RfIssueList *self, GtkAdjustment *adjustment)
 
 static GtkWidget *new_row(gpointer finding, gpointer issues)
 {
-    return g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "focusable", FALSE, "child",
-                        rf_finding_card_new(issues, finding), NULL);
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "activatable", FALSE, "focusable", FALSE, "child",
+                                  rf_finding_card_new(issues, finding), NULL);
+    rf_widget_set_label(row, rf_translated(RF_FINDING(finding)->description));
+    return row;
 }
 
 void rf_issue_list_set_session(RfIssueList *self, RfSession *session)
@@ -108,7 +116,7 @@ static void rf_issue_list_init(RfIssueList *self)
         GtkWidget *button = gtk_toggle_button_new();
         gtk_widget_add_css_class(button, "severity");
         gtk_widget_add_css_class(button, rf_severity_name(severity));
-        gtk_widget_set_tooltip_text(button, "List Only These");
+        gtk_widget_set_tooltip_text(button, _("List Only These"));
         g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_filter_changed), self);
         gtk_box_prepend(self->counts, button);
         self->filters[severity] = GTK_TOGGLE_BUTTON(button);

@@ -2,6 +2,9 @@
 
 #include "grid/grid.h"
 #include "model/offenders.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 struct _RfOffenderPanel {
     GtkBox parent_instance;
@@ -28,7 +31,7 @@ static void update(RfOffenderPanel *self)
     gtk_stack_page_set_visible(page, finding != NULL);
     if (appears)
         gtk_stack_set_visible_child(tabs, widget);
-    rf_label_show(self->description, finding ? finding->description : NULL);
+    rf_label_show(self->description, finding ? rf_translated(finding->description) : NULL);
     rf_label_show(self->remark, rf_offenders_remark(self->offenders));
     gtk_widget_set_visible(self->more, rows && rf_offenders_may_be_more(self->offenders));
     rf_grid_set_table(self->grid, rows);
@@ -66,7 +69,7 @@ void rf_offender_panel_add(GtkStack *tabs, RfSession *session)
 {
     RfOffenderPanel *self = g_object_new(RF_TYPE_OFFENDER_PANEL, NULL);
     self->offenders = rf_offenders_new(session);
-    gtk_stack_page_set_visible(gtk_stack_add_titled(tabs, GTK_WIDGET(self), "offenders", "Offending Rows"),
+    gtk_stack_page_set_visible(gtk_stack_add_titled(tabs, GTK_WIDGET(self), "offenders", _("Offending Rows")),
                                FALSE);
     g_signal_connect_object(self->offenders, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(self->more, "clicked", G_CALLBACK(rf_offenders_sample), self->offenders,

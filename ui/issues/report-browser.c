@@ -3,8 +3,11 @@
 #include "file-dialog.h"
 #include "issues/finding-parts.h"
 #include "model/report-list.h"
+#include "model/translation.h"
 #include "model/wording.h"
 #include "model/workspaces.h"
+
+#include <glib/gi18n.h>
 
 struct _RfReportBrowser {
     AdwWindow parent_instance;
@@ -63,14 +66,16 @@ static void on_listed(RfReportBrowser *self)
     guint listed = g_list_model_get_n_items(G_LIST_MODEL(self->selection));
     guint total = rf_report_list_files(self->list)->len;
     g_autofree char *some = rf_word_number(listed);
-    g_autofree char *all = rf_word_count(total, "report");
-    g_autofree char *count = listed == total ? g_strdup(all) : g_strjoin(" of ", some, all, NULL);
+    g_autofree char *all = rf_word_number(total);
+    g_autofree char *count =
+        listed == total ? g_strdup_printf(ngettext("%s report", "%s reports", total), all)
+                        : g_strdup_printf(ngettext("%s of %s report", "%s of %s reports", total), some, all);
     gtk_label_set_text(self->count, count);
 
     const GPtrArray *damaged = rf_report_list_damaged(self->list);
     g_autofree char *names = g_strjoinv(", ", (GStrv)damaged->pdata);
     g_autofree char *shortened = rf_word_one_line(rf_text(names), 2000);
-    g_autofree char *warning = damaged->len ? g_strconcat("Damaged: ", shortened, NULL) : NULL;
+    g_autofree char *warning = damaged->len ? g_strdup_printf(_("Damaged: %s"), shortened) : NULL;
     rf_label_show(self->damaged, warning);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->damaged), warning);
     if (listed && !self->review->path)
@@ -119,7 +124,10 @@ static void bind_row(GtkListItemFactory *factory, GtkListItem *item)
     GtkWidget *name = gtk_widget_get_next_sibling(icon);
     g_autofree char *time = rf_report_time(file->created);
     g_autofree char *detail =
-        file->severity ? g_strjoin(" · ", rf_severity_label(file->severity), time, NULL) : g_strdup(time);
+        file->severity ? g_strjoin(" · ", rf_translated(rf_severity_label(file->severity)), time, NULL)
+                       : g_strdup(time);
+    g_autofree char *label = g_strjoin(" · ", file->flow_name, detail, NULL);
+    rf_widget_set_label(gtk_widget_get_parent(gtk_list_item_get_child(item)), label);
     rf_severity_icon_set(icon, file->severity);
     gtk_label_set_text(GTK_LABEL(name), file->flow_name);
     gtk_label_set_text(GTK_LABEL(gtk_widget_get_next_sibling(name)), detail);
@@ -127,7 +135,7 @@ static void bind_row(GtkListItemFactory *factory, GtkListItem *item)
 
 static void choose_file(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    rf_file_dialog_show(widget, "Open Report", GTK_FILE_CHOOSER_ACTION_OPEN, 0, NULL, open_report);
+    rf_file_dialog_show(widget, _("Open Report"), GTK_FILE_CHOOSER_ACTION_OPEN, 0, NULL, open_report);
 }
 
 static void export_to(gpointer owner, const char *path)
@@ -139,10 +147,10 @@ static void export_to(gpointer owner, const char *path)
 static void export(GtkWidget *widget, const char *action, GVariant *with_values)
 {
     RfReportBrowser *self = RF_REPORT_BROWSER(widget);
-    g_autofree char *name = g_strconcat(self->review->report->flow_name, " report.html", NULL);
+    g_autofree char *name = g_strdup_printf(_("%s report.html"), self->review->report->flow_name);
     self->with_values = g_variant_get_boolean(with_values);
-    rf_file_dialog_show(self, "Save as HTML", GTK_FILE_CHOOSER_ACTION_SAVE, 0, g_strdelimit(name, "/", '-'),
-                        export_to);
+    rf_file_dialog_show(self, _("Save as HTML"), GTK_FILE_CHOOSER_ACTION_SAVE, 0,
+                        g_strdelimit(name, "/", '-'), export_to);
 }
 
 static void tell(RfReportBrowser *self, const char *message)
@@ -214,6 +222,9 @@ static void rf_report_browser_init(RfReportBrowser *self)
     g_signal_connect(flows, "bind", G_CALLBACK(bind_flow), NULL);
     g_object_set(self->files, "factory", rows, "model", self->selection, NULL);
     gtk_drop_down_set_factory(self->flow, flows);
+    rf_widget_set_label(self->flow, _("Flow"));
+    rf_widget_set_label(self->severity, _("Severity"));
+    rf_widget_set_label(self->age, _("Date"));
     rf_report_view_set_review(self->view, self->review);
 
     follow(self, self->search, "search-changed", filter);

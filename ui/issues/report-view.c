@@ -1,7 +1,10 @@
 #include "issues/report-view.h"
 
 #include "issues/finding-parts.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 struct _RfReportView {
     GtkBox parent_instance;
@@ -17,7 +20,7 @@ G_DEFINE_FINAL_TYPE(RfReportView, rf_report_view, GTK_TYPE_BOX)
 char *rf_report_time(gint64 microseconds)
 {
     g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(microseconds / G_USEC_PER_SEC);
-    return time && microseconds ? g_date_time_format(time, "%F %T") : g_strdup("Undated");
+    return time && microseconds ? g_date_time_format(time, "%F %T") : g_strdup(_("Undated"));
 }
 
 static void on_go(GObject *button, RfReportView *self)
@@ -31,13 +34,13 @@ static GtkWidget *new_leaf(RfReportView *self, RfFinding *finding)
                                    "hexpand", TRUE, NULL);
     GtkWidget *heading = rf_finding_heading_new(finding, NULL);
     if (self->review->added && g_ptr_array_find(self->review->added, finding, NULL)) {
-        GtkWidget *mark = g_object_new(GTK_TYPE_LABEL, "label", "New", "valign", GTK_ALIGN_CENTER, NULL);
+        GtkWidget *mark = g_object_new(GTK_TYPE_LABEL, "label", _("New"), "valign", GTK_ALIGN_CENTER, NULL);
         gtk_widget_add_css_class(mark, "new-finding");
         gtk_box_append(GTK_BOX(heading), mark);
     }
     if (*finding->step_title) {
         GtkWidget *go =
-            g_object_new(GTK_TYPE_BUTTON, "label", "Go to Step", "valign", GTK_ALIGN_CENTER, NULL);
+            g_object_new(GTK_TYPE_BUTTON, "label", _("Go to Step"), "valign", GTK_ALIGN_CENTER, NULL);
         gtk_widget_add_css_class(go, "quiet");
         g_object_set_data(G_OBJECT(go), "finding", finding);
         g_signal_connect(go, "clicked", G_CALLBACK(on_go), self);
@@ -53,7 +56,8 @@ static GtkWidget *new_branch(gpointer node)
     GtkWidget *branch = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
     gtk_box_append(GTK_BOX(branch), rf_label_new(rf_review_title(node), "heading"));
     if (rf_review_severity(node))
-        gtk_box_append(GTK_BOX(branch), rf_label_new(rf_severity_label(rf_review_severity(node)), "aside"));
+        gtk_box_append(GTK_BOX(branch),
+                       rf_label_new(rf_translated(rf_severity_label(rf_review_severity(node))), "aside"));
     return branch;
 }
 
@@ -65,6 +69,9 @@ static void bind(RfReportView *self, GtkListItem *item)
     gtk_list_item_set_activatable(item, FALSE);
     gtk_list_item_set_child(item,
                             g_object_new(GTK_TYPE_TREE_EXPANDER, "list-row", row, "child", child, NULL));
+    rf_widget_set_label(gtk_widget_get_parent(gtk_list_item_get_child(item)),
+                        RF_IS_FINDING(node) ? rf_translated(RF_FINDING(node)->description)
+                                            : rf_review_title(node));
 }
 
 static GListModel *dup_children(gpointer node, gpointer unused)
@@ -76,11 +83,12 @@ static GListModel *dup_children(gpointer node, gpointer unused)
 static char *summarize(const RfReview *review)
 {
     g_autofree char *time = rf_report_time(review->report->created);
-    g_autofree char *count = rf_word_count(review->report->findings->len, "finding");
+    guint findings = review->report->findings->len;
+    g_autofree char *count = rf_word_counted(ngettext("%s finding", "%s findings", findings), findings);
     if (!review->previous)
-        return g_strdup_printf("%s · %s · no earlier report to compare with", time, count);
+        return g_strdup_printf(_("%s · %s · no earlier report to compare with"), time, count);
     g_autofree char *before = rf_report_time(review->previous->created);
-    return g_strdup_printf("%s · %s · %u new and %u gone since %s", time, count, review->added->len,
+    return g_strdup_printf(_("%s · %s · %u new and %u gone since %s"), time, count, review->added->len,
                            review->gone->len, before);
 }
 
@@ -93,8 +101,8 @@ static void update(RfReportView *self)
         g_autofree char *summary = summarize(review);
         gtk_label_set_text(self->summary, summary);
     } else if (review->error) {
-        g_autofree char *markup = g_markup_escape_text(review->error, -1);
-        g_object_set(self->status, "title", "This Report Cannot Be Read", "description", markup, NULL);
+        g_autofree char *markup = g_markup_escape_text(rf_translated(review->error), -1);
+        g_object_set(self->status, "title", _("This Report Cannot Be Read"), "description", markup, NULL);
     }
 }
 

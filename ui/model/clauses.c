@@ -2,55 +2,57 @@
 
 #include "formula/formula.h"
 
+#include <glib/gi18n.h>
+
 #define TEXT (1u << RF_TYPE_TEXT)
 #define NUMBERS (1u << RF_TYPE_NUMBER)
 #define DATES ((1u << RF_TYPE_DATE) | (1u << RF_TYPE_DATETIME))
 #define ALL ((1u << RF_N_TYPES) - 1)
 
 const RfPhrase rf_comparisons[] = {
-    {"is", "%c = %v", ALL},
-    {"is not", "%c <> %v", ALL},
-    {"is more than", "%c > %v", NUMBERS},
-    {"is at least", "%c >= %v", NUMBERS},
-    {"is less than", "%c < %v", NUMBERS},
-    {"is at most", "%c <= %v", NUMBERS},
-    {"is after", "%c > %v", DATES | TEXT},
-    {"is from", "%c >= %v", DATES | TEXT},
-    {"is before", "%c < %v", DATES | TEXT},
-    {"is up to", "%c <= %v", DATES | TEXT},
-    {"is in the last N days", "date_diff('day', %c, today()) between 0 and %n - 1", DATES},
-    {"contains", "contains(%c, %t)", TEXT},
-    {"does not contain", "not contains(%c || '', %t)", TEXT},
-    {"starts with", "starts_with(%c, %t)", TEXT},
-    {"ends with", "ends_with(%c, %t)", TEXT},
-    {"is empty", "%c is null", ALL},
-    {"is not empty", "%c is not null", ALL},
-    {"is mismatched", "is_mismatched(%c)", ALL & ~TEXT},
-    {"is not mismatched", "not is_mismatched(%c)", ALL & ~TEXT},
+    {N_("is"), "%c = %v", ALL},
+    {N_("is not"), "%c <> %v", ALL},
+    {N_("is more than"), "%c > %v", NUMBERS},
+    {N_("is at least"), "%c >= %v", NUMBERS},
+    {N_("is less than"), "%c < %v", NUMBERS},
+    {N_("is at most"), "%c <= %v", NUMBERS},
+    {N_("is after"), "%c > %v", DATES | TEXT},
+    {N_("is from"), "%c >= %v", DATES | TEXT},
+    {N_("is before"), "%c < %v", DATES | TEXT},
+    {N_("is up to"), "%c <= %v", DATES | TEXT},
+    {N_("is in the last N days"), "date_diff('day', %c, today()) between 0 and %n - 1", DATES},
+    {N_("contains"), "contains(%c, %t)", TEXT},
+    {N_("does not contain"), "not contains(%c || '', %t)", TEXT},
+    {N_("starts with"), "starts_with(%c, %t)", TEXT},
+    {N_("ends with"), "ends_with(%c, %t)", TEXT},
+    {N_("is empty"), "%c is null", ALL},
+    {N_("is not empty"), "%c is not null", ALL},
+    {N_("is mismatched"), "is_mismatched(%c)", ALL & ~TEXT},
+    {N_("is not mismatched"), "not is_mismatched(%c)", ALL & ~TEXT},
     {NULL},
 };
 
 #define N_WINDOW_ONLY 6
 
 const RfPhrase rf_window_totals[] = {
-    {"Running sum", "running_sum(%c)", ALL, "running"},
-    {"Row number", "row_number()", ALL, "row_number"},
-    {"Rank", "rank()", ALL, "rank"},
-    {"Rank, no gaps", "dense_rank()", ALL, "rank"},
-    {"Previous", "lag(%c)", ALL, "previous"},
-    {"Next", "lead(%c)", ALL, "next"},
-    {"Sum", "sum(%c)", ALL, "sum"},
-    {"Average", "avg(%c)", ALL, "average"},
-    {"Count rows", "count(*)", ALL, "rows"},
-    {"Count values", "count(%c)", ALL, "count"},
-    {"Count distinct", "count_distinct(%c)", ALL, "distinct"},
-    {"Minimum", "min(%c)", ALL, "min"},
-    {"Maximum", "max(%c)", ALL, "max"},
-    {"Median", "median(%c)", ALL, "median"},
-    {"Standard deviation", "stddev(%c)", ALL, "stddev"},
-    {"First", "first(%c)", ALL, "first"},
-    {"Last", "last(%c)", ALL, "last"},
-    {"List values", "string_agg(%c, ', ')", ALL, "list"},
+    {N_("Running sum"), "running_sum(%c)", ALL, "running"},
+    {N_("Row number"), "row_number()", ALL, "row_number"},
+    {N_("Rank"), "rank()", ALL, "rank"},
+    {N_("Rank, no gaps"), "dense_rank()", ALL, "rank"},
+    {N_("Previous"), "lag(%c)", ALL, "previous"},
+    {N_("Next"), "lead(%c)", ALL, "next"},
+    {N_("Sum"), "sum(%c)", ALL, "sum"},
+    {N_("Average"), "avg(%c)", ALL, "average"},
+    {N_("Count rows"), "count(*)", ALL, "rows"},
+    {N_("Count values"), "count(%c)", ALL, "count"},
+    {N_("Count distinct"), "count_distinct(%c)", ALL, "distinct"},
+    {N_("Minimum"), "min(%c)", ALL, "min"},
+    {N_("Maximum"), "max(%c)", ALL, "max"},
+    {N_("Median"), "median(%c)", ALL, "median"},
+    {N_("Standard deviation"), "stddev(%c)", ALL, "stddev"},
+    {N_("First"), "first(%c)", ALL, "first"},
+    {N_("Last"), "last(%c)", ALL, "last"},
+    {N_("List values"), "string_agg(%c, ', ')", ALL, "list"},
     {NULL},
 };
 

@@ -6,7 +6,7 @@
  * flow keeps only the text. */
 
 typedef struct {
-    const char *label;
+    const char *label; /* not yet translated */
     const char
         *pattern;       /* the formula, with %c for the column and %v, %t (text) or %n (days) for the value */
     guint types;        /* a bit for each RfType that it suits */

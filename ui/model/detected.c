@@ -2,6 +2,9 @@
 
 #include "flow/setting.h"
 #include "model/graph.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 #define KEPT_FOR "conventions kept for"
 
@@ -24,7 +27,7 @@ const char *rf_setting_show_value(const RfSetting *setting, const char *value)
 {
     for (const RfChoice *choice = setting->choices; choice && choice->value; choice++)
         if (choice->label && g_strcmp0(choice->value, value) == 0)
-            return choice->label;
+            return rf_translated(choice->label);
     return value;
 }
 
@@ -54,7 +57,8 @@ char *rf_detected_dup_summary(RfSession *session)
         g_autofree char *shown =
             rf_step_get(step, setting->name) ? NULL : rf_detected_dup_shown(session, setting);
         if (shown && (setting->flags & RF_SETTING_ADVANCED) && !g_str_equal(shown, "0"))
-            g_string_append_printf(summary, "%s%s: %s", summary->len ? " · " : "", setting->label, shown);
+            g_string_append_printf(g_string_append(summary, summary->len ? " · " : ""), _("%s: %s"),
+                                   rf_translated(setting->label), shown);
     }
     return summary->len ? g_strdup(summary->str) : NULL;
 }

@@ -1,6 +1,7 @@
 #include "model/formula-check.h"
 
 #include "flow/binding.h"
+#include "formula/lexer.h"
 
 int rf_formula_check(RfFlow *flow, const RfSetting *setting, GArray *formulas, RfSchema *columns,
                      GError **error)
@@ -40,4 +41,29 @@ int rf_formula_check(RfFlow *flow, const RfSetting *setting, GArray *formulas, R
             rf_schema_add(known, &field);
     }
     return -1;
+}
+
+static const RfFunctionInfo *find_function(RfToken word)
+{
+    for (guint i = 0; word.kind == RF_TOKEN_WORD && i < rf_function_count(); i++)
+        if (rf_token_is(word, rf_function_info(i)->name))
+            return rf_function_info(i);
+    return NULL;
+}
+
+const RfFunctionInfo *rf_formula_open_call(const char *start)
+{
+    /* For each open bracket, the innermost function around what follows it. */
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_ptr_array_add(open, NULL);
+    RfToken last = {RF_TOKEN_END};
+    for (RfToken token = rf_token_read(start); token.kind != RF_TOKEN_END && token.kind != RF_TOKEN_FAULT;
+         last = token, token = rf_token_read(rf_token_end(token))) {
+        const RfFunctionInfo *called = rf_token_is(token, "(") ? find_function(last) : NULL;
+        if (rf_token_is(token, "("))
+            g_ptr_array_add(open, called ? (gpointer)called : open->pdata[open->len - 1]);
+        else if (rf_token_is(token, ")") && open->len > 1)
+            g_ptr_array_remove_index(open, open->len - 1);
+    }
+    return open->pdata[open->len - 1];
 }

@@ -5,6 +5,8 @@
 #include "model/checker.h"
 #include "model/session-private.h"
 
+#include <glib/gi18n.h>
+
 /* Previews of a flow's last steps come one after another, and one inspection does for many. */
 #define GATHER_MS 40
 #define REST_MS 400
@@ -56,12 +58,12 @@ static RfFinding *find(GPtrArray *findings, const char *key)
 static gboolean reads_the_same(RfFinding *a, RfFinding *b)
 {
     const char *pairs[][2] = {
-        {a->description, b->description}, {a->why, b->why},
-        {a->suggestion, b->suggestion},   {a->values, b->values},
-        {a->step_title, b->step_title},   {a->linked_step, b->linked_step},
-        {a->flow_name, b->flow_name},     {a->flow_id, b->flow_id},
-        {a->dismissal, b->dismissal},     {a->fix.label, b->fix.label},
-        {a->rows.step, b->rows.step},     {a->rows.where, b->rows.where},
+        {a->description, b->description},   {a->why, b->why},
+        {a->suggestion, b->suggestion},     {a->values, b->values},
+        {a->canvas_title, b->canvas_title}, {a->linked_step, b->linked_step},
+        {a->flow_name, b->flow_name},       {a->flow_id, b->flow_id},
+        {a->dismissal, b->dismissal},       {a->fix.label, b->fix.label},
+        {a->rows.step, b->rows.step},       {a->rows.where, b->rows.where},
     };
     for (guint i = 0; i < G_N_ELEMENTS(pairs); i++)
         if (g_strcmp0(pairs[i][0], pairs[i][1]) != 0)
@@ -139,7 +141,7 @@ static void edit(RfIssues *self, const char *key, RfIntent intent, const char *r
     g_autoptr(RfFinding) finding = now ? g_object_ref(now) : NULL;
     g_autoptr(GError) error = NULL;
     if (!finding || (intent == RF_INTENT_FIX && !finding->fix.label))
-        g_signal_emit_by_name(self->session, "told", "That issue is no longer there");
+        g_signal_emit_by_name(self->session, "told", _("That issue is no longer there"));
     else if (intent == RF_INTENT_FIX ? !rf_finding_fix(finding, self->session->flow, &error)
                                      : !rf_finding_dismiss(finding, self->session->flow, reason, &error))
         g_signal_emit_by_name(self->session, "told", error->message);

@@ -4,7 +4,10 @@
 #include "model/background.h"
 #include "model/failing-rows.h"
 #include "model/issues.h"
+#include "model/translation.h"
 #include "model/wording.h"
+
+#include <glib/gi18n.h>
 
 struct _RfOffenders {
     GObject parent_instance;
@@ -80,13 +83,16 @@ static void on_picked(gpointer owner, gpointer data, const GError *error)
     if (picking->finding != self->finding || picking->preview != self->preview)
         return;
     if (error) {
-        show(self, NULL, error->message);
+        show(self, NULL, rf_translated(error->message));
     } else if (!picking->rows->n_rows && rf_offenders_may_be_more(self)) {
         rf_offenders_sample(self);
     } else if (!is_sampling(self)) {
-        g_autofree char *count = rf_word_count(picking->rows->n_rows, "offending row");
-        g_autofree char *remark =
-            g_strconcat(count, self->preview->whole ? " in all the data" : " in the sample", NULL);
+        guint64 count = picking->rows->n_rows;
+        g_autofree char *remark = rf_word_counted(
+            self->preview->whole
+                ? ngettext("%s offending row in all the data", "%s offending rows in all the data", count)
+                : ngettext("%s offending row in the sample", "%s offending rows in the sample", count),
+            count);
         show(self, picking->rows, remark);
     }
 }
@@ -111,7 +117,7 @@ static void on_previewed(RfOffenders *self)
     if (port < preview->n_ports && preview->ports[port])
         rf_errand_start(self, &errand, &(Picking){g_object_ref(self->finding), rf_ref(preview)});
     else
-        show(self, NULL, preview->error ? preview->error : "The step has no such rows now");
+        show(self, NULL, preview->error ? rf_translated(preview->error) : _("The step has no such rows now"));
 }
 
 /* A sample that fails or is cancelled leads to no new preview. */
@@ -123,10 +129,13 @@ static void on_sampling(RfOffenders *self)
 
 static void on_failing_rows(gpointer owner, RfTable *rows, gboolean all, const GError *error)
 {
-    g_autofree char *count = rows ? rf_word_count(rows->n_rows, "failing row") : NULL;
-    g_autofree char *remark =
-        rows ? g_strconcat(all ? "" : "The first ", count, " in all the data", NULL) : NULL;
-    show(owner, rows, rows ? remark : error->message);
+    guint64 count = rows ? rows->n_rows : 0;
+    g_autofree char *remark = rf_word_counted(
+        all ? ngettext("%s failing row in all the data", "%s failing rows in all the data", count)
+            : ngettext("The first %s failing row in all the data",
+                       "The first %s failing rows in all the data", count),
+        count);
+    show(owner, rows, rows ? remark : rf_translated(error->message));
 }
 
 static void stop_searching(RfOffenders *self)
@@ -140,7 +149,7 @@ static void on_rows_wanted(RfOffenders *self, RfFinding *finding)
     g_set_object(&self->finding, finding);
     g_clear_pointer(&self->preview, rf_unref);
     self->sampled = FALSE;
-    show(self, NULL, "Looking for the rows…");
+    show(self, NULL, _("Looking for the rows…"));
     on_previewed(self);
     if (finding->rows.failing) {
         self->cancellable = g_cancellable_new();
@@ -191,7 +200,7 @@ void rf_offenders_sample(RfOffenders *self)
     RfSampleOptions options = {wanted->kind, .seed = RF_DEFAULT_SAMPLE_SEED, .where = wanted->where};
     self->sampled = TRUE;
     rf_session_take_sample(self->session, wanted->step, wanted->port_name, &options, NULL);
-    show(self, NULL, "Taking a sample of these rows from the full data…");
+    show(self, NULL, _("Taking a sample of these rows from the full data…"));
 }
 
 static void rf_offenders_finalize(GObject *object)

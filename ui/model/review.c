@@ -2,6 +2,9 @@
 
 #include "base/replacement.h"
 #include "model/background.h"
+#include "model/translation.h"
+
+#include <glib/gi18n.h>
 
 G_DEFINE_FINAL_TYPE(RfReview, rf_review, G_TYPE_OBJECT)
 
@@ -60,11 +63,11 @@ static void grow_tree(RfReview *self)
         if (g_str_equal(worst->flow_id, report->flow_id))
             g_list_store_splice(root, 0, 0, findings->pdata, findings->len);
         else
-            add_branch(root, g_strconcat("Sub-flow ", worst->flow_name, NULL), worst->severity, findings);
+            add_branch(root, g_strdup_printf(_("Sub-flow %s"), worst->flow_name), worst->severity, findings);
     }
     g_list_store_append(self->roots, root);
     if (self->gone && self->gone->len)
-        add_branch(self->roots, g_strdup("Gone since the previous report"), RF_SEVERITY_NONE, self->gone);
+        add_branch(self->roots, g_strdup(_("Gone since the previous report")), RF_SEVERITY_NONE, self->gone);
 }
 
 static void forget(RfReview *self)
@@ -94,7 +97,7 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
     if (!g_str_equal(work->path, self->path))
         return;
     forget(self);
-    self->error = error ? g_utf8_make_valid(error->message, -1) : NULL;
+    self->error = error ? g_utf8_make_valid(rf_translated(error->message), -1) : NULL;
     self->report = g_steal_pointer(&work->report);
     self->previous = g_steal_pointer(&work->previous);
     if (self->previous) {
@@ -124,8 +127,8 @@ static gboolean write_page(gpointer data, GError **error)
 static void on_written(gpointer owner, gpointer data, const GError *error)
 {
     g_autofree char *name = g_filename_display_basename(((Work *)data)->path);
-    g_autofree char *message =
-        error ? g_utf8_make_valid(error->message, -1) : g_strconcat("Exported to ", name, NULL);
+    g_autofree char *message = error ? g_utf8_make_valid(rf_translated(error->message), -1)
+                                     : g_strdup_printf(_("Exported to %s"), name);
     g_signal_emit_by_name(owner, "told", message);
 }
 

@@ -2,10 +2,14 @@
 
 #include "base/error.h"
 #include "flow/json.h"
+#include "model/translation.h"
 
-const RfSetting rf_name_setting = {"name", RF_SETTING_TEXT, "Name", "What the window calls this flow."};
-const RfSetting rf_parameters_setting = {"parameters", RF_SETTING_PARAMETERS, "Parameters",
-                                         "Values that formulas use as $name, and paths as ${name}."};
+#include <glib/gi18n.h>
+
+const RfSetting rf_name_setting = {"name", RF_SETTING_TEXT, N_("Name"),
+                                   N_("What the window calls this flow.")};
+const RfSetting rf_parameters_setting = {"parameters", RF_SETTING_PARAMETERS, N_("Parameters"),
+                                         N_("Values that formulas use as $name, and paths as ${name}.")};
 
 gboolean rf_setting_kind_is_list(RfSettingKind kind)
 {
@@ -86,7 +90,7 @@ static JsonNode *read_integer(const char *text, GError **error)
     gint64 number;
     if (g_ascii_string_to_signed(digits, 10, 0, G_MAXINT64, &number, NULL))
         return json_node_init_int(json_node_alloc(), number);
-    rf_fail(error, RF_ERROR_FLOW, "Type a whole number, such as 100.");
+    rf_fail(error, RF_ERROR_FLOW, _("Type a whole number, such as 100."));
     return NULL;
 }
 
@@ -104,7 +108,7 @@ static JsonNode *read_fraction(const char *text, GError **error)
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
     if (has_digits && !*end && number >= 0 && number <= 1)
         return rf_json_new_number(g_ascii_formatd(digits, sizeof digits, "%.15g", number));
-    rf_fail(error, RF_ERROR_FLOW, "Type a share from 0 to 1, such as 0.25 or 25%%.");
+    rf_fail(error, RF_ERROR_FLOW, _("Type a share from 0 to 1, such as 0.25 or 25%%."));
     return NULL;
 }
 
@@ -172,7 +176,7 @@ gboolean rf_slot_set_entries(const RfSettingSlot *slot, GArray *entries, GError 
     for (guint i = 0; is_map && i < entries->len; i++) {
         const RfEntry *entry = &g_array_index(entries, RfEntry, i);
         if (find_entry(entries, entry->name) != entry)
-            return rf_fail(error, RF_ERROR_FLOW, "“%s” is in the list twice.", entry->name);
+            return rf_fail(error, RF_ERROR_FLOW, _("“%s” is in the list twice."), entry->name);
     }
     if (slot->setting == &rf_parameters_setting)
         return set_parameters(slot->flow, entries, error);
@@ -186,5 +190,5 @@ char *rf_setting_dup_placeholder(const RfSetting *setting)
     g_autoptr(JsonNode) fallback = setting->fallback ? json_from_string(setting->fallback, NULL) : NULL;
     if (fallback && JSON_NODE_HOLDS_VALUE(fallback))
         return rf_json_written(fallback);
-    return g_strdup(setting->empty_label);
+    return g_strdup(rf_translated(setting->empty_label));
 }
