@@ -118,6 +118,7 @@ editor_sources = files(
   'notice.c',
   'picker.c',
   'question.c',
+  'quick-clicks.c',
   'runs/run-details.c',
   'runs/step-times.c',
   'samples/persist-card.c',

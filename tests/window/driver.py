@@ -210,12 +210,8 @@ class Editor:
         self.wait(lambda: not self.popups(), "the popup to close")
 
     def open_list(self, button):
-        """A click that closely follows the closing of another list is sometimes lost, so it is repeated."""
-        def opened():
-            self.click(button)
-            # Each look is a round trip through the editor's main loop.
-            return any(list(self.search("RfPicker", within=button)) for look in range(20))
-        self.wait(opened, "the list to open")
+        self.click(button)
+        self.find("RfPicker", within=button)
 
     def pick(self, button, *titles, within=None, index=0, several=False):
         """Opens a list, and clicks its items."""
