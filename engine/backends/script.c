@@ -266,7 +266,7 @@ const RfSqlRelation *rf_sql_script_draw(RfSqlScript *self, const RfSqlRelation *
 {
     RfSqlStep *sql = start_own(self);
     RfSqlRows rows = rf_sql_rows_of(&sql->writer, relation);
-    const char *number = rf_sql_let_over(&sql->writer, "row_number()", NULL, rows.order, NULL);
+    const char *number = rf_sql_rows_number(&rows, NULL);
     rows.draw = rf_sql_draw(&sql->writer, rf_draw_new(seed, (RfNumber){0}).start, number);
     rows.order = RF_SQL(&sql->writer, "CAST($1 - 1 AS BIGINT)", number);
     rows.order_is_list = FALSE;

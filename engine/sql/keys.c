@@ -98,6 +98,24 @@ const char *rf_sql_let_over(RfSqlWriter *writer, const char *function, const cha
     return rf_sql_let(writer, rf_sql_over(writer, function, partition, order), hint);
 }
 
+/* One window over all the rows would be one task's work, so Spark numbers them block by block. That reads
+ * them twice, and a sort gives other values for their order each time. */
+const char *rf_sql_rows_number(RfSqlRows *rows, const char *draw)
+{
+    RfSqlWriter *writer = rows->writer;
+    const char *key = draw ? draw : rows->order;
+    if (!writer->dialect->exact || (!draw && (rows->sorted || rows->order_is_list)))
+        return rf_sql_let_over(writer, "row_number()", NULL, key, draw ? "rank" : "place");
+    const char *block = RF_SQL(writer, draw ? "shiftright($1, 50)" : "shiftright($1, 20)", key);
+    rows->from =
+        RF_SQL(writer,
+               "(SELECT * FROM $1 JOIN (SELECT _block, sum(n) OVER (ORDER BY _block) - n AS _before FROM "
+               "(SELECT $2 AS _block, count(*) AS n FROM $1 GROUP BY 1) AS b) AS b ON $2 = _block) AS t",
+               rows->from, block);
+    return rf_sql_let(
+        writer, RF_SQL(writer, "_before + $1", rf_sql_over(writer, "row_number()", "_block", key)), NULL);
+}
+
 /* a * b + c in 64 bits that wrap around, which in Spark only a DECIMAL can be made to do. */
 static const char *wrap(RfSqlWriter *writer, const char *a, guint64 b, guint64 c)
 {

@@ -71,5 +71,8 @@ const char *rf_sql_over(RfSqlWriter *writer, const char *function, const char *p
 /* The same with a name, as a condition or another window function needs it. */
 const char *rf_sql_let_over(RfSqlWriter *writer, const char *function, const char *partition,
                             const char *order, const char *hint);
+/* Each row's number, from 1, in their order or by a column that holds RF_SQL_DRAW. The rows are only columns,
+ * and may be given more to be from. */
+const char *rf_sql_rows_number(RfSqlRows *rows, const char *draw);
 /* For Spark: what RF_SQL_DRAW holds. `number` counts the rows from 1. */
 const char *rf_sql_draw(RfSqlWriter *writer, guint64 start, const char *number);

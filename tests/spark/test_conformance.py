@@ -1,4 +1,4 @@
-"""Every step and function that has SQL goes through one Spark session, and must give what a local run gives."""
+"""Every step and function with SQL goes through one Spark session, and must give what a local run gives."""
 import os
 import shutil
 
@@ -33,7 +33,8 @@ def test_spark_gives_the_rows_of_a_local_run(runs, case):
         for key in ("error", "rejected", "emptied"):
             assert spark.step(each["id"]).get(key) == local.step(each["id"]).get(key), (each["id"], key)
     for port in case.ports:
-        found, expected = (parse(riffle.text(f"{folder}/{port_name(case, port)}.csv")) for folder in ("out", "local"))
+        found, expected = (parse(riffle.text(f"{folder}/{port_name(case, port)}.csv"))
+                           for folder in ("out", "local"))
         if case.rough:
             found, expected = by_value(found, 13), by_value(expected, 13)
         assert found == expected, port

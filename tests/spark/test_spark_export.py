@@ -21,7 +21,8 @@ def create_view(riffle, name):
         text = f"CAST(X'{cell.encode().hex()}' AS STRING)" if cell else "NULL"
         whole = column["name"] in ("id", "m")
         return f"CAST({text} AS {'INT' if whole else SQL_TYPES[column['type']]})"
-    rows = ", ".join(f"({', '.join(map(literal, row, columns))})" for row in parse("\n".join(TABLES[name]))[1:])
+    rows = ", ".join(f"({', '.join(map(literal, row, columns))})"
+                     for row in parse("\n".join(TABLES[name]))[1:])
     names = ", ".join(f"`{column['name']}`" for column in columns)
     return f"CREATE TEMPORARY VIEW {name} AS SELECT * FROM VALUES {rows} AS given ({names});\n"
 

@@ -26,7 +26,8 @@ def write_flow(riffle, cases):
     for each in cases:
         steps += each.steps
         linked = {*each.ports, *(["errors"] if each.steps[-1].get("on_error") == "reject" else [])}
-        steps += [writer(f"write-{each.name}-{port}", port_name(each, port), path=f"out/{port_name(each, port)}.csv")
+        steps += [writer(f"write-{each.name}-{port}", port_name(each, port),
+                         path=f"out/{port_name(each, port)}.csv")
                   for port in sorted(linked)]
     riffle.flow(*sources,  *steps)
 

@@ -9,7 +9,8 @@ from comparing import assert_like_an_export, parse, write_flow
 from databases import Postgres, Sqlite
 from harness import Riffle, formulas, reader, step, writer
 
-SQL_TYPES = {"text": "text", "number": "numeric", "boolean": "boolean", "date": "date", "datetime": "timestamp"}
+SQL_TYPES = {"text": "text", "number": "numeric", "boolean": "boolean", "date": "date",
+             "datetime": "timestamp"}
 
 
 def load(riffle, database):
@@ -26,9 +27,10 @@ def load(riffle, database):
 
 
 def ask(database, query, like=()):
-    """The header and the rows as text. `like` are the rows expected, which tell what SQLite's 0 and 1 mean."""
+    """The header and the rows as text. The rows expected, `like`, tell where 0 and 1 are booleans."""
     if isinstance(database, Postgres):
-        finished = subprocess.run(["psql", "-Xq", "--csv", database.url, "-c", query], text=True, capture_output=True)
+        finished = subprocess.run(["psql", "-Xq", "--csv", database.url, "-c", query], text=True,
+                                  capture_output=True)
         if finished.returncode:
             raise sqlite3.OperationalError(finished.stderr)
         rows = parse(finished.stdout)
@@ -141,8 +143,10 @@ def test_the_clock_is_the_databases(riffle):
 
 def test_a_database_source_is_its_own_table_or_query(riffle):
     database = Sqlite(riffle.folder)
-    database.execute("create table t (id integer primary key, s text); insert into t values (2, 'b'), (1, 'a')")
-    riffle.flow(database.reader(), step("limit", "t", rows=1), database.reader(id="q", query="select s from t -- all"))
+    database.execute("create table t (id integer primary key, s text);"
+                     "insert into t values (2, 'b'), (1, 'a')")
+    riffle.flow(database.reader(), step("limit", "t", rows=1),
+                database.reader(id="q", query="select s from t -- all"))
     assert ask(database, export(riffle, "t").stdout) == [["id", "s"], ["1", "a"]]
     assert ask(database, export(riffle, "q").stdout) == [["s"], ["a"], ["b"]]
     assert 'FROM "db"' in export(riffle, "t", "postgresql").stdout

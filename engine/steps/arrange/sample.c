@@ -308,28 +308,33 @@ static const char *write_wide(RfSqlWriter *writer, unsigned __int128 number)
 }
 
 /* The very rows that are drawn here, which takes Spark's arithmetic. */
-static const char *translate_choice(const Sample *self, const RfSqlRows *rows)
+static const char *translate_choice(const Sample *self, RfSqlRows *rows)
 {
     RfSqlWriter *writer = rows->writer;
     gboolean spark = rf_sql_is_spark(writer->dialect);
     if (self->algorithm != LINEAR && !spark)
         return rf_sql_refuse(writer, "a random draw");
-    const char *rank = rf_sql_let_over(writer, "row_number()", NULL, rows->order, "place");
+    const char *input = rows->from;
+    const char *rank = rf_sql_rows_number(rows, NULL);
     const char *draw = rf_sql_draw(writer, self->draw.start, rank);
     if (self->algorithm == STREAMABLE)
         return RF_SQL(writer, "($1 + 9223372036854775808BD < $2BD)", draw,
                       write_wide(writer, rf_draw_chance_bound(&self->draw)));
 
     const char *class = self->column >= 0 ? rf_sql_rows_key(rows, (RfKeyPart){self->column}) : NULL;
-    if (self->algorithm != LINEAR)
+    if (class) {
         rank = rf_sql_let_over(writer, "row_number()", class, draw, "rank");
-    const char *count =
-        rf_sql_let_over(writer, "count(*)", self->algorithm == WEIGHTED ? class : NULL, NULL, "count");
-    if (self->algorithm == STRATIFIED) {
-        const char *number = rf_sql_let_over(writer, "dense_rank()", NULL, class, "class");
-        rank = RF_SQL(writer, "CAST($1 AS BIGINT) * $2", rank,
-                      rf_sql_let_over(writer, RF_SQL(writer, "max($1)", number), NULL, NULL, "classes"));
+    } else if (self->algorithm == STRICT) {
+        guint drawn = rf_sql_rows_add(rows, rf_sql_of(RF_TYPE_NUMBER, draw), NULL);
+        *rows = rf_sql_rows_stage(rows);
+        rank = rf_sql_rows_number(rows, rows->cells[drawn].value);
     }
+    if (self->algorithm == STRATIFIED)
+        rank = RF_SQL(writer, "$1 * (SELECT count(*) FROM (SELECT DISTINCT $2 FROM $3) AS classes)", rank,
+                      class, input);
+    const char *count = self->algorithm == WEIGHTED
+                            ? rf_sql_let_over(writer, "count(*)", class, NULL, "count")
+                            : RF_SQL(writer, "(SELECT count(*) FROM $1)", input);
     return RF_SQL(writer, spark ? "($1 * $2BD <= $3 * $4BD)" : "($1 * $2 <= $3 * $4)", rank,
                   write_wide(writer, self->draw.denominator), count,
                   write_wide(writer, self->draw.numerator));
