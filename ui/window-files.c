@@ -1,6 +1,7 @@
 /* Opening flows and data files, and naming new files. */
 
 #include "base/file.h"
+#include "base/unfinished.h"
 #include "model/autosave.h"
 #include "model/background.h"
 #include "model/document.h"
@@ -97,6 +98,9 @@ static gboolean load(gpointer data, GError **error)
 {
     Opening *opening = data;
     opening->flow = rf_flow_load_leniently(opening->path, rf_step_types(), error);
+    /* What a save that was killed may have left. */
+    if (opening->flow)
+        rf_remove_abandoned(rf_flow_folder(opening->flow));
     return opening->flow != NULL;
 }
 

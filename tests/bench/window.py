@@ -1,6 +1,7 @@
 """Times the editor through its real window, and prints a Markdown table. See docs/performance.md."""
 import argparse
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+from canvas_timings import make_branches, make_heavy_flow, time_dragging, time_run
 from timed_editor import HERE, Desktop, TimedEditor, time_opening
 
 SAMPLE_ORDERS = 96_000  # 10 MB
@@ -93,9 +95,37 @@ def measure_wide(options: argparse.Namespace) -> list[Result]:
             Result("Longest stall on opening their Profile tab", profile[0], 0.05)]
 
 
+def measure_dragging(options: argparse.Namespace) -> list[Result]:
+    orders = make_orders(options)
+    titles = ["Drag a step among 500, against 10: the main loop's work for a frame", "Drop it",
+              "Drag the view: a frame", "Drag a step with the whole flow in view: a frame"]
+    timings = compare(options, lambda flow: time_dragging(options.build, flow), make_branches(500, orders),
+                      make_branches(10, orders))
+    return [Result(title, *timing, 2) for title, timing in zip(titles, timings)]
+
+
+def measure_stalls(options: argparse.Namespace) -> list[Result]:
+    def stall(title: str, flow: Path, output: str) -> Result:
+        stalls = [time_run(options.build, flow, Path(output)).stall for _ in range(options.runs)]
+        shutil.rmtree(Path(output).parent)
+        return Result(title, statistics.median(stalls), 0.05)
+
+    orders, large = make_orders(options), Path("run-orders.csv")
+    header, rows = orders.read_bytes().split(b"\n", 1)
+    try:
+        large.write_bytes(header + b"\n" + rows * max(COPIES[options.size] // 10, 5))
+        return [stall(f"Longest stall in a run that joins, sorts and groups {large.stat().st_size / 1e6:.0f} MB",
+                      make_heavy_flow(large), "heavy/totals.csv"),
+                stall("Longest stall in a run of 500 steps", make_branches(500, orders), "branches/499.csv")]
+    finally:
+        large.unlink()
+
+
 MEASUREMENTS: dict[str, Callable[[argparse.Namespace], list[Result]]] = {
     "first-rows": measure_first_rows,
     "wide": measure_wide,
+    "dragging": measure_dragging,
+    "stalls": measure_stalls,
 }
 
 

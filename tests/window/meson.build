@@ -3,10 +3,18 @@ test('window/test-clauses', executable('test-clauses', 'test-clauses.c', depende
   protocol: 'tap',
 )
 
+window_programs = [
+  executable('keep-saving', 'keep-saving.c', dependencies: editor_model),
+  executable('random-actions', 'random-actions.c',
+    objects: editor.extract_all_objects(recursive: false),
+    dependencies: [editor_model, editor_toolkit],
+  ),
+]
+
 test('window', python,
   args: pytest_arguments + [meson.current_source_dir()],
   env: pytest_environment,
-  depends: editor,
+  depends: [editor, window_programs],
   suite: 'window',
   priority: 2,
   timeout: 900,

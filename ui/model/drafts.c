@@ -1,11 +1,11 @@
 #include "model/drafts.h"
 
+#include "base/unfinished.h"
 #include "flow/fingerprint.h"
 #include "steps/registry.h"
 #include "store/workspace.h"
 
 #include <fcntl.h>
-#include <glib/gstdio.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -37,17 +37,6 @@ static void unlock_folder(int fd)
 {
     if (fd >= 0)
         close(fd);
-}
-
-/* With whatever a write that was cut short left in it. */
-static void remove_folder(const char *path)
-{
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *file = g_build_filename(path, name, NULL);
-        g_unlink(file);
-    }
-    g_rmdir(path);
 }
 
 static void clear_folder(gpointer data)
@@ -110,7 +99,7 @@ gboolean rf_draft_folder_write(RfDraftFolder *self, RfFlow *flow, RfFlow *saved,
 void rf_draft_folder_clear(RfDraftFolder *self)
 {
     if (self->path)
-        remove_folder(self->path);
+        rf_remove_whole(self->path);
     clear_folder(self);
 }
 
@@ -137,7 +126,7 @@ static RfDraft *read_draft(const char *folder)
     const char *base = rf_json_get_text(record, "base");
     g_autofree char *file = uri ? g_filename_from_uri(uri, NULL, NULL) : NULL;
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        remove_folder(folder);
+        rf_remove_whole(folder);
 
     g_autoptr(RfDraft) draft = rf_shared_new(sizeof *draft, clear_draft);
     draft->folder = g_strdup(folder);
@@ -152,7 +141,7 @@ static RfDraft *read_draft(const char *folder)
     g_autofree char *on_disk = draft->saved ? hash_flow(draft->saved) : NULL;
     g_autofree char *in_draft = hash_flow(draft->flow);
     if (g_strcmp0(on_disk, in_draft) == 0) {
-        remove_folder(folder);
+        rf_remove_whole(folder);
         return NULL;
     }
     draft->outdated = on_disk && !g_str_equal(on_disk, base);
@@ -201,5 +190,5 @@ GPtrArray *rf_drafts_find(void)
 
 void rf_draft_delete(const RfDraft *draft)
 {
-    remove_folder(draft->folder);
+    rf_remove_whole(draft->folder);
 }
