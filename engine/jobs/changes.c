@@ -83,7 +83,11 @@ RfChanges *rf_find_changes(const RfPreview *preview, GCancellable *cancellable)
     self->n_columns = rf_schema_length(after->schema);
     self->added = g_new0(guint8, self->n_columns + 1);
     self->changed = g_new0(guint8 *, self->n_columns + 1);
-    g_autoptr(GArray) parents = rf_find_parents(preview, (RfSource){step, preview->port}, cancellable);
+    /* Parents are rows of what the step was given, which for a subflow step is not its input. */
+    g_autoptr(GArray) parents =
+        preview->links->steps[step].n_inputs && before == rf_rows_given(preview, step, 0)
+            ? rf_find_parents(preview, (RfSource){step, preview->port}, cancellable)
+            : NULL;
     if (parents)
         count_rows(self, parents, before->n_rows);
 

@@ -27,7 +27,7 @@ def make_branches(count: int, orders: Path) -> Path:
         if place == length - 1 or number == count - 1:
             step |= {"type": "write-csv", "path": f"branches/{number}.csv"}
         elif place % 2:
-            step |= {"type": "formula", "columns": [{"name": "total", "expr": f"price * quantity + {number}"}]}
+            step |= {"type": "formula", "columns": [{"name": "total", "expr": f"price * {number}"}]}
         else:
             step |= {"type": "filter", "where": f"quantity = 1 and price < 20 and order_id > {number}"}
         steps.append(step)

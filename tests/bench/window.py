@@ -114,8 +114,8 @@ def measure_stalls(options: argparse.Namespace) -> list[Result]:
     header, rows = orders.read_bytes().split(b"\n", 1)
     try:
         large.write_bytes(header + b"\n" + rows * max(COPIES[options.size] // 10, 5))
-        return [stall(f"Longest stall in a run that joins, sorts and groups {large.stat().st_size / 1e6:.0f} MB",
-                      make_heavy_flow(large), "heavy/totals.csv"),
+        title = f"Longest stall in a run that joins, sorts and groups {large.stat().st_size / 1e6:.0f} MB"
+        return [stall(title, make_heavy_flow(large), "heavy/totals.csv"),
                 stall("Longest stall in a run of 500 steps", make_branches(500, orders), "branches/499.csv")]
     finally:
         large.unlink()

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from desktop import Desktop
@@ -33,3 +37,12 @@ def start(desktop, tmp_path, monkeypatch):
         status, messages = editor.process.poll(), editor.messages()
         editor.stop()
         assert status in (None, 0), messages
+
+
+@pytest.fixture
+def notifications(desktop):
+    with subprocess.Popen([sys.executable, Path(__file__).with_name("notification_server.py")],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as server:
+        server.stdout.readline()
+        yield server
+        server.kill()

@@ -43,8 +43,9 @@ def main(contents):
     gi.require_versions({"Gdk": "4.0", "GdkX11": "4.0", "Gtk": "4.0"})
     from gi.repository import Gdk, GdkX11, GLib, Gtk
 
-    provider = Gdk.ContentProvider.new_union([
-        Gdk.ContentProvider.new_for_bytes(kind, GLib.Bytes(text.encode())) for kind, text in contents.items()])
+    provider = Gdk.ContentProvider.new_union(
+        [Gdk.ContentProvider.new_for_bytes(kind, GLib.Bytes(text.encode()))
+         for kind, text in contents.items()])
     window = Gtk.Window(title="Other", default_width=80, default_height=60, decorated=False)
     window.add_controller(Gtk.DragSource(content=provider, actions=Gdk.DragAction.COPY))
 

@@ -17,7 +17,7 @@ SEEDS = range(*map(int, os.environ.get("RIFFLE_EDITOR_SEEDS", "1:2").split(":"))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_actions_raise_no_warning_and_leak_nothing(start, riffle, seed):
+def test_random_actions_raise_no_warning_and_leak_nothing(start, notifications, riffle, seed):
     # Enough rows for a run or a sample to be under way when the next action comes.
     sources = riffle.tables(customers=CUSTOMERS, orders=ORDERS[:1] + ORDERS[1:] * 4000)
     riffle.flow(step("input"), step("filter", where="quantity > 1"), step("output"), file="part.riffle")

@@ -24,7 +24,8 @@ def saved(path, key):
 
 
 def activate(editor):
-    xdotool("windowactivate", "--sync", xdotool("search", "--onlyvisible", "--pid", editor.process.pid).strip())
+    window = xdotool("search", "--onlyvisible", "--pid", editor.process.pid).strip()
+    xdotool("windowactivate", "--sync", window)
 
 
 def test_cells_are_pasted_and_files_are_dropped(start, riffle):
@@ -83,7 +84,8 @@ def test_steps_go_into_links_and_come_out_by_mouse_and_by_keys(start, riffle):
 
 
 def test_a_large_flow_has_a_minimap_and_its_steps_are_found(start, riffle):
-    chain = [step("filter", where=f"quantity < {1000 + number}", label=f"Check {number}") for number in range(60)]
+    chain = [step("filter", where=f"quantity < {1000 + number}", label=f"Check {number}")
+             for number in range(60)]
     chain[41]["note"] = "Asked for by the auditors"
     editor = start(riffle.flow(*riffle.tables(orders=ORDERS), *chain))
     editor.expect("5 rows")
@@ -110,7 +112,8 @@ def test_a_large_flow_has_a_minimap_and_its_steps_are_found(start, riffle):
 
 
 def test_notes_are_written_moved_and_exported_with_the_flow(start, riffle):
-    path = riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="quantity < 3", label="R&D <only>"))
+    path = riffle.flow(*riffle.tables(orders=ORDERS),
+                       step("filter", where="quantity < 3", label="R&D <only>"))
     editor = start(path)
     editor.expect("5 rows")
 

@@ -5,7 +5,6 @@ import os
 import re
 import select
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -140,15 +139,6 @@ def test_any_folder_becomes_a_workspace(start, riffle):
     editor.wait_active("flow")
     editor.press("ctrl+r")
     editor.wait(lambda: any(folder.iterdir()), "the run to be recorded there")
-
-
-@pytest.fixture
-def notifications(desktop):
-    with subprocess.Popen([sys.executable, Path(__file__).with_name("notification_server.py")],
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as server:
-        server.stdout.readline()
-        yield server
-        server.kill()
 
 
 @pytest.mark.parametrize("ending, title", [("print('n')", "“Slow” Has Finished"),

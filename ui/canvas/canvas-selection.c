@@ -59,8 +59,11 @@ void rf_canvas_show_selection(RfCanvas *self)
         g_hash_table_add(self->selected, steps->pdata[i]);
     g_hash_table_remove_all(self->current);
     g_clear_pointer(&self->outline, cairo_surface_destroy);
-    /* At once, so that the step's card can be given the focus. */
+    /* At once, so that the step's card can be raised and given the focus. */
     rf_canvas_update_cards(self);
+    GtkWidget *card = g_hash_table_lookup(self->cards, rf_session_step(self->session));
+    if (card && gtk_widget_get_next_sibling(card) != self->toolbar)
+        gtk_widget_insert_before(card, GTK_WIDGET(self), self->toolbar);
     update_toolbar(self);
     /* What is under the pointer must stay there. */
     self->wants_reveal = self->drag.kind == RF_DRAG_NONE && steps->len;

@@ -34,7 +34,8 @@ graphene_rect_t rf_canvas_visible(RfCanvas *self)
 void rf_canvas_scroll_to(RfCanvas *self, graphene_point_t offset)
 {
     self->offset = GRAPHENE_POINT_INIT(roundf(offset.x), roundf(offset.y));
-    g_clear_pointer(&self->still, gsk_render_node_unref);
+    if (self->drag.kind != RF_DRAG_VIEW)
+        g_clear_pointer(&self->still, gsk_render_node_unref);
     gtk_widget_queue_draw(self->minimap);
     rf_canvas_redraw(self);
 }
@@ -42,6 +43,7 @@ void rf_canvas_scroll_to(RfCanvas *self, graphene_point_t offset)
 /* Puts a point of the flow at a point of the view. */
 static void pin(RfCanvas *self, double zoom, graphene_point_t place, graphene_point_t fixed)
 {
+    g_clear_pointer(&self->still, gsk_render_node_unref);
     self->zoom = CLAMP(zoom, LEAST_ZOOM, MOST_ZOOM);
     /* Translators: the canvas's zoom. */
     g_autofree char *percent = g_strdup_printf(_("%.0f%%"), MAX(self->zoom * 100, 1));
@@ -139,7 +141,7 @@ static gboolean prepare_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer 
         self->fits_down_to = 0;
         self->wants_reveal = FALSE;
     }
-    if (!self->still) {
+    if (!self->still || self->drag.kind == RF_DRAG_VIEW) {
         rf_canvas_update_cards(self);
         rf_canvas_update_minimap(self);
     }

@@ -7,8 +7,8 @@ struct _RfNoteEditor {
     GtkTextBuffer *buffer;
     GtkWidget *view;
 
-    RfSession *session;
-    RfStep *step; /* whose note it is; NULL for one on the canvas, which is at */
+    RfSession *session; /* the canvas keeps it */
+    RfStep *step;       /* whose note it is; NULL for one on the canvas, which is at */
     guint index;
     int x, y;
     char *undo_key;
@@ -87,14 +87,13 @@ void rf_note_editor_edit(RfNoteEditor *self, guint index, int x, int y)
 
 void rf_note_editor_set_session(RfNoteEditor *self, RfSession *session)
 {
-    self->session = g_object_ref(session);
+    self->session = session;
     g_signal_connect_object(session, "edited", G_CALLBACK(on_edited), self, G_CONNECT_SWAPPED);
 }
 
 static void rf_note_editor_finalize(GObject *object)
 {
     RfNoteEditor *self = RF_NOTE_EDITOR(object);
-    g_clear_object(&self->session);
     g_clear_object(&self->step);
     g_free(self->undo_key);
     G_OBJECT_CLASS(rf_note_editor_parent_class)->finalize(object);

@@ -8,6 +8,10 @@
 
 #include <glib/gi18n.h>
 
+/* Lines are widgets, so a large run is shown in part until all of it is asked for. */
+#define MOST_STEPS_AT_FIRST 24
+#define LINES_OF_LARGE_RUN 8
+
 typedef struct {
     RfPicker *picker;
     GtkWidget *button;
@@ -30,6 +34,7 @@ struct _RfRunDetails {
     RfSession *session;
     Chooser chosen;
     Chooser compared;
+    gboolean shows_all;
 };
 
 G_DEFINE_FINAL_TYPE(RfRunDetails, rf_run_details, ADW_TYPE_BIN)
@@ -85,7 +90,7 @@ static void add_output(RfRunDetails *self, const RfRunRecord *record, const RfSt
         add_button(line, _("Open Folder"), "run.open-folder", step->path);
 }
 
-static void show_outcomes(RfRunDetails *self, const RfRunRecord *record)
+static void show_outcomes(RfRunDetails *self, const RfRunRecord *record, guint most)
 {
     rf_widget_remove_children(self->outcomes);
     if (record->error && !record->cancelled)
@@ -98,13 +103,16 @@ static void show_outcomes(RfRunDetails *self, const RfRunRecord *record)
         g_autofree char *trial = rf_word_trial(record);
         add_outcome(self, trial, "accent");
     }
-    for (guint i = 0; i < record->n_steps; i++)
-        if (record->steps[i].is_output)
+    for (guint i = 0, shown = 0; i < record->n_steps; i++)
+        if (record->steps[i].is_output && shown++ < most)
             add_output(self, record, &record->steps[i]);
     for (guint i = 0; i < record->n_steps; i++)
         if (record->steps[i].warning)
             add_button(add_outcome(self, rf_translated(record->steps[i].warning), "warning"), _("Show Step"),
                        "win.show-step", record->steps[i].id);
+    if (most < record->n_steps)
+        add_button(add_outcome(self, _("Only the first outputs and the slowest steps are listed"), "aside"),
+                   _("Show All"), "run.show-all", "");
     gtk_widget_set_visible(self->outcomes, gtk_widget_get_first_child(self->outcomes) != NULL);
 }
 
@@ -150,14 +158,22 @@ static void show_result(RfRunDetails *self)
                                  record->ok ? "emblem-ok-symbolic" : "process-stop-symbolic");
     gtk_widget_set_css_classes(GTK_WIDGET(self->verdict_icon), (const char *[]){tone, NULL});
     gtk_widget_set_visible(self->compared.button, history->len > 1);
-    show_outcomes(self, record);
-    rf_step_times_show(self->times, self->session, record, other);
+    guint most = self->shows_all || record->n_steps <= MOST_STEPS_AT_FIRST ? G_MAXUINT : LINES_OF_LARGE_RUN;
+    show_outcomes(self, record, most);
+    rf_step_times_show(self->times, self->session, record, other, most);
 }
 
 static void show_newest(RfRunDetails *self)
 {
     self->chosen.started = 0;
+    self->shows_all = FALSE;
     show_result(self);
+}
+
+static void show_all(GtkWidget *widget, const char *action, GVariant *parameter)
+{
+    RF_RUN_DETAILS(widget)->shows_all = TRUE;
+    show_result(RF_RUN_DETAILS(widget));
 }
 
 static Chooser *chooser_of(RfRunDetails *self, RfPicker *picker)
@@ -220,6 +236,7 @@ static void rf_run_details_class_init(RfRunDetailsClass *class)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     gtk_widget_class_install_action(widget_class, "run.open-folder", "s", open_folder);
+    gtk_widget_class_install_action(widget_class, "run.show-all", "s", show_all);
     gtk_widget_class_set_template_from_resource(widget_class, RF_RESOURCES "/ui/run-details.ui");
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, pages);
     gtk_widget_class_bind_template_child(widget_class, RfRunDetails, activity);

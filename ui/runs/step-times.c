@@ -145,7 +145,18 @@ static void add_step(Table *table, const RfStepRecord *const steps[2], const RfS
     gtk_box_append(table->box, button);
 }
 
-void rf_step_times_show(GtkBox *box, RfSession *session, const RfRunRecord *record, const RfRunRecord *other)
+/* Ties go to the earlier step. */
+static gboolean is_among_slowest(const RfRunRecord *record, guint index, guint most)
+{
+    guint slower = 0;
+    for (guint i = 0; i < record->n_steps && slower < most; i++)
+        slower += record->steps[i].seconds > record->steps[index].seconds ||
+                  (i < index && record->steps[i].seconds == record->steps[index].seconds);
+    return slower < most;
+}
+
+void rf_step_times_show(GtkBox *box, RfSession *session, const RfRunRecord *record, const RfRunRecord *other,
+                        guint most)
 {
     Table table = {box, session, {record, other}};
     const RfStepRecord *slowest[2] = {find_slowest(record), other ? find_slowest(other) : NULL};
@@ -157,10 +168,12 @@ void rf_step_times_show(GtkBox *box, RfSession *session, const RfRunRecord *reco
     add_headings(&table);
     for (guint i = 0; i < record->n_steps; i++) {
         const RfStepRecord *step = &record->steps[i];
-        add_step(&table, (const RfStepRecord *[]){step, other ? rf_run_record_step(other, step->id) : NULL},
-                 slowest);
+        if (most >= record->n_steps || is_among_slowest(record, i, most))
+            add_step(&table,
+                     (const RfStepRecord *[]){step, other ? rf_run_record_step(other, step->id) : NULL},
+                     slowest);
     }
-    for (guint i = 0; other && i < other->n_steps; i++)
+    for (guint i = 0; other && most >= record->n_steps && i < other->n_steps; i++)
         if (!rf_run_record_step(record, other->steps[i].id))
             add_step(&table, (const RfStepRecord *[]){NULL, &other->steps[i]}, slowest);
     for (guint column = 0; column < MOST_COLUMNS; column++)
