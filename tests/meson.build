@@ -15,6 +15,7 @@ subdir('bench')
 subdir('random')
 subdir('fuzz')
 subdir('faults')
+subdir('fixtures')
 
 # The system's own Python, since that is the one that its packages are for.
 python = find_program('/usr/bin/python3', 'python3')
@@ -26,7 +27,7 @@ pytest_environment = {
   'RIFFLE_RUN_FLOW': run_flow.full_path(),
 }
 
-foreach suite : ['commands', 'faults', 'layout', 'random', 'spark', 'sql']
+foreach suite : ['commands', 'faults', 'fixtures', 'layout', 'random', 'spark', 'sql']
   test(suite, python,
     args: pytest_arguments + [meson.current_source_dir() / suite],
     env: pytest_environment,
