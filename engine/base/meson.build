@@ -18,3 +18,7 @@ engine_sources += files(
   'unfinished.c',
   'utf8.c',
 )
+
+if get_option('b_sanitize') == 'thread'
+  engine_sources += files('visible-locks.c')
+endif
