@@ -279,7 +279,9 @@ static gboolean skip_lines(RfCsvLayout *layout, RfCsvWindow *window, guint64 cou
     rf_csv_parser_init(&parser, &lines, window, "");
     RfCsvStep step = RF_CSV_ROW;
     layout->title_rows = layout->blank_rows = 0;
-    for (guint64 i = 0; i < count && (step = rf_csv_parser_next(&parser)) <= RF_CSV_BLANK; i++) {
+    for (guint64 i = 0;
+         i < count && !rf_thread_is_cancelled() && (step = rf_csv_parser_next(&parser)) <= RF_CSV_BLANK;
+         i++) {
         *(step == RF_CSV_ROW ? &layout->title_rows : &layout->blank_rows) += 1;
         rf_csv_parser_resize_row(&parser, 0);
     }
@@ -321,8 +323,13 @@ static RfCsvStep read_head(RfCsvLayout *layout, RfOutline *outline, RfInput *inp
     RfCsvDialect given = options->dialect;
     char separator = read_separator_line(&window);
     given.delimiter = (char)(given.delimiter ? given.delimiter : separator);
-    if (!skip_lines(layout, &window, (guint64)MAX(options->table.skip_rows, separator != 0)) && may_grow)
-        return RF_CSV_MORE;
+    if (!skip_lines(layout, &window, (guint64)MAX(options->table.skip_rows, separator != 0))) {
+        if (may_grow)
+            return RF_CSV_MORE;
+        rf_fail(error, RF_ERROR_LIMIT, "%s: the lines that skip_rows leaves out are past the limit of 64 MB",
+                rf_input_name(input));
+        return RF_CSV_FAILED;
+    }
     layout->dialect = detect_dialect(&window, given, &options->table);
 
     g_auto(Trial) trial;

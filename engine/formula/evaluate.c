@@ -200,12 +200,7 @@ static RfColumn *apply(const RfNode *node, RfFrame *frame, RfColumn *first)
                    .cells = cells,
                    .parameters = parameters};
     work.result = rf_column_new(node->type, frame->n_rows);
-    if (rf_thread_is_cancelled()) {
-        for (guint row = 0; row < work.n_rows; row++)
-            rf_column_set_empty(work.result, row);
-    } else {
-        (node->function->columns ? node->function->columns : rf_work_cells)(&work);
-    }
+    (node->function->columns ? node->function->columns : rf_work_cells)(&work);
 
     for (guint i = 0; i < count; i++) {
         if (!work.sealed && work.result->texts && arguments[i]->texts)
@@ -264,12 +259,18 @@ static RfColumn *evaluate_start(const RfNode *node, RfFrame *frame)
 
 RfColumn *rf_evaluate(const RfNode *node, RfFrame *frame)
 {
+    RfValue nothing = rf_value_empty(node->type);
     g_autoptr(GPtrArray) chain = g_ptr_array_new();
     for (; node->kind == RF_NODE_FUNCTION && !node->function->branch; node = node->arguments[0])
         g_ptr_array_add(chain, (gpointer)node);
     RfColumn *column = evaluate_start(node, frame);
-    for (guint i = chain->len; i-- > 0;)
+    for (guint i = chain->len; i-- > 0;) {
+        if (rf_thread_is_cancelled()) {
+            rf_unref(column);
+            return rf_column_new_repeated(&nothing, 1);
+        }
         column = apply(chain->pdata[i], frame, column);
+    }
     return column;
 }
 

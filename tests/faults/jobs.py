@@ -1,14 +1,14 @@
 """Jobs that write, to be done again and again with new data.
 
-`state()` gives the things that a job replaces whole, by name; one that is absent is None. `wanted()` gives what
-they should be once the job has been done on the present data.
+`state()` gives the things that a job replaces whole, by name; one that is absent is None. `wanted()` gives
+what they should be once the job has been done on the present data.
 """
 import json
 import shutil
 import sqlite3
 
 from databases import Sqlite
-from harness import PROGRAM, reader, step, writer
+from harness import PROGRAM, formulas, reader, step, writer
 from injection import RUN, RUN_FLOW
 
 
@@ -54,7 +54,8 @@ class Outputs(Job):
         riffle.command("config", "report_severity", "info")
 
     def steps(self):
-        return [reader(), writer(), step("write-json", path="out.jsonl"), step("write-excel", path="out.xlsx")]
+        return [reader(), writer(), step("write-json", path="out.jsonl"),
+                step("write-excel", path="out.xlsx")]
 
     def state(self):
         def shown(name):
@@ -70,7 +71,7 @@ class Large(Job):
     n_rows = 200
 
     def steps(self):
-        return [reader(), step("formula", columns=[{"name": "pad", "expr": "rpad('x', 100000, 'x')"}]), writer()]
+        return [reader(), step("formula", columns=formulas(pad="rpad('x', 100000, 'x')")), writer()]
 
     def wanted(self):
         return {"out": ["k,n,pad", *(f"{row},{'x' * 100000}" for row in self.rows())]}
@@ -149,7 +150,8 @@ class Table(Job):
         super().__init__(riffle)
 
     def steps(self):
-        return [reader(incremental=self.if_exists == "append"), self.database.writer(if_exists=self.if_exists)]
+        return [reader(incremental=self.if_exists == "append"),
+                self.database.writer(if_exists=self.if_exists)]
 
     def state(self):
         try:
@@ -177,7 +179,8 @@ class Save(Job):
 
     def advance(self):
         super().advance()
-        self.riffle.flow(reader(), step("sort", by=["n"]), step("sort", by=["n"]), writer(), name=str(self.round))
+        self.riffle.flow(reader(), step("sort", by=["n"]), step("sort", by=["n"]), writer(),
+                         name=str(self.round))
 
     def state(self):
         flow = json.loads(self.riffle.text("flow.riffle"))
@@ -199,7 +202,8 @@ class Setting(Job):
         return {"setting": [str(self.round)]}
 
 
-JOBS = [Job, Outputs, Large, Spill, Parts, NewFolders, Persist, Append, Table, AppendToTable, Sample, Save, Setting]
+JOBS = [Job, Outputs, Large, Spill, Parts, NewFolders, Persist, Append, Table, AppendToTable, Sample,
+        Save, Setting]
 
 
 def check_whole(job, old, outcome):

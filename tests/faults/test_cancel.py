@@ -1,5 +1,5 @@
-"""Each of these would take hours, or never end, if it did not heed a cancel. `pytest -rP` shows how long each took
-to stop."""
+"""Each of these would take many minutes, or never end, if it did not heed a cancel. `pytest -rP` shows
+how long each took to stop."""
 import contextlib
 import gzip
 import os
@@ -61,10 +61,13 @@ LONG = ["s", "a" * 8_000_000]
 
 @pytest.mark.parametrize("options", [[], ["--preview", "slow"]], ids=["run", "preview"])
 @pytest.mark.parametrize("table, slow", [
-    pytest.param(SHORT, step("formula", columns=formulas(m="regex_matches(s, '^(a|aa)+$')"), on_error="empty"),
+    pytest.param(SHORT, step("formula", columns=formulas(m="regex_matches(s, '^(a|aa)+$')"),
+                             on_error="empty"),
                  id="a runaway pattern in each row"),
     pytest.param(SHORT, step("split", column="s", pattern="^(a|aa)+$", into=["a", "b"], on_error="empty"),
                  id="the same in a split"),
+    pytest.param(["n", *range(100_000)], step("filter", where=" + ".join(["ln(n + 1)"] * 20_000) + " > 0"),
+                 id="a very long formula"),
     pytest.param(LONG, step("filter", where=r"regex_matches(s, '(?=a++\d)a')"), id="one slow search"),
     pytest.param(LONG, step("filter", where="s like '%' || left(s, 4000000) || 'b%'"), id="one slow like"),
     pytest.param(SHORT, step("filter", where=r"regex_matches(lpad('a', 8000000, 'a'), '(?=a++\d)a')"),
@@ -115,8 +118,8 @@ def test_a_write_that_a_server_holds_up(riffle, postgres):
     assert postgres.rows("select * from copy") == []
 
 
-@pytest.mark.parametrize("kind, piece", [("read-csv", b"1,2\n"), ("read-csv", b"\n"), ("read-json", b'{"a":1}\n'),
-                                         ("read-json", b" " * 100 + b"\n")])
+@pytest.mark.parametrize("kind, piece", [
+    ("read-csv", b"1,2\n"), ("read-csv", b"\n"), ("read-json", b'{"a":1}\n'), ("read-json", b"    \n")])
 def test_a_file_that_unpacks_to_no_end(riffle, kind, piece):
     start = b"a,b\n1,2\n" if kind == "read-csv" else b'{"a":1}\n'
     riffle.write("in.gz", gzip.compress(start) + gzip.compress(piece * (1_000_000 // len(piece))) * 20_000)

@@ -80,6 +80,11 @@ def csv_blank_lines(riffle):
     return endless(riffle, "in.csv.gz", b"", b"\n")
 
 
+@case("skip_rows", "64 MB")
+def csv_skipped_lines(riffle):
+    return [endless(riffle, "in.csv.gz", b"", b"x" * 999 + b"\n")[0] | {"skip_rows": 1_000_000}]
+
+
 @case("limit")
 def csv_header(riffle):
     return endless(riffle, "in.csv.gz", b"", b"x,")

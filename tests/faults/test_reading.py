@@ -1,4 +1,4 @@
-"""A source that is cut short, replaced or unreadable during a run gives an error, or the rows of one version."""
+"""A source that is cut short, replaced or unreadable during a run gives an error, or one version's rows."""
 import gzip
 import os
 
@@ -24,10 +24,14 @@ def as_csv(word):
     return "".join(f"{line}\n" for line in lines(word)).encode()
 
 
+def as_json(word):
+    return "".join('{"k":"%s","n":%d}\n' % row for row in rows(word)).encode()
+
+
 FORMATS = {
     "in.csv": ("read-csv", as_csv),
     "in.csv.gz": ("read-csv", lambda word: gzip.compress(as_csv(word), 0)),
-    "in.jsonl": ("read-json", lambda word: "".join('{"k":"%s","n":%d}\n' % row for row in rows(word)).encode()),
+    "in.jsonl": ("read-json", as_json),
     "in.xlsx": ("read-excel", lambda word: workbook(sheet(("k", "n"), *rows(word)))),
 }
 
@@ -103,7 +107,7 @@ def test_a_change_is_seen_though_a_limit_ends_the_reading(riffle, name):
 
 
 @pytest.mark.parametrize("change", [truncate, overwrite, replace])
-@pytest.mark.parametrize("settings", [{"persist": True}, {"incremental": True}], ids=["persist", "incremental"])
+@pytest.mark.parametrize("settings", [{"persist": True}, {"incremental": True}], ids=str)
 def test_nothing_wrong_is_kept_for_the_next_run(riffle, change, settings):
     riffle.flow(reader(**settings), writer())
     command = RUN + ["--workers", "1"]

@@ -50,11 +50,14 @@ def test_each_run_gets_its_own_report_and_record(riffle):
     job.advance()
     finish_all(riffle, [riffle.start(job.command) for _ in range(6)])
     for folder in "errors", "history":
-        assert len([json.loads(path.read_text()) for path in (riffle.workspace / folder).rglob("*.json")]) == 6
+        paths = (riffle.workspace / folder).rglob("*.json")
+        assert len([json.loads(path.read_text()) for path in paths]) == 6
 
 
 def test_no_change_of_a_setting_is_lost(riffle):
     for round in range(1, 6):
-        settings = {"keep_reports": round, "max_size": f"{round}G", "report_severity": ["info", "major"][round % 2]}
-        finish_all(riffle, [riffle.start([PROGRAM, "config", name, str(value)]) for name, value in settings.items()])
+        settings = {"keep_reports": round, "max_size": f"{round}G",
+                    "report_severity": ["info", "major"][round % 2]}
+        finish_all(riffle, [riffle.start([PROGRAM, "config", name, str(value)])
+                            for name, value in settings.items()])
         assert json.loads((riffle.workspace / "settings.json").read_text()) == settings

@@ -21,7 +21,8 @@ def strike_changes(job, fault):
         if fault == "kill":
             assert (outcome.status == -signal.SIGKILL) == ("[fault]" in outcome.stderr)
         elif outcome.status:
-            assert any(words in outcome.stderr + outcome.stdout for words in COMPLAINTS[fault]), outcome.stderr
+            said = outcome.stderr + outcome.stdout
+            assert any(words in said for words in COMPLAINTS[fault]), said
         check_whole(job, old, outcome)
         check_recovery(job)
 

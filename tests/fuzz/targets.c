@@ -42,6 +42,8 @@ char *fuzz_path(const char *name)
 char *fuzz_write(const char *name, RfText bytes)
 {
     char *path = fuzz_path(name);
+    /* Without syncing, GLib does not truncate a file that is there. */
+    g_remove(path);
     g_assert_true(g_file_set_contents_full(path, bytes.bytes, (gssize)bytes.length, G_FILE_SET_CONTENTS_NONE,
                                            0600, NULL));
     return path;

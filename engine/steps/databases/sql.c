@@ -4,7 +4,8 @@
 
 enum {
     LEAST_CACHE = 2 << 20,
-    MOST_CACHE = 64 << 20,
+    MOST_CACHE = 16 << 20, /* SQLite sorts this much at a time, and cannot be cancelled meanwhile */
+    MOST_PREVIEWED = 64 << 20,
     CACHES = 4 /* the tables', and those of a sort and of the indexes that SQLite makes for itself */
 };
 
@@ -117,7 +118,7 @@ static gboolean answer(Query *self, RfTask *task, gsize cache, GError **error)
     if (!cursor)
         return FALSE;
     /* A preview could not show the end of an endless query, and must not fill the disk with it. */
-    guint64 most = self->op.previewing && self->environment->source_bytes ? MOST_CACHE : G_MAXUINT64;
+    guint64 most = self->op.previewing && self->environment->source_bytes ? MOST_PREVIEWED : G_MAXUINT64;
     for (guint64 size = 0; !cursor->ended && size < most;) {
         g_autoptr(RfTextRows) rows = rf_sqlite_cursor_read(cursor, error);
         if (!rows || !rf_task_check(task, error) || !rf_late_rows_add(self->late, &self->op, rows, error))
