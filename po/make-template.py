@@ -23,7 +23,7 @@ CONVERSION = re.compile(r"%[-0-9.*]*(?:ll?|z)?[a-zA-Z]")
 SHOWN = re.compile(r"\.(?:label|empty_label|help|keywords|why|suggestion) =\s*$")
 NOT_SHOWN = re.compile(r"(?:\.(?:when|fallback|initial) =|g_(?:error|warning|critical)\()\s*$")
 SENTENCE = re.compile(r"[a-z]+ [a-z]+ [a-z]+,? [a-z]+")
-WORDS = re.compile(r"^[A-Z][a-z]+ ?$|[A-Za-z][,:.]? [A-Za-z“%(]|(?:%\w+|”|^\d*),? [a-z]{2}|^[a-z]+ $")
+WORDS = re.compile(r"^[A-Z][a-z-]+ ?$|[A-Za-z][,:.]? [A-Za-z“%(]|(?:%\w+|”|^\d*),? [a-z]{2}|^[a-z]+ $")
 # Text for programs: SQL, formulas, JSON, markup, and the settings of other programs.
 CODE = re.compile(r"^[^a-z]*$|\b[A-Z]{2,} (?:[A-Z]{2,}\b|%)"
                   r"|\b(?:SELECT|SAVEPOINT|RELEASE|ON|NULL|NOT|AS|IN|USING|END)\b|[{}<>$]|\w[(=]")

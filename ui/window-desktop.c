@@ -11,7 +11,8 @@
 /* After this long, the user may have looked away even from a window that has the focus. */
 #define LONG_RUN_SECONDS 30
 
-#define SHORT_SCREEN 800
+#define SHORT_WINDOW 800
+#define ISSUE_LIST 250
 #define SHORT_ISSUE_LIST 170
 
 static void remember_flow(RfWindow *self)
@@ -110,23 +111,19 @@ static void show_tab(GtkWidget *widget, const char *action, GVariant *name)
     enter_panel(self, GTK_WIDGET(self->tabs));
 }
 
-/* On a short screen the form needs the room more than the issues do. */
-static void fit_screen(RfWindow *self)
+/* In a short window the form needs the room more than the issues do. */
+static void share_height(RfWindow *self, GParamSpec *spec, GdkSurface *surface)
 {
-    GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(self));
-    GdkMonitor *monitor = gdk_display_get_monitor_at_surface(gdk_surface_get_display(surface), surface);
-    GdkRectangle screen = {.height = G_MAXINT};
-    if (monitor)
-        gdk_monitor_get_geometry(monitor, &screen);
-    if (screen.height <= SHORT_SCREEN)
-        gtk_widget_set_size_request(GTK_WIDGET(self->issues), -1, SHORT_ISSUE_LIST);
+    if (!self->session)
+        return;
+    gboolean is_short = gdk_surface_get_height(surface) <= SHORT_WINDOW;
+    gtk_widget_set_size_request(GTK_WIDGET(self->issues), -1, is_short ? SHORT_ISSUE_LIST : ISSUE_LIST);
 }
 
 static void on_realized(RfWindow *self)
 {
-    fit_screen(self);
-    g_signal_connect_object(gtk_native_get_surface(GTK_NATIVE(self)), "enter-monitor", G_CALLBACK(fit_screen),
-                            self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(gtk_native_get_surface(GTK_NATIVE(self)), "notify::height",
+                            G_CALLBACK(share_height), self, G_CONNECT_SWAPPED);
 }
 
 void rf_window_add_desktop(GtkWidgetClass *widget_class)

@@ -1,4 +1,4 @@
-"""Opens each of the editor's screens in turn, by keyboard alone, for the tests that look at all of them."""
+"""Opens each of the editor's screens in turn, for the tests that look at all of them."""
 
 import collections
 import re
@@ -43,9 +43,16 @@ def has_focus(editor, root):
     return any(widget.is_focused for widget in widgets(editor, root))
 
 
-def dialog(editor, *keys):
+def activate(window, name):
+    """For what is in a menu, and has no key of its own."""
+    actions = window.queryAction()
+    actions.doAction([actions.getName(number) for number in range(actions.nActions)].index(name))
+
+
+def dialog(editor, keys):
+    """`keys` may also be a function that opens it."""
     main_window = xdotool("getactivewindow")
-    editor.press(*keys)
+    keys() if callable(keys) else editor.press(keys)
     editor.wait(lambda: xdotool("getactivewindow") not in ("", main_window), f"a window after {keys}")
     yield editor.wait(lambda: editor.application.childCount == 2 and editor.application[1], "its widgets")
     editor.press("Escape")
@@ -82,9 +89,12 @@ def main_screens(start, riffle):
 
     for keys in ["F10", "ctrl+k"]:
         yield from ((editor, node) for node in popup(editor, keys))
+    editor.press("alt+1", "Right", "Return")
+    yield editor, editor.find(called("Offers"), "panel")
+    values = editor.find(called("Group Values…"), "push button")
+    yield from ((editor, node) for node in dialog(editor, lambda: editor.click(values)))
     editor.press("alt+1")
-    for keys in ["Return", "ctrl+f"]:
-        yield from ((editor, node) for node in popup(editor, keys))
+    yield from ((editor, node) for node in popup(editor, "ctrl+f"))
     editor.press("alt+2")
     editor.find(re.compile(".*2024-01-31.*", re.DOTALL), "label")
     yield editor, window
@@ -94,6 +104,8 @@ def main_screens(start, riffle):
 
     for keys in ["ctrl+m", "ctrl+comma", "ctrl+shift+t", "ctrl+shift+e", "ctrl+shift+p", "F1"]:
         yield from ((editor, node) for node in dialog(editor, keys))
+    for action in ["win.run-settings", "win.export-sql", "win.spark-profiles"]:
+        yield from ((editor, node) for node in dialog(editor, lambda: activate(window, action)))
     editor.press("F2")
     editor.type("zzrenamed")
     editor.find("zzrenamed", "panel")

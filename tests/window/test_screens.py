@@ -16,9 +16,9 @@ CONTROLS = {"push button", "toggle button", "check box", "radio button", "combo 
             "table cell", "list item", "progress bar", "level bar", "link"}
 # Lacking a name, GTK gives that of the widget's class.
 NAMELESS = re.compile(r"\s*|(Gtk|Adw|Rf)[A-Z]\w+")
-# The user's own text, the program's name, dates, units, and what GTK translates itself.
-NOT_OURS = re.compile(r".*zz.*|.*/.*|Riffle|[A-Z][a-z]{2} \d.*|[\d.]+ [KMG]i?B|Close|Minimize|Maximize|Back",
-                      re.DOTALL)
+# The user's own text, the names of programs, dates, units, and what GTK translates itself.
+NOT_OURS = re.compile(r".*zz.*|.*/.*|Riffle|PostgreSQL|[A-Z][a-z]{2} \d.*|[\d.]+ [KMG]i?B|Close|Minimize|"
+                      r"Maximize|Back|Expand|\(None\)|No Results Found|Try a different search\.", re.DOTALL)
 # What a panel and a title bar leave of a screen of 1280 by 720.
 ROOM = (1280, 660)
 
@@ -39,7 +39,7 @@ def start_translated(start, translated, monkeypatch):
 
 
 def is_english(widget):
-    outside = re.sub("⟦.*⟧", "", widget.name, flags=re.DOTALL)
+    outside = re.sub("⟦.*⟧|⟦.*", "", widget.name, flags=re.DOTALL)
     names_a_key = widget.role == LABEL and any(up.name == "GtkShortcutLabel" or up.role == "menu item"
                                                for up in widget.above)
     return (re.search("[A-Za-z]{3}", outside) and not NAMELESS.fullmatch(outside)

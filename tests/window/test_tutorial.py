@@ -25,11 +25,11 @@ def resize(editor, width, height):
     editor.wait(lambda: editor.windows()[0][2] == width, "the window's new size")
 
 
-def photograph(editor, name):
+def photograph(editor, name, pointing=False):
     if not PICTURES:
         return
     x, y, width, height, _ = next(place for place in editor.windows() if not place[4])
-    if not editor.popups():
+    if not pointing:
         xdotool("mousemove", 0, 0)
     # For the check of the full data, which starts after a pause.
     time.sleep(4)
@@ -52,10 +52,10 @@ def test_the_tutorial(start, riffle):
 
     editor.press("alt+1", "End")
     editor.click(editor.find("status, row 1: paid", "table cell", editor.results))
-    keep = editor.find("Keep These Rows", BUTTON, editor.results)
-    xdotool("mousemove", *editor.point(keep))
-    editor.expect("176 rows removed")
-    photograph(editor, "tutorial-filter")
+    keep = editor.find("Keep These Rows", BUTTON)
+    editor.hover(keep)
+    editor.expect("176 rows removed", editor.find("Offers"))
+    photograph(editor, "tutorial-filter", pointing=True)
     editor.click(keep)
     editor.expect("1,024 rows · 7 columns")
 
@@ -68,6 +68,8 @@ def test_the_tutorial(start, riffle):
     editor.pick("Right", "products.csv")
     editor.click("product_id = product_id", BUTTON, editor.form)
     editor.expect("1,024 rows · 10 columns")
+    editor.click("Arrange", BUTTON, editor.canvas)
+    editor.press("alt+1", "End")
     photograph(editor, "tutorial-join")
 
     editor.add_next("Formula")
