@@ -5,6 +5,8 @@
 #include "file-dialog.h"
 #include "form/text-area.h"
 #include "model/background.h"
+#include "model/step-wording.h"
+#include "model/translation.h"
 #include "trust-dialog.h"
 
 #include <glib/gi18n.h>
@@ -90,7 +92,7 @@ static void update(gpointer dialog)
 
 static void tell(RfSqlDialog *self, const char *message)
 {
-    g_autofree char *markup = g_markup_escape_text(message, -1);
+    g_autofree char *markup = g_markup_escape_text(rf_translated(message), -1);
     adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
 }
 
@@ -197,8 +199,9 @@ void rf_sql_dialog_show(GtkWindow *parent, RfSession *session, const char *folde
     self->port = g_strdup(rf_step_port_name(step, port));
     g_autofree char *stem = g_strdelimit(g_strjoin("_", rf_step_id(step), self->port, NULL), "/", '_');
     self->proposed_path = g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ".sql", NULL);
+    g_autofree char *title = rf_word_step_title(step);
     g_autofree char *subtitle =
-        g_strjoin(" · ", rf_step_title(step), port ? rf_step_port_label(step, port) : NULL, NULL);
+        g_strjoin(" · ", title, port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
     adw_window_title_set_subtitle(self->heading, subtitle);
     update(self);
     gtk_window_present(GTK_WINDOW(self));

@@ -2,6 +2,7 @@
 
 #include "form/flow-dialog.h"
 #include "form/pick-input.h"
+#include "model/step-wording.h"
 #include "spark/departure.h"
 #include "spark/profiles-dialog.h"
 #include "trust-dialog.h"
@@ -137,7 +138,8 @@ static void list_outputs(GtkMenuButton *button, gpointer window)
         if (!is_output(step))
             continue;
         g_autoptr(GString) label = g_string_new(NULL);
-        g_string_printf(label, _("Build Only %s"), rf_step_title(step));
+        g_autofree char *title = rf_word_step_title(step);
+        g_string_printf(label, _("Build Only %s"), title);
         g_string_replace(label, "_", "__", 0);
         g_autoptr(GMenuItem) item = g_menu_item_new(label->str, NULL);
         g_autofree char *id = rf_session_dup_id(self->session, step);

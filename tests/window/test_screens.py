@@ -78,10 +78,10 @@ def test_the_engine_speaks_the_language_only_on_the_screen(start_translated, rif
     path = riffle.flow(*riffle.tables(rows=["First Rows,b", "Division by zero,0"]),
                        step("formula", columns=formulas(c="1 / b"), on_error="reject"),
                        writer(source="formula.errors"),
-                       step("sort", source="rows", by=["The first rows"]))
+                       step("sort", source="rows", by=["The first rows"]), writer("sorted"))
     editor = start_translated(path)
     editor.find(re.compile("⟦*First Rows, .*: Division by zero⟧*"), "table cell")
-    editor.find(re.compile(".*⟦There is no column “The first rows”.*"), LABEL)
+    editor.find(re.compile(".*⟦There is no column “The first rows”.*", re.DOTALL), LABEL)
     editor.find("⟦The run fails if rows.csv is missing.⟧", LABEL)
     editor.press("ctrl+r")
     editor.find(re.compile("⟦.* after .*|⟦Finished in .*"), LABEL)

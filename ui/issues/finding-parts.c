@@ -1,6 +1,7 @@
 #include "issues/finding-parts.h"
 
 #include "model/translation.h"
+#include "model/wording.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +62,8 @@ GtkWidget *rf_finding_heading_new(RfFinding *finding, const char *flow_name)
                                     "hexpand", TRUE, NULL);
     GtkWidget *icon = rf_severity_icon_new(finding->severity);
     gtk_widget_set_valign(icon, GTK_ALIGN_START);
-    add_paragraph(lines, rf_translated(finding->description), "finding-title");
+    g_autofree char *description = rf_word_problem(finding->description);
+    add_paragraph(lines, description, "finding-title");
     add_paragraph(lines, place, "aside");
     gtk_box_append(GTK_BOX(heading), icon);
     gtk_box_append(GTK_BOX(heading), lines);

@@ -174,26 +174,36 @@ static gulong first_count(const GMatchInfo *match)
     return count;
 }
 
-/* NULL if the catalogue has nothing for it. */
+static char *apply(Template *template, const char *text, guint depth)
+{
+    if (!strstr(text, template->longest))
+        return NULL;
+    if (!template->pattern)
+        template->pattern = new_pattern(template);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!template->pattern || !g_regex_match(template->pattern, text, G_REGEX_MATCH_DEFAULT, &match))
+        return NULL;
+    const char *format =
+        template->many ? ngettext(template->one, template->many, first_count(match)) : _(template->one);
+    return fill(format, match, template->n_fixed < LEAST_TELLING_BYTES, depth);
+}
+
+/* NULL if the catalogue has nothing for it. A finding ends an error's message with a full stop. */
 static char *translate(const char *text, guint depth)
 {
-    const char *whole = _(text);
-    if (whole != text)
-        return g_strdup(whole);
+    g_autofree char *bare = g_str_has_suffix(text, ".") && text[1] ? g_strndup(text, strlen(text) - 1) : NULL;
+    if (_(text) != text)
+        return g_strdup(_(text));
+    if (bare && _(bare) != bare)
+        return g_strconcat(_(bare), ".", NULL);
     for (guint i = 0; i < templates->len && depth < MOST_DEPTH; i++) {
         Template *template = &g_array_index(templates, Template, i);
-        if (!strstr(text, template->longest))
-            continue;
-        if (!template->pattern)
-            template->pattern = new_pattern(template);
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!template->pattern || !g_regex_match(template->pattern, text, G_REGEX_MATCH_DEFAULT, &match))
-            continue;
-        const char *format =
-            template->many ? ngettext(template->one, template->many, first_count(match)) : _(template->one);
-        char *filled = fill(format, match, template->n_fixed < LEAST_TELLING_BYTES, depth);
-        if (filled)
-            return filled;
+        char *result = apply(template, text, depth);
+        if (result)
+            return result;
+        g_autofree char *sentence = bare ? apply(template, bare, depth) : NULL;
+        if (sentence)
+            return g_strconcat(sentence, ".", NULL);
     }
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "runs/step-times.h"
 
 #include "model/run-wording.h"
+#include "model/step-wording.h"
 #include "model/wording.h"
 
 #include <glib/gi18n.h>
@@ -106,7 +107,7 @@ static char *dup_title(Table *table, const RfStepRecord *step)
     const char *slash = strrchr(step->id, '/');
     RfStep *present = rf_session_find(table->session, step->id);
     if (present || !slash)
-        return rf_word_one_line(rf_text(present ? rf_step_title(present) : step->title), 200);
+        return present ? rf_word_step_title(present) : rf_word_one_line(rf_text(step->title), 200);
     g_autofree char *outer_id = g_strndup(step->id, slash - step->id);
     RfStep *outer = rf_session_find(table->session, outer_id);
     return g_strconcat(outer ? rf_step_title(outer) : outer_id, " › ", step->title, NULL);

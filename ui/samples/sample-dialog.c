@@ -5,6 +5,7 @@
 #include "form/pick-input.h"
 #include "model/formula-check.h"
 #include "model/spark-setup.h"
+#include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
 #include "spark/departure.h"
@@ -240,8 +241,9 @@ void rf_sample_dialog_show(GtkWindow *parent, RfSession *session)
     self->step = rf_session_dup_id(session, step);
     self->port = port == RF_PORT_MAIN ? NULL : g_strdup(rf_step_port_name(step, port));
 
-    g_autofree char *title = g_strjoin(
-        " · ", rf_step_title(step), self->port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
+    g_autofree char *name = rf_word_step_title(step);
+    g_autofree char *title =
+        g_strjoin(" · ", name, self->port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
     g_autofree char *place = g_strdup_printf(_("at %s"), title);
     g_autofree char *size = rf_json_written(rf_flow_get_setting(rf_session_flow(outermost), "sample_size"));
     adw_window_title_set_subtitle(self->heading, place);

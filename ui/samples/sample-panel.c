@@ -1,6 +1,7 @@
 #include "samples/sample-panel.h"
 
 #include "model/graph.h"
+#include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
 #include "samples/sample-card.h"
@@ -59,17 +60,18 @@ static void show_initial(RfSamplePanel *self, RfSampleCard *card, const RfPrevie
 {
     RfFlow *flow = rf_session_flow(self->session);
     guint n_sources = 0;
-    const char *source = NULL;
+    RfStep *source = NULL;
     for (guint i = 0; !rf_session_outer(self->session) && i < rf_flow_n_steps(flow); i++) {
         if (rf_graph_is_source(rf_flow_step(flow, i))) {
-            source = rf_step_title(rf_flow_step(flow, i));
+            source = rf_flow_step(flow, i);
             n_sources++;
         }
     }
     g_autofree char *size = rf_word_bytes(overview->sample_bytes);
     g_autofree char *title = g_strdup_printf(_("Initial · first %s"), size);
+    g_autofree char *name = source ? rf_word_step_title(source) : NULL;
     g_autofree char *place =
-        n_sources == 1 ? g_strdup_printf(_("at %s"), source) : g_strdup(_("at each source"));
+        n_sources == 1 ? g_strdup_printf(_("at %s"), name) : g_strdup(_("at each source"));
     rf_sample_card_show_initial(card, title, place, in_use);
 }
 
@@ -83,8 +85,8 @@ static void update(RfSamplePanel *self)
         const RfSampling *sampling = samplings->pdata[i];
         RfStep *step = rf_session_find(self->session, sampling->step);
         g_autofree char *id = g_strdup_printf("%p", (void *)sampling->cancellable);
-        rf_sample_card_show_sampling(next_card(self, id, &last), sampling,
-                                     step ? rf_step_title(step) : sampling->step);
+        g_autofree char *title = step ? rf_word_step_title(step) : g_strdup(sampling->step);
+        rf_sample_card_show_sampling(next_card(self, id, &last), sampling, title);
     }
     for (guint i = 0; overview && i < overview->samples->len; i++) {
         const RfSample *sample = overview->samples->pdata[i];

@@ -1,5 +1,6 @@
 #include "workspace/schedule-dialog.h"
 
+#include "model/step-wording.h"
 #include "model/timetable.h"
 #include "model/translation.h"
 
@@ -123,12 +124,13 @@ static void on_copy(RfScheduleDialog *self)
 
 static void add_output(RfScheduleDialog *self, RfStep *step)
 {
-    g_autofree char *title = g_markup_escape_text(rf_step_title(step), -1);
+    g_autofree char *name = rf_word_step_title(step);
+    g_autofree char *title = g_markup_escape_text(name, -1);
     GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
     AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, NULL);
     g_object_set_data_full(G_OBJECT(check), "id", g_strdup(rf_step_id(step)), g_free);
     g_signal_connect_swapped(check, "toggled", G_CALLBACK(update_form), self);
-    rf_widget_set_label(check, rf_step_title(step));
+    rf_widget_set_label(check, name);
     adw_action_row_add_suffix(row, check);
     adw_action_row_set_activatable_widget(row, check);
     gtk_list_box_append(self->choices, GTK_WIDGET(row));
