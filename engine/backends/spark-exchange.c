@@ -1,6 +1,6 @@
 #include "backends/spark-exchange.h"
 
-#include "base/scratch.h"
+#include "base/unfinished.h"
 #include "flow/paths.h"
 #include "formula/sql-cell.h"
 
@@ -77,7 +77,7 @@ static const char *local_path(const RfSparkExchange *self, const char *address)
 gboolean rf_spark_exchange_delete(RfSparkExchange *self, const char *address, GError **error)
 {
     if (local_path(self, address)) {
-        rf_remove_tree(local_path(self, address));
+        rf_remove_whole(local_path(self, address));
         return TRUE;
     }
     rf_spark_tell(self->session, "dfs -rm -r -f -skipTrash %s", address);
@@ -155,7 +155,7 @@ RfSparkSession *rf_spark_exchange_session(const RfSparkExchange *self)
 void rf_spark_parcel_clear(RfSparkParcel *parcel)
 {
     if (parcel->here)
-        rf_remove_tree(parcel->here);
+        rf_remove_whole(parcel->here);
     g_clear_pointer(&parcel->here, g_free);
     g_clear_pointer(&parcel->there, g_free);
 }

@@ -72,8 +72,8 @@ int rf_temporary_file(const char *folder, GError **error)
     int fd = -1;
     if (g_mkdir_with_parents(folder, 0700) == 0 &&
         (fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)) < 0) {
-        rf_remove_abandoned(folder);
-        if ((fd = rf_unfinished_new(folder, 0600, &path)) >= 0)
+        rf_remove_abandoned(folder, RF_UNFINISHED);
+        if ((fd = rf_unfinished_new(folder, RF_UNFINISHED, 0600, &path)) >= 0)
             unlink(path);
     }
     if (fd < 0)

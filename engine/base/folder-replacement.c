@@ -59,7 +59,7 @@ static Listing list(const char *root)
         for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             struct stat status;
-            if (lstat(path, &status) != 0 || rf_is_unfinished(name) ||
+            if (lstat(path, &status) != 0 || rf_is_unfinished(name, RF_UNFINISHED) ||
                 (S_ISDIR(status.st_mode) && status.st_dev != top.st_dev))
                 listing.incomplete = TRUE;
             else
@@ -81,8 +81,9 @@ static gboolean make_stage(RfFolderReplacement *self, const struct stat *old)
         g_free(self->home);
         self->home = g_strdup(self->target);
     }
-    rf_remove_abandoned(self->home);
-    self->stage_fd = rf_unfinished_new(self->home, S_IFDIR | (old ? 0700 : 0777), &self->stage);
+    rf_remove_abandoned(self->home, RF_UNFINISHED);
+    self->stage_fd =
+        rf_unfinished_new(self->home, RF_UNFINISHED, S_IFDIR | (old ? 0700 : 0777), &self->stage);
     if (old && self->stage_fd >= 0)
         rf_keep_permissions(self->stage_fd, self->target, old);
     return self->stage_fd >= 0;

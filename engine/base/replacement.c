@@ -45,11 +45,11 @@ char *rf_nearest_folder(const char *path)
 static int open_beside(RfReplacement *self, mode_t mode)
 {
     g_autofree char *folder = rf_nearest_folder(self->target);
-    rf_remove_abandoned(folder);
+    rf_remove_abandoned(folder, RF_UNFINISHED);
     int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     if (fd >= 0 || (errno != EOPNOTSUPP && errno != EISDIR))
         return fd;
-    return rf_unfinished_new(folder, mode, &self->temporary);
+    return rf_unfinished_new(folder, RF_UNFINISHED, mode, &self->temporary);
 }
 
 void rf_keep_permissions(int fd, const char *path, const struct stat *old)
@@ -209,7 +209,7 @@ static gboolean put_in_place(RfReplacement *self, const char *folder)
         if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->target, AT_SYMLINK_FOLLOW) == 0)
             return TRUE;
         flock(self->fd, LOCK_EX);
-        self->temporary = rf_unfinished_path(folder);
+        self->temporary = rf_unfinished_path(folder, RF_UNFINISHED);
         if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) != 0)
             return FALSE;
     }

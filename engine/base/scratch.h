@@ -10,6 +10,3 @@ typedef struct RfScratch RfScratch;
 RfScratch *rf_scratch_new(const char *parent, const char *prefix, GError **error);
 const char *rf_scratch_path(const RfScratch *scratch);
 void rf_scratch_free(RfScratch *scratch);
-
-/* Deletes a folder with all that it holds, following no link. */
-void rf_remove_tree(const char *path);

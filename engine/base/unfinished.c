@@ -10,28 +10,26 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define UNFINISHED ".riffle-"
-
 enum {
     OPEN_FOLDERS = 16
 };
 
-char *rf_unfinished_path(const char *folder)
+char *rf_unfinished_path(const char *folder, const char *prefix)
 {
     g_autofree char *unique = g_uuid_string_random();
-    return g_strconcat(folder, "/" UNFINISHED, unique, NULL);
+    return g_strconcat(folder, "/", prefix, unique, NULL);
 }
 
-gboolean rf_is_unfinished(const char *name)
+gboolean rf_is_unfinished(const char *name, const char *prefix)
 {
-    return g_str_has_prefix(name, UNFINISHED) && g_uuid_string_is_valid(name + strlen(UNFINISHED));
+    return g_str_has_prefix(name, prefix) && g_uuid_string_is_valid(name + strlen(prefix));
 }
 
-int rf_unfinished_new(const char *folder, mode_t mode, char **path)
+int rf_unfinished_new(const char *folder, const char *prefix, mode_t mode, char **path)
 {
     /* Until it is locked, another process may take it for abandoned. */
     for (;;) {
-        g_autofree char *made = rf_unfinished_path(folder);
+        g_autofree char *made = rf_unfinished_path(folder, prefix);
         if (S_ISDIR(mode) && mkdir(made, mode & ACCESSPERMS) != 0)
             return -1;
         int fd = open(made, O_CLOEXEC | (S_ISDIR(mode) ? O_DIRECTORY : O_CREAT | O_EXCL | O_RDWR), mode);
@@ -58,27 +56,29 @@ void rf_remove_whole(const char *path)
 }
 
 /* Returns how many other entries it has. */
-static guint remove_abandoned_in(const char *folder)
+static guint remove_abandoned_in(const char *folder, const char *prefix)
 {
     guint n_others = 0;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-        if (!rf_is_unfinished(name)) {
+        if (!rf_is_unfinished(name, prefix)) {
             n_others++;
             continue;
         }
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_auto(RfLock) lock = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-        if (lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) == 0)
+        struct stat status;
+        if (lock >= 0 && fstat(lock, &status) == 0 &&
+            (status.st_uid == geteuid() || S_ISREG(status.st_mode)) && flock(lock, LOCK_SH | LOCK_NB) == 0)
             rf_remove_whole(path);
     }
     return entries ? n_others : G_MAXUINT;
 }
 
 /* A process that was killed while it made folders left its work above them, and they hold only each other. */
-void rf_remove_abandoned(const char *folder)
+void rf_remove_abandoned(const char *folder, const char *prefix)
 {
     g_autofree char *path = g_strdup(folder);
-    for (guint most = 0; remove_abandoned_in(path) <= most && strrchr(path, '/') > path; most = 1)
+    for (guint most = 0; remove_abandoned_in(path, prefix) <= most && strrchr(path, '/') > path; most = 1)
         *strrchr(path, '/') = '\0';
 }

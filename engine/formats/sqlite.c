@@ -26,8 +26,8 @@ static int open_in_folder(sqlite3_vfs *vfs, const char *name, sqlite3_file *file
     const FolderVfs *self = (FolderVfs *)vfs;
     if (!name) {
         char *own = memset((char *)file + self->system->szOsFile, 0, LONGEST_PATH);
-        g_autofree char *path = rf_unfinished_path(self->folder);
-        rf_remove_abandoned(self->folder);
+        g_autofree char *path = rf_unfinished_path(self->folder, RF_UNFINISHED);
+        rf_remove_abandoned(self->folder, RF_UNFINISHED);
         g_strlcpy(own, path, LONGEST_PATH - 2);
         name = own;
     }

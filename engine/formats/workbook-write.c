@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/scratch.h"
 #include "base/unfinished.h"
 #include "formats/excel-cell.h"
 #include "formats/library.h"
@@ -306,8 +307,7 @@ static void restore_locale(locale_t before)
  * be unfinished. Shared: rf_ref(), rf_unref(). */
 typedef struct {
     RfShared shared;
-    char *folder;
-    RfLock folder_lock;
+    RfScratch *scratch;
     int fd; /* of the archive */
     lxw_workbook *workbook;
 } Packing;
@@ -317,25 +317,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Packing, rf_unref)
 static void clear_packing(gpointer data)
 {
     Packing *self = data;
-    if (self->folder)
-        rf_remove_whole(self->folder);
-    rf_unlock(self->folder_lock);
+    rf_scratch_free(self->scratch);
     if (self->fd >= 0)
         close(self->fd);
-    g_free(self->folder);
 }
 
 static Packing *new_packing(const char *temp_dir, GError **error)
 {
     g_autoptr(Packing) self = rf_shared_new(sizeof *self, clear_packing);
-    const char *folder = rf_temporary_folder(temp_dir);
-    self->folder_lock = -1;
-    if ((self->fd = rf_temporary_file(folder, error)) < 0)
+    if ((self->fd = rf_temporary_file(temp_dir, error)) < 0)
         return NULL;
-    rf_remove_abandoned(folder);
-    self->folder_lock = rf_unfinished_new(folder, S_IFDIR | 0700, &self->folder);
-    return self->folder || rf_fail_errno(error, "make a temporary file in", folder) ? g_steal_pointer(&self)
-                                                                                    : NULL;
+    self->scratch = rf_scratch_new(rf_temporary_folder(temp_dir), RF_UNFINISHED, error);
+    return self->scratch ? g_steal_pointer(&self) : NULL;
 }
 
 static void pack(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
@@ -347,7 +340,7 @@ static void pack(GTask *task, gpointer source, gpointer data, GCancellable *canc
     errno = 0;
     lxw_error code = xlsx.workbook_close(packing->workbook);
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
-        rf_fail_errno(&error, "write a temporary file in", packing->folder);
+        rf_fail_errno(&error, "write a temporary file in", rf_scratch_path(packing->scratch));
     else
         check_library(code, &error);
     restore_locale(before);
@@ -365,7 +358,7 @@ static gboolean pack_aside(Packing *packing, GCancellable *cancellable, GError *
     g_task_set_return_on_cancel(task, TRUE);
     g_task_run_in_thread_sync(task, pack);
     /* The process may end before the task does. */
-    rf_remove_whole(packing->folder);
+    rf_remove_whole(rf_scratch_path(packing->scratch));
     return g_task_propagate_boolean(task, error);
 }
 
@@ -377,7 +370,8 @@ static gboolean write_book(const GPtrArray *drafts, Packing *packing, GCancellab
     for (guint i = 0; i < drafts->len; i++)
         length += ((const RfSheetDraft *)drafts->pdata[i])->length;
     /* Some programs cannot open large archives' format, so it is only for XML that may pass 4 GB. */
-    lxw_workbook_options options = {TRUE, packing->folder, .use_zip64 = length > G_MAXUINT32 / 16};
+    lxw_workbook_options options = {TRUE, (char *)rf_scratch_path(packing->scratch),
+                                    .use_zip64 = length > G_MAXUINT32 / 16};
     Book book = {xlsx.workbook_new_opt(path, &options), .cancellable = cancellable};
     xlsx.workbook_set_properties(book.workbook, &(lxw_doc_properties){.created = FIXED_CREATION});
     add_formats(&book);

@@ -26,7 +26,7 @@ void rf_results_touch(const char *path)
     utimensat(AT_FDCWD, path, NULL, 0);
     /* A run that only reads results would not otherwise come across what a killed one left. */
     g_autofree char *folder = g_path_get_dirname(path);
-    rf_remove_abandoned(folder);
+    rf_remove_abandoned(folder, RF_UNFINISHED);
 }
 
 static void clear_result(gpointer data)
