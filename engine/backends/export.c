@@ -286,7 +286,7 @@ char *rf_sql_export(const RfSqlExport *request, GCancellable *cancellable, GErro
     self.links = rf_links_new(environment, request->edited);
     self.steps = g_new0(Exported, self.links->n_steps + 1);
     self.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    RfSource target;
+    RfSource target = {0};
     if (!find_target(&self, &target, error))
         return NULL;
     want(&self, target);

@@ -328,8 +328,9 @@ static RfSqlCell write_node(const Walk *walk, const RfNode *node, gboolean loose
     if (node->kind == RF_NODE_CONSTANT)
         return rf_sql_constant(self, &node->value);
     if (node->kind != RF_NODE_FUNCTION) {
-        RfSqlCell cell =
-            (node->kind == RF_NODE_COLUMN ? walk->cells.columns : walk->cells.calls)[node->index];
+        const RfSqlCell *known = node->kind == RF_NODE_COLUMN ? walk->cells.columns : walk->cells.calls;
+        g_assert(known);
+        RfSqlCell cell = known[node->index];
         cell.type = node->type;
         if (!cell.value)
             cell.value = rf_sql_refuse(self, "%s", rf_sql_keep(self, rf_text_quote(rf_node_name(node))));

@@ -196,7 +196,7 @@ static RfSqlRows rows_of_query(const RfSqlRows *like, const char *query, RfSqlRe
 
 RfSqlRows rf_sql_rows_stage(const RfSqlRows *rows)
 {
-    RfSqlRelation relation;
+    RfSqlRelation relation = {0};
     const char *query = rf_sql_rows_query(rows, &relation);
     return rows_of_query(rows, query, &relation);
 }
@@ -261,7 +261,7 @@ RfSqlRows rf_sql_rows_unite(RfSqlRows *parts, guint count)
         sorted |= parts[i].sorted;
     }
     GPtrArray *queries = rf_sql_list(writer);
-    RfSqlRelation relation;
+    RfSqlRelation relation = {0};
     for (guint i = 0; i < count; i++) {
         RfSqlRows part = parts[i];
         if (writer->dialect->exact)

@@ -308,7 +308,7 @@ static void translate(RfOperator *base, RfSqlStep *sql)
                                     : ask_for_names(self, &cells);
     if (names && !writer->error && self->n_by + names->length > RF_MAX_COLUMNS)
         fail_too_wide(self, "100,000 columns", &writer->error);
-    if (writer->error)
+    if (!names || writer->error)
         return;
     rf_sql_differ(writer, "a pivot has columns only for the values that were in the data at the export");
 
