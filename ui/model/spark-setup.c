@@ -1,5 +1,6 @@
 #include "model/spark-setup.h"
 
+#include "flow/paths.h"
 #include "model/background.h"
 
 G_DEFINE_FINAL_TYPE(RfSparkSetup, rf_spark_setup, G_TYPE_OBJECT)
@@ -106,6 +107,7 @@ static void clear_routing(gpointer data)
     g_free(routing->profile);
     g_strfreev(routing->only);
     g_ptr_array_unref(routing->route.remote);
+    g_ptr_array_unref(routing->route.addresses);
 }
 
 static gboolean is_goal(const Routing *self, const RfLinkedStep *linked)
@@ -121,17 +123,38 @@ static gboolean has_name(gconstpointer profile, gconstpointer name)
     return g_str_equal(((const RfSparkProfile *)profile)->name, name);
 }
 
+static gboolean add_address(Routing *self, const char *path)
+{
+    if (!rf_path_is_uri(path) || g_str_has_prefix(path, "file:"))
+        return FALSE;
+    g_autofree char *shown = g_filename_display_name(path);
+    if (!g_ptr_array_find_with_equal_func(self->route.addresses, shown, g_str_equal, NULL))
+        g_ptr_array_add(self->route.addresses, g_steal_pointer(&shown));
+    return TRUE;
+}
+
 static gboolean add_goal(Routing *self, const RfLinks *links, guint goal, GError **error)
 {
     const char *name = rf_spark_profile_name(links, self->step ? RF_NO_STEP : goal, self->profile);
     g_autoptr(RfSparkProfile) profile = rf_spark_profiles_find(self->workspace, name, error);
-    if (!profile || !rf_spark_profile_is_remote(profile))
-        return profile != NULL;
+    if (!profile)
+        return FALSE;
+    gboolean remote = rf_spark_profile_is_remote(profile);
+    gboolean leaves = (!self->step && add_address(self, links->steps[goal].output_file)) || remote;
     g_autofree guint8 *lineage = rf_links_lineage(links, goal);
-    for (guint i = 0; i < links->n_steps; i++)
-        self->route.sends_rows |=
-            lineage[i] && !links->steps[i].n_inputs && !(links->steps[i].flags & RF_STEP_NEEDS_SPARK);
-    if (!g_ptr_array_find_with_equal_func(self->route.remote, name, has_name, NULL))
+    for (guint i = 0; i < links->n_steps; i++) {
+        const RfLinkedStep *linked = &links->steps[i];
+        if (!lineage[i])
+            continue;
+        g_autofree char *path =
+            rf_environment_file(linked->environment, linked->step, RF_SETTING_SOURCE_PATH);
+        if (!add_address(self, path) && !linked->n_inputs && !(remote && rf_path_is_uri(path)))
+            self->route.sends_rows |= leaves;
+        /* Results are stored there whatever the master. */
+        if (linked->persist && !self->step && add_address(self, profile->folder))
+            self->route.sends_rows = TRUE;
+    }
+    if (remote && !g_ptr_array_find_with_equal_func(self->route.remote, name, has_name, NULL))
         g_ptr_array_add(self->route.remote, g_steal_pointer(&profile));
     return TRUE;
 }
@@ -175,14 +198,15 @@ void rf_session_find_spark_route(RfSession *session, const char *step, const cha
                                  const char *const *only, RfSparkRouteFunc found, gpointer owner)
 {
     static const RfErrand errand = {sizeof(Routing), find_route, on_route, clear_routing};
-    rf_errand_start(owner, &errand,
-                    &(Routing){rf_flow_freeze(rf_session_flow(rf_session_root(session))),
-                               rf_ref(rf_session_workspace(session)),
-                               g_strdup(step),
-                               g_strdup(profile),
-                               g_strdupv((GStrv)only),
-                               found,
-                               {g_ptr_array_new_with_free_func(rf_unref)}});
+    rf_errand_start(
+        owner, &errand,
+        &(Routing){rf_flow_freeze(rf_session_flow(rf_session_root(session))),
+                   rf_ref(rf_session_workspace(session)),
+                   g_strdup(step),
+                   g_strdup(profile),
+                   g_strdupv((GStrv)only),
+                   found,
+                   {g_ptr_array_new_with_free_func(rf_unref), g_ptr_array_new_with_free_func(g_free)}});
 }
 
 gboolean rf_session_step_needs_spark(RfSession *session, const char *step)

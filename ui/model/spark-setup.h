@@ -23,7 +23,8 @@ void rf_session_replace_spark_profile(RfSession *session, const char *old, RfSpa
 /* Where some work would go. */
 typedef struct {
     GPtrArray *remote;    /* of RfSparkProfile: those whose master is another computer */
-    gboolean sends_rows;  /* of sources on this computer, to one of those */
+    GPtrArray *addresses; /* that it reads or writes on other computers */
+    gboolean sends_rows;  /* of sources on this computer, to another */
     gboolean lacks_spark; /* the error says what to install */
 } RfSparkRoute;
 

@@ -46,22 +46,41 @@ static void depart(RfDeparture *self)
                                                       .full_refresh = self->full_refresh});
 }
 
+static void add_place(GtkWidget *list, const char *heading, const char *place)
+{
+    GtkWidget *label = rf_paragraph_new(place, "monospace");
+    gtk_widget_add_css_class(label, "trust-request");
+    if (heading)
+        gtk_box_append(GTK_BOX(list), rf_label_new(heading, "heading"));
+    gtk_box_append(GTK_BOX(list), label);
+}
+
+static const char *word_what_leaves(const RfSparkRoute *route)
+{
+    if (!route->remote->len)
+        return route->sends_rows ? _("Spark runs here, but sends rows to other computers.")
+                                 : _("Spark runs here, but contacts other computers.");
+    return route->sends_rows ? _("The flow’s steps and parameters leave this computer, and so do the rows of "
+                                 "the sources that it reads here.")
+                             : _("The flow’s steps and parameters leave this computer.");
+}
+
 static AdwMessageDialog *new_question(RfDeparture *self, const RfSparkRoute *route)
 {
     AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
-        self->window, _("Send This Job to the Cluster?"),
-        route->sends_rows ? _("The flow’s steps and parameters leave this computer, and so do the rows of "
-                              "the sources that it reads here.")
-                          : _("The flow’s steps and parameters leave this computer.")));
+        self->window, route->remote->len ? _("Send This Job to the Cluster?") : _("Send This Job to Spark?"),
+        word_what_leaves(route)));
     GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     for (guint i = 0; i < route->remote->len; i++) {
         const RfSparkProfile *profile = route->remote->pdata[i];
-        GtkWidget *master = rf_paragraph_new(profile->master, "monospace");
-        gtk_widget_add_css_class(master, "trust-request");
-        gtk_box_append(GTK_BOX(list), rf_label_new(profile->name, "heading"));
-        gtk_box_append(GTK_BOX(list), master);
+        add_place(list, profile->name, profile->master);
     }
-    adw_message_dialog_set_extra_child(dialog, list);
+    for (guint i = 0; i < route->addresses->len; i++)
+        add_place(list, i ? NULL : _("Addresses"), route->addresses->pdata[i]);
+    adw_message_dialog_set_extra_child(
+        dialog, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                             "propagate-natural-height", TRUE, "max-content-height", 280, "overlay-scrolling",
+                             FALSE, NULL));
     adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "send", _("_Send"), NULL);
     adw_message_dialog_set_response_appearance(dialog, "send", ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(dialog, "response::send", G_CALLBACK(depart), self, G_CONNECT_SWAPPED);
@@ -79,7 +98,7 @@ static void on_route(gpointer owner, const RfSparkRoute *route, const GError *er
             rf_translated(error->message));
         adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
         gtk_window_present(GTK_WINDOW(dialog));
-    } else if (route->remote->len) {
+    } else if (route->remote->len || route->addresses->len) {
         gtk_window_present(GTK_WINDOW(new_question(self, route)));
     } else {
         depart(self);
