@@ -74,6 +74,13 @@ static void ask_for_max_age(RfWindow *self)
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
+static void on_unsampled(RfWindow *self, const char *problem)
+{
+    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("No Sample Was Taken"), problem);
+    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
 static void on_selected(RfWindow *self)
 {
     RfStep *step = rf_session_step(self->session);
@@ -108,6 +115,7 @@ void rf_window_init_samples(RfWindow *self)
     rf_sample_panel_set_session(self->samples, self->session);
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(on_selected), self);
     g_signal_connect_swapped(self->session, "edited", G_CALLBACK(on_edited), self);
+    g_signal_connect_object(self->session, "unsampled", G_CALLBACK(on_unsampled), self, G_CONNECT_SWAPPED);
     g_signal_connect_swapped(self->session, "counted", G_CALLBACK(ask_for_max_age), self);
     on_selected(self);
 }

@@ -46,7 +46,8 @@ gboolean rf_spark_profile_is_remote(const RfSparkProfile *self)
 
 gboolean rf_spark_pair_is_secret(const char *pair)
 {
-    return matches("(?i)^[^=]*(secret|passw|token|credential|[._]key\\b|(access|api|private)key)", pair);
+    return matches(
+        "(?i)secret|passw|token|credential|(access|api|private)key|^[^=]*[._]key\\b|://[^/@]*:[^/@]*@", pair);
 }
 
 static gboolean check_folder(const char *folder, GError **error)

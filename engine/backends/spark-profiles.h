@@ -22,7 +22,7 @@ RfSparkProfile *rf_spark_profile_new(const char *name);
 gboolean rf_spark_profile_check(const RfSparkProfile *profile, GError **error);
 /* Whether its master is another computer. */
 gboolean rf_spark_profile_is_remote(const RfSparkProfile *profile);
-/* Whether the value of a "key=value" pair is a password or the like, by its key. */
+/* Whether the value of a "key=value" pair seems to be, or to hold, a password or the like. */
 gboolean rf_spark_pair_is_secret(const char *pair);
 
 /* Of RfSparkProfile, by name. */

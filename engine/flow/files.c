@@ -45,22 +45,42 @@ static int compare_paths(gconstpointer a, gconstpointer b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* As Spark reads a folder: all the way down, but for names that start with a dot or, unless they are keys, _.
+ */
+static void add_tree(GPtrArray *files, const char *path, guint depth)
+{
+    g_autoptr(GDir) entries = depth < RF_MAX_NESTING ? g_dir_open(path, 0, NULL) : NULL;
+    if (!entries)
+        g_ptr_array_add(files, g_strdup(path));
+    for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (*name != '.' && (*name != '_' || strchr(name, '=')))
+            add_tree(files, inner, depth + 1);
+    }
+}
+
+static void add_match(GPtrArray *files, RfStep *step, const char *path)
+{
+    if (rf_step_type(step)->flags & RF_STEP_NEEDS_SPARK)
+        add_tree(files, path, 0);
+    else
+        g_ptr_array_add(files, g_strdup(path));
+}
+
 GPtrArray *rf_environment_source_files(RfEnvironment *environment, RfStep *step)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = rf_environment_file(environment, step, RF_SETTING_SOURCE_PATH);
     g_autofree char *pattern = make_pattern(path);
-    if (!pattern) {
-        /* A file that cannot be looked at is not missing: reading it says why. */
-        if (path && (g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS) || errno != ENOENT))
-            g_ptr_array_add(files, g_steal_pointer(&path));
-        return files;
-    }
     glob_t found = {0};
-    glob(pattern, GLOB_NOSORT | GLOB_MARK, NULL, &found);
+    /* A file that cannot be looked at is not missing: reading it says why. */
+    if (pattern)
+        glob(pattern, GLOB_NOSORT | GLOB_MARK, NULL, &found);
+    else if (path && (g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS) || errno != ENOENT))
+        add_match(files, step, path);
     for (gsize i = 0; i < found.gl_pathc; i++)
-        if (!g_str_has_suffix(found.gl_pathv[i], "/"))
-            g_ptr_array_add(files, g_strdup(found.gl_pathv[i]));
+        if (!g_str_has_suffix(found.gl_pathv[i], "/") || (rf_step_type(step)->flags & RF_STEP_NEEDS_SPARK))
+            add_match(files, step, found.gl_pathv[i]);
     globfree(&found);
     g_ptr_array_sort(files, compare_paths);
     return files;

@@ -192,18 +192,20 @@ static char *make_key(const RfPreviewing *self, guint index)
     return rf_hash_text(parts->str);
 }
 
-/* A source that is not shown need not be opened for its columns if a valid sample remembers them. */
+/* A source that is not shown need not be opened for its columns if a valid sample remembers them. For one
+ * that only Spark can open, any sample that remembers them will do. */
 static void recall_columns(RfPreviewing *self, guint index)
 {
     const RfLinkedStep *linked = &self->links->steps[index];
     RfVisit *visit = &self->visits[index];
     const RfStepResult *known = g_hash_table_lookup(self->results->by_key, visit->key);
-    if (visit->shown || visit->skipped || linked->n_inputs || (known && !known->untrusted))
+    gboolean needs_spark = (linked->flags & RF_STEP_NEEDS_SPARK) != 0;
+    if (visit->shown || visit->skipped || linked->n_inputs || (known && !known->untrusted && !needs_spark))
         return;
     for (guint i = 0; i < self->preview->samples->len; i++) {
         const RfSample *sample = self->preview->samples->pdata[i];
-        RfSchema *schema =
-            sample->state == RF_SAMPLE_VALID ? rf_ancestry_columns(sample, linked->fingerprint) : NULL;
+        gboolean serves = sample->state == RF_SAMPLE_VALID || (needs_spark && sample->stored);
+        RfSchema *schema = serves ? rf_ancestry_columns(sample, linked->fingerprint) : NULL;
         if (!schema)
             continue;
         RfStepResult *result = rf_step_result_new(linked->n_ports);

@@ -74,6 +74,27 @@ def test_the_rows_come_back_in_one_file_and_nothing_is_left(riffle, spark):
     assert not list((riffle.folder / "tmp").iterdir()) and not spark.is_running()
 
 
+@pytest.mark.parametrize("source", [
+    step("read-json", path="in.jsonl"), step("table", csv="\n".join(PLACES)), reader(path="-"),
+    reader(query="select * from source"), reader(incremental=True),
+])
+def test_every_local_source_is_handed_over(riffle, spark, source):
+    riffle.flow(reader(), step("write-json", path="in.jsonl"))
+    riffle.run()
+    riffle.flow(source, writer(path="-"))
+    assert riffle.command("run", "flow.riffle", *SPARK, stdin=riffle.text("in.csv")).lines == PLACES
+
+
+def test_rows_that_a_source_rejects_are_handed_over_too(riffle, spark):
+    riffle.write("in.csv", PLACES * 9 + ["Bern,a,extra"])
+    for settings in ({}, {"query": "select * from source"}):
+        riffle.flow(reader(on_error="reject", **settings), writer(source="in.errors"))
+        local = riffle.run(status=None)
+        expected = riffle.lines()
+        assert riffle.run(*SPARK, status=local.status).step("in").get("rejected") == local.step("in").get("rejected")
+        assert riffle.lines() == expected
+
+
 def test_the_flow_chooses_spark_unless_the_command_says_otherwise(riffle, spark):
     riffle.flow(reader(), writer(), settings={"backend": "spark"})
     assert "backend" not in riffle.run("--backend", "local").json and "backend" not in riffle.run("--sample", "50%").json

@@ -169,3 +169,7 @@ def test_parquet_is_designed_against_by_its_sample(riffle):
     riffle.command("sample", "flow.riffle", "in", "--kind", "first", "--backend", "spark", timeout=900)
     assert list(csv.reader(riffle.command("preview", "flow.riffle", "f").lines))[1:] == \
         [[str(id), *cells.values(), "1"] for id in (3, 4, 5)]
+    assert riffle.command("samples", "flow.riffle", "--json").json[0]["state"] == "valid"
+    shutil.copy(next((riffle.folder / "lake/k=0").glob("part-*")), riffle.folder / "lake/k=1/more.parquet")
+    assert riffle.command("samples", "flow.riffle", "--json").json[0]["state"] == "stale"
+    assert len(riffle.command("preview", "flow.riffle", "f").lines) == 4

@@ -82,6 +82,12 @@ def test_a_sample_from_spark_lands_in_the_panel(start, riffle, spark):
     editor.expect("3 rows · just now · Spark", within=editor.region("Samples"))
     assert len(spark.launches) == 1
 
+    spark.set_mode("crash")
+    dialog = open_new_sample(editor)
+    editor.click("Spark", within=dialog)
+    editor.click("Take Sample", BUTTON, dialog)
+    editor.expect("No route to the master", within=editor.find("No Sample Was Taken"))
+
 
 def test_spark_on_this_computer_asks_before_it_writes_to_another(start, riffle, spark):
     editor = start(riffle.flow(*riffle.tables(places=PLACES), writer(path="mock://lake/places"), settings={"backend": "spark"}))

@@ -157,7 +157,9 @@ static void on_taken(GObject *source, GAsyncResult *result, gpointer data)
     } else if (!g_cancellable_is_cancelled(sampling->cancellable)) {
         g_autofree char *problem = rf_word_problem(error->message);
         g_autofree char *message = g_strdup_printf(_("No sample was taken: %s"), problem);
-        g_signal_emit_by_name(self, "told", message);
+        /* That may have taken long, and be long to explain, so it does not go by in a moment. */
+        gboolean on_spark = rf_sample_job_spark_progress(job) != NULL;
+        g_signal_emit_by_name(self, on_spark ? "unsampled" : "told", on_spark ? problem : message);
     }
     rf_session_release();
 }

@@ -265,7 +265,7 @@ static void rf_session_class_init(RfSessionClass *class)
 {
     static const char *const plain[] = {"edited",   "selected", "previewed", "counted", "moved",
                                         "sampling", "running",  "recalled",  "ran"};
-    static const char *const with_text[] = {"told", "wanted"};
+    static const char *const with_text[] = {"told", "unsampled", "wanted"};
     G_OBJECT_CLASS(class)->finalize = rf_session_finalize;
     for (guint i = 0; i < G_N_ELEMENTS(plain); i++)
         g_signal_new(plain[i], RF_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);

@@ -19,9 +19,10 @@
  *   "ran"        a run has ended
  *   "recalled"   the list of earlier runs has changed
  *
- * and two with a string:
+ * and these with a string:
  *
  *   "told"       a message for the user, about work in the background
+ *   "unsampled"  why Spark took no sample
  *   "wanted"     the id of a step in another flow is to be shown; see rf_session_show() */
 #define RF_TYPE_SESSION (rf_session_get_type())
 G_DECLARE_FINAL_TYPE(RfSession, rf_session, RF, SESSION, GObject)
