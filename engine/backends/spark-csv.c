@@ -156,10 +156,11 @@ static gboolean fetch_excerpts(Reading *self, GError **error)
 {
     g_auto(RfSparkParcel) parcel = rf_spark_exchange_parcel(self->job->exchange);
     g_autofree char *condition = tell_choices(self);
-    g_autofree char *query =
-        g_strdup_printf("SELECT /*+ BROADCAST(%s) */ concat(file, ' ', n, ' ', line) FROM " RF_SPARK_ROWS
-                        " JOIN %s USING (file) WHERE %s ORDER BY file, n",
-                        self->choices, self->index, self->choices, condition);
+    g_autofree char *lines = g_strdup_printf("(SELECT /*+ BROADCAST(%s) */ file, n, line FROM " RF_SPARK_ROWS
+                                             " JOIN %s USING (file) WHERE %s)",
+                                             self->choices, self->index, self->choices, condition);
+    /* In one part, since cutting them into several would have Spark match every line twice. */
+    g_autofree char *query = rf_spark_ordered("concat(file, ' ', n, ' ', line)", lines, "file, n", 0);
     g_autoptr(GPtrArray) parts = rf_spark_exchange_fetch(self->job->exchange, &parcel, query, error);
     return parts && write_excerpts(self, parts, error);
 }

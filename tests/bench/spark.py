@@ -14,7 +14,8 @@ FLOW = {"riffle": 1, "parameters": {"at": ""}, "steps": [
     {"id": "orders", "type": "read-csv", "path": "${at}parts/*.csv"},
     {"id": "large", "type": "filter", "from": "orders", "where": "quantity > 2"},
     {"id": "totals", "type": "group", "from": "large", "by": ["country", "status"], "columns": [
-        {"name": "orders", "expr": "count(*)"}, {"name": "revenue", "expr": "round(sum(quantity * price), 2)"}]},
+        {"name": "orders", "expr": "count(*)"},
+        {"name": "revenue", "expr": "round(sum(quantity * price), 2)"}]},
     {"id": "out", "type": "write-csv", "from": "totals", "path": "out.csv"}]}
 
 
@@ -30,7 +31,8 @@ def make_parts(build: Path, folder: Path, n_orders: int, n_files: int) -> int:
 
 def time_run(build: Path, folder: Path, *options: str) -> tuple[float, bytes]:
     start = time.perf_counter()
-    finished = subprocess.run([build / "app/riffle", "run", "flow.riffle", "--workspace", "workspace", *options],
+    finished = subprocess.run([build / "app/riffle", "run", "flow.riffle", "--workspace", "workspace",
+                               *options],
                               cwd=folder, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(finished.stderr)

@@ -1,7 +1,7 @@
-"""Stands in for spark-sql. It holds the dialogue and moves the files, but computes nothing: every query is over
-the rows that it was last handed, so it serves flows that pass a table of text on unchanged.
+"""Stands in for spark-sql. It holds the dialogue and moves the files, but computes nothing: every query is
+over the rows that it was last handed, so it serves flows that pass a table of text on unchanged.
 
-The file `mode` beside it can make it "hang", "fail" or "lose" a row when it is to write, or "crash" at its start.
+A mode makes it "hang", "fail" or "lose" a row when it is to write, or "crash" at its start.
 """
 import json
 import os
@@ -11,6 +11,7 @@ import sys
 import time
 from pathlib import Path
 
+QUESTION = re.compile(r"'(\d+)', CAST\(n AS STRING\), hex\(message\)\) FROM \((SELECT count\S+ AS n, '')?")
 PLACES = ["city,note", "Oslo,\" a\tb \"", "Rome,100%", "Lima,"]
 
 
@@ -41,7 +42,8 @@ class MockSpark:
 
 
 def path_without_spark():
-    return ":".join(folder for folder in os.environ["PATH"].split(":") if not Path(folder, "spark-sql").exists())
+    folders = os.environ["PATH"].split(":")
+    return ":".join(folder for folder in folders if not Path(folder, "spark-sql").exists())
 
 
 def local_path(address):
@@ -81,14 +83,16 @@ class Session:
             (self.home / "hanging").touch()
             time.sleep(600)
         if self.mode == "fail":
-            raise OSError(f"[MOCK_FAILURE] No room with {self.launch['secrets'].strip()}. SQLSTATE: 58030\n\tat a.B(B.java:1)")
+            secrets = self.launch["secrets"].strip()
+            raise OSError(f"[MOCK_FAILURE] No room with {secrets}. SQLSTATE: 58030\n\tat a.B(B.java:1)")
         folder.mkdir(parents=True)
         rows = self.rows[1:] if self.mode == "lose" else self.rows
         for number, part in enumerate((rows[:1], rows[1:])):
-            (folder / f"part-{99999 + number}-x.txt").write_bytes(b"".join(row.split(b"\t", 2)[2] for row in part))
+            (folder / f"part-{99999 + number}-x.txt").write_bytes(b"".join(row.split(b"\t", 2)[2]
+                                                                           for row in part))
 
     def answer(self, query):
-        questions = re.findall(r"'(\d+)', CAST\(n AS STRING\), hex\(message\)\) FROM \((SELECT count\S+ AS n, '')?", query)
+        questions = QUESTION.findall(query)
         counts = [f"{number} {len(self.rows) if counts_rows else 0} " for number, counts_rows in questions]
         return counts or [f"{len(self.rows)} 1"]
 
@@ -107,7 +111,7 @@ class Session:
 
     def serve(self):
         if self.mode == "crash":
-            sys.exit("WARNING: noise\nException in thread \"main\" No route to the master\n\tat a.B(B.java:1)")
+            sys.exit("WARNING: x\nException in thread \"main\" No route to the master\n\tat a.B(B.java:1)")
         print("spark-sql (default)> ", end="", flush=True)
         for line in sys.stdin:
             print(line, end="")

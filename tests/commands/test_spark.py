@@ -21,7 +21,8 @@ def spark(riffle):
 
 def add_cluster(riffle, name="far"):
     riffle.command("spark", name, "--master", "yarn", "--executors", 8, "--memory", "4g", "--folder",
-                   f"file:{riffle.folder}/{name}", "--conf", "spark.a=$(x) ${y}", "--conf", "spark.s3.secret.key=hunter2")
+                   f"file:{riffle.folder}/{name}", "--conf", "spark.a=$(x) ${y}", "--conf",
+                   "spark.s3.secret.key=hunter2")
 
 
 def test_profiles_are_made_changed_shown_and_deleted(riffle):
@@ -61,15 +62,18 @@ def test_without_spark_choosing_it_says_what_to_install(riffle):
     riffle.environment["PATH"] = path_without_spark()
     assert riffle.apply(PLACES) == PLACES
     riffle.run_fails("spark-sql", "pyspark", arguments=SPARK)
-    riffle.command("sample", "flow.riffle", "in", "--kind", "first", *SPARK, status=1).says("spark-sql", "pyspark")
+    riffle.command("sample", "flow.riffle", "in", "--kind", "first", *SPARK, status=1).says("spark-sql",
+                                                                                            "pyspark")
 
 
 def test_the_rows_come_back_in_one_file_and_nothing_is_left(riffle, spark):
     outcome = riffle.run(*SPARK)
     assert riffle.lines() == PLACES
-    assert (outcome.json["backend"], outcome.step("in")["rows_out"], outcome.json["outputs"][0]["rows"]) == ("spark", 3, 3)
+    assert (outcome.json["backend"], outcome.step("in")["rows_out"], outcome.json["outputs"][0]["rows"]) == \
+        ("spark", 3, 3)
     launch, = spark.launches
-    assert launch["arguments"][:2] == ["--master", "local[*]"] and "spark.ui.enabled=false" in launch["arguments"]
+    assert launch["arguments"][:2] == ["--master", "local[*]"] and \
+        "spark.ui.enabled=false" in launch["arguments"]
     assert Path(launch["folder"]).parent == riffle.folder / "tmp"
     assert not list((riffle.folder / "tmp").iterdir()) and not spark.is_running()
 
@@ -91,16 +95,19 @@ def test_rows_that_a_source_rejects_are_handed_over_too(riffle, spark):
         riffle.flow(reader(on_error="reject", **settings), writer(source="in.errors"))
         local = riffle.run(status=None)
         expected = riffle.lines()
-        assert riffle.run(*SPARK, status=local.status).step("in").get("rejected") == local.step("in").get("rejected")
+        assert riffle.run(*SPARK, status=local.status).step("in").get("rejected") == \
+            local.step("in").get("rejected")
         assert riffle.lines() == expected
 
 
 def test_the_flow_chooses_spark_unless_the_command_says_otherwise(riffle, spark):
     riffle.flow(reader(), writer(), settings={"backend": "spark"})
-    assert "backend" not in riffle.run("--backend", "local").json and "backend" not in riffle.run("--sample", "50%").json
+    assert "backend" not in riffle.run("--backend", "local").json and \
+        "backend" not in riffle.run("--sample", "50%").json
     assert not spark.launches
     assert riffle.run().json["backend"] == "spark"
-    for wrong in (["--backend", "flink"], ["--backend", "local", "--profile", "x"], [*SPARK, "--sample", "1%"]):
+    for wrong in (["--backend", "flink"], ["--backend", "local", "--profile", "x"],
+                  [*SPARK, "--sample", "1%"]):
         riffle.run(*wrong, status=2)
 
 
@@ -112,9 +119,12 @@ def test_outputs_that_share_a_profile_share_a_job(riffle, spark):
     assert riffle.lines("a.csv") == riffle.lines("b.csv") == riffle.lines("c.csv") == PLACES
     far, near = spark.launches
     assert far["arguments"][:2] == ["--master", "yarn"] and near["arguments"][:2] == ["--master", "local[*]"]
-    assert {"spark.executor.instances=8", "spark.executor.memory=4g", "spark.a=$(x) ${y}"} <= set(far["arguments"])
-    assert [sum(each.startswith("INSERT") for each in launch["statements"]) for launch in (far, near)] == [2, 1]
-    assert [sum(each.startswith("CACHE") for each in launch["statements"]) for launch in (far, near)] == [2, 1]
+    assert {"spark.executor.instances=8", "spark.executor.memory=4g", "spark.a=$(x) ${y}"} <= \
+        set(far["arguments"])
+    assert [sum(each.startswith("INSERT") for each in launch["statements"]) for launch in (far, near)] == \
+        [2, 1]
+    assert [sum(each.startswith("CACHE") for each in launch["statements"]) for launch in (far, near)] == \
+        [2, 1]
     assert outcome.step("a")["spark_profile"] == "far"
     assert not list((riffle.folder / "far").iterdir())
 
@@ -145,14 +155,17 @@ def test_a_failed_job_leaves_the_old_file(riffle, spark, mode, words):
 
 
 @pytest.mark.parametrize("steps, words", [
-    ([reader(), step("script", command=["cat"]), step("sql", query="select * from script"), writer()], ["“script”", "“sql”"]),
+    ([reader(), step("script", command=["cat"]), step("sql", query="select * from script"), writer()],
+     ["“script”", "“sql”"]),
     ([reader(path="file:///nowhere/in.csv", encoding="UTF-16"), writer()], ["encoding"]),
     ([reader(path="file:///nowhere/in.csv", incremental=True), writer()], ["incremental"]),
     ([step("read-excel", path="file:///nowhere/in.xlsx"), writer()], ["only CSV and Parquet"]),
     ([reader(), writer(path="file:///nowhere/out", for_excel=True)], ["for_excel"]),
     ([reader(), step("write-excel", path="file:///nowhere/out.xlsx")], ["only CSV and JSON"]),
-    ([reader(incremental=True), step("write-database", url="sqlite:a.db", table="t", if_exists="append")], ["appends"]),
-    ([reader(path="file:///nowhere/*/in.csv"), writer(path="file:/nowhere/out")], ["where the step “in” reads"]),
+    ([reader(incremental=True), step("write-database", url="sqlite:a.db", table="t", if_exists="append")],
+     ["appends"]),
+    ([reader(path="file:///nowhere/*/in.csv"), writer(path="file:/nowhere/out")],
+     ["where the step “in” reads"]),
     ([reader(), writer(spark_profile="fra")], ["Spark profile “fra”"]),
     ([reader(), step("filter", where="nope = 1"), writer()], ["nope"]),
 ])
@@ -172,7 +185,8 @@ def test_a_cluster_needs_a_folder(riffle, spark):
 def test_a_job_ends_with_the_command_and_the_next_tidies_up(riffle, spark, number, status):
     add_cluster(riffle)
     spark.set_mode("hang")
-    with subprocess.Popen([PROGRAM, "run", "flow.riffle", "--profile", "far"], cwd=riffle.folder, env=riffle.environment,
+    with subprocess.Popen([PROGRAM, "run", "flow.riffle", "--profile", "far"], cwd=riffle.folder,
+                          env=riffle.environment,
                           preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         while not spark.is_hanging() and process.poll() is None:
             time.sleep(0.02)
@@ -194,7 +208,8 @@ def test_a_sample_from_spark_is_listed_previewed_and_refreshed_there(riffle, spa
     assert len(spark.launches) == 2
 
 
-@pytest.mark.parametrize("source", [reader(path="file:///nowhere/in.csv"), step("read-parquet", "in", path="in.csv")])
+@pytest.mark.parametrize("source",
+                         [reader(path="file:///nowhere/in.csv"), step("read-parquet", "in", path="in.csv")])
 def test_a_source_for_spark_says_what_to_do_and_is_not_broken(riffle, spark, source):
     riffle.flow(source, step("filter", where="a > 1"), writer())
     riffle.command("preview", "flow.riffle", "filter", status=1).says("take a sample on Spark")

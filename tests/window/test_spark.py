@@ -90,7 +90,8 @@ def test_a_sample_from_spark_lands_in_the_panel(start, riffle, spark):
 
 
 def test_spark_on_this_computer_asks_before_it_writes_to_another(start, riffle, spark):
-    editor = start(riffle.flow(*riffle.tables(places=PLACES), writer(path="mock://lake/places"), settings={"backend": "spark"}))
+    editor = start(riffle.flow(*riffle.tables(places=PLACES), writer(path="mock://lake/places"),
+                               settings={"backend": "spark"}))
     editor.click("Run", BUTTON)
     question = editor.find("Send This Job to Spark?")
     editor.expect("mock://lake/places", within=question)
