@@ -85,7 +85,7 @@ def test_the_engine_speaks_the_language_only_on_the_screen(start_translated, rif
     editor.find("⟦The run fails if rows.csv is missing.⟧", LABEL)
     editor.press("ctrl+r")
     editor.find(re.compile("⟦.* after .*|⟦Finished in .*"), LABEL)
-    assert riffle.rows()[0]["error"].startswith("Division by zero")
+    assert riffle.rows()[0]["error"].startswith("Step “formula”: rows.csv, line 2: Division by zero in")
     workspace = riffle.folder.with_name(f"{riffle.folder.name}-workspace")
     editor.wait(lambda: list(workspace.glob("errors/*.json")), "the report")
     assert not [file for file in workspace.rglob("*") if file.is_file() and "⟦".encode() in file.read_bytes()]
