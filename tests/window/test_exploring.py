@@ -231,15 +231,15 @@ def test_charts_and_headers_are_reached_by_keyboard(start, riffle):
 
 
 def test_a_column_is_filled_split_sorted_and_grouped(start, riffle):
-    editor = start(riffle.flow(*riffle.tables(codes=["code,n", "b-1,1", ",2", "a-3,3"])))
+    editor = start(riffle.flow(*riffle.tables(codes=["code,n", "b//1,1", ",2", "a//3,3"])))
 
     def take(first_cell, label, result):
         editor.click(cell(editor, first_cell))
         editor.click(offer(editor, label))
         editor.find(result, within=editor.results)
 
-    take("code, row 1: b-1", "Fill Empty From Above", "1 cell changed")
-    take("code, row 1: b-1", "Split At", "2 columns added · 1 column removed")
+    take("code, row 1: b//1", "Fill Empty From Above", "1 cell changed")
+    take("code, row 1: b//1", "Split At", "2 columns added · 1 column removed")
     editor.press("Home")
     take("code_1, row 1: b, added", "Sort Ascending", "code_1, row 1: a")
     take("code_1, row 1: a", "Group By and Count", "All the data: 2 rows · 2 columns")

@@ -43,8 +43,7 @@ void rf_chart_draw(GtkWidget *widget, GtkSnapshot *snapshot, const RfColumnProfi
     GdkRGBA colors[G_N_ELEMENTS(names)];
     for (RfShare share = RF_SHARE_VALID; share <= RF_SHARE_BAR; share++)
         rf_widget_theme_color(widget, names[share], &colors[share]);
-    gboolean stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
-    colors[RF_SHARE_EMPTY].alpha = stark ? 0.6f : 0.3f;
+    colors[RF_SHARE_EMPTY].alpha = rf_legible_alpha(0.3f);
 
     for (RfShare share = RF_SHARE_VALID; share < rf_share_end(profile); share++) {
         guint64 count = rf_share_count(profile, share);
@@ -54,7 +53,7 @@ void rf_chart_draw(GtkWidget *widget, GtkSnapshot *snapshot, const RfColumnProfi
             float height = MAX(roundf(place.size.height * (float)count / (float)profile->tallest), 1);
             place.origin.y += place.size.height - height;
             place.size = GRAPHENE_SIZE_INIT(MAX(place.size.width - 1, 1), height);
-            color.alpha = share == lit ? 1 : stark ? 0.8f : 0.5f;
+            color.alpha = share == lit ? 1 : MIN(rf_legible_alpha(0.5f), 0.8f);
         } else {
             /* Mismatched cells stand out for those, too, who cannot tell red from green. */
             graphene_rect_inset(&place, 0, -(float)((share == lit) + 2 * (share == RF_SHARE_MISMATCHED)));

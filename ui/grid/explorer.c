@@ -22,6 +22,7 @@ struct _RfExplorer {
     GtkWidget *columns;
     GCancellable *comparing;
     RfTable *compared;
+    char *compared_at; /* a step's id */
 
     GtkWidget *menu;
     GtkWidget *asker;
@@ -193,13 +194,26 @@ static void on_compared(gpointer owner, gpointer changes, const GError *error)
     gtk_widget_set_tooltip_text(self->summary, tip);
 }
 
+static void forget_changes(RfExplorer *self)
+{
+    rf_background_stop(&self->comparing);
+    self->compared = NULL;
+    g_clear_pointer(&self->compared_at, g_free);
+    on_compared(self, NULL, NULL);
+}
+
 static void compare(RfExplorer *self)
 {
     RfTable *table = rf_grid_table(self->grid);
     const RfPreview *preview = rf_session_is_busy(self->session) ? NULL : rf_session_preview(self->session);
     guint port = rf_session_port(self->session);
+    /* One table can be the result of several steps, or go into one that has none. */
+    if (preview && self->compared &&
+        (!rf_session_is_result(self->session, table) || g_strcmp0(preview->step, self->compared_at) != 0))
+        forget_changes(self);
     if (preview && table != self->compared && rf_session_is_result(self->session, table)) {
         self->compared = table;
+        self->compared_at = g_strdup(preview->step);
         rf_session_find_changes(self->session, &self->comparing, on_compared, self);
     } else if (preview && !preview->error && port < preview->n_ports && port != preview->port) {
         /* Rows are compared and traced only at the port that was asked for. */
@@ -215,9 +229,7 @@ static void on_filled(RfExplorer *self)
         self->spot.table = rf_ref(rf_grid_table(self->grid));
     }
     show_hidden_count(self);
-    rf_background_stop(&self->comparing);
-    self->compared = NULL;
-    on_compared(self, NULL, NULL);
+    forget_changes(self);
     compare(self);
 }
 
@@ -274,6 +286,7 @@ static void rf_explorer_dispose(GObject *object)
     RfExplorer *self = RF_EXPLORER(object);
     drop_menu(self);
     rf_background_stop(&self->comparing);
+    g_clear_pointer(&self->compared_at, g_free);
     g_clear_object(&self->session);
     G_OBJECT_CLASS(rf_explorer_parent_class)->dispose(object);
 }

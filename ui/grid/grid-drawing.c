@@ -217,16 +217,14 @@ void rf_grid_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     Painter painter = {grid, snapshot, plain, bold, small};
     rf_widget_theme_color(widget, "view_fg_color", &painter.text);
     rf_widget_theme_color(widget, "error_color", &painter.error);
-    gboolean stark = adw_style_manager_get_high_contrast(adw_style_manager_get_default());
-    if (stark)
-        painter.text.alpha = 1;
-    painter.dim = with_alpha(painter.text, stark ? 0.9f : 0.6f);
-    painter.line = with_alpha(painter.text, stark ? 0.5f : 0.15f);
-    painter.faint_line = with_alpha(painter.text, stark ? 0.3f : 0.06f);
+    painter.text.alpha = rf_legible_alpha(painter.text.alpha);
+    painter.dim = with_alpha(painter.text, rf_legible_alpha(0.6f));
+    painter.line = with_alpha(painter.text, rf_legible_alpha(0.17f));
+    painter.faint_line = with_alpha(painter.text, rf_legible_alpha(0.08f));
     painter.error_ground = with_alpha(painter.error, 0.14f);
     painter.added = theme_tint(widget, "success_bg_color", 0.14f);
     painter.changed = theme_tint(widget, "warning_bg_color", 0.3f);
-    painter.selected = theme_tint(widget, "accent_bg_color", stark ? 0.35f : 0.2f);
+    painter.selected = theme_tint(widget, "accent_bg_color", rf_legible_alpha(0.18f));
     rf_profiles_drop_requests(grid->profiles);
 
     painter.width = (float)gtk_widget_get_width(widget);

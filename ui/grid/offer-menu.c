@@ -84,9 +84,7 @@ static void point_at(GtkWidget *item)
 
 static void on_typed(GtkWidget *item, GtkEditable *entry)
 {
-    RfOffer *offer = g_object_get_data(G_OBJECT(item), "offer");
-    g_free(offer->typed);
-    offer->typed = g_strdup(gtk_editable_get_text(entry));
+    rf_offer_set_typed(g_object_get_data(G_OBJECT(item), "offer"), gtk_editable_get_text(entry));
     point_at(item);
 }
 

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#define MOST_PARTS 8
+#define MOST_PARTS 20
 #define ROWS_LOOKED_AT 200
 
 static void clear_offer(gpointer data)
@@ -16,6 +16,7 @@ static void clear_offer(gpointer data)
     g_free(self->argument);
     g_free(self->typed);
     g_ptr_array_unref(self->list);
+    rf_unref(self->table);
 }
 
 RfOffer *rf_offer_new(RfOfferKind kind, const char *label, const char *column, const char *argument)
@@ -121,41 +122,65 @@ static void offer_cell(Maker *maker)
     }
 }
 
-/* At the likeliest separator that the first rows have, into as many columns as they need. */
+/* How many of the column's first cells have the separator. `parts` is the most that any falls into. */
+static guint count_splits(RfTable *table, guint column, const char *separator, guint *parts)
+{
+    guint rows = 0;
+    *parts = 2;
+    for (guint64 row = 0; row < MIN(table->n_rows, ROWS_LOOKED_AT); row++) {
+        RfText text = rf_table_cell(table, row, column, NULL);
+        g_autofree char *start = g_strndup(text.bytes, MIN(text.length, 500));
+        g_auto(GStrv) pieces = g_strsplit(start, separator, MOST_PARTS);
+        rows += g_strv_length(pieces) > 1;
+        *parts = MAX(*parts, g_strv_length(pieces));
+    }
+    return rows;
+}
+
+static void name_parts(RfOffer *split, const char *separator)
+{
+    guint parts;
+    count_splits(split->table, rf_schema_find_exact(split->table->schema, split->column), separator, &parts);
+    g_ptr_array_set_size(split->list, 0);
+    for (guint number = 1; split->list->len < parts; number++) {
+        g_autofree char *name = g_strdup_printf("%s_%u", split->column, number);
+        if (rf_schema_find_exact(split->table->schema, name) < 0)
+            g_ptr_array_add(split->list, g_steal_pointer(&name));
+    }
+}
+
+void rf_offer_set_typed(RfOffer *offer, const char *text)
+{
+    g_free(offer->typed);
+    offer->typed = g_strdup(text);
+    if (offer->kind == RF_OFFER_SPLIT && *text)
+        name_parts(offer, text);
+}
+
+/* At the separator that most of the first rows have; of equals, the first listed. */
 static void offer_split(Maker *maker)
 {
-    static const char *const separators[] = {";", "|", ", ", ",", " - ", "/", "@", ":", " ", "-", "_"};
-    RfTable *table = maker->spot->table;
+    static const char *const separators[] = {"||", "//",  "___", "__", "::", "; ", ";", " | ", "|", ", ",
+                                             ",",  " - ", " / ", "/",  "@",  ":",  " ", "-",   "_"};
     const char *best = NULL;
     guint best_rows = 0;
-    guint best_parts = 0;
     for (guint i = 0; i < G_N_ELEMENTS(separators); i++) {
-        guint rows = 0;
-        guint parts = 0;
-        for (guint64 row = 0; row < MIN(table->n_rows, ROWS_LOOKED_AT); row++) {
-            RfText text = rf_table_cell(table, row, maker->spot->column, NULL);
-            g_autofree char *start = g_strndup(text.bytes, MIN(text.length, 500));
-            g_auto(GStrv) pieces = g_strsplit(start, separators[i], MOST_PARTS);
-            rows += g_strv_length(pieces) > 1;
-            parts = MAX(parts, g_strv_length(pieces));
-        }
+        guint parts;
+        guint rows = count_splits(maker->spot->table, maker->spot->column, separators[i], &parts);
         if (rows > best_rows) {
             best = separators[i];
             best_rows = rows;
-            best_parts = parts;
         }
     }
-    if (!best)
-        return;
     /* An entry with a space in it would look empty. */
-    RfOffer *split = g_str_equal(best, " ") ? offer(maker, RF_OFFER_SPLIT, _("Split at Spaces"), best)
-                                            : offer(maker, RF_OFFER_SPLIT, _("Split At"), NULL);
-    split->typed = split->argument ? NULL : g_strdup(best);
-    for (guint number = 1; split->list->len < best_parts; number++) {
-        g_autofree char *name = g_strdup_printf("%s_%u", maker->field->name, number);
-        if (rf_schema_find_exact(table->schema, name) < 0)
-            g_ptr_array_add(split->list, g_steal_pointer(&name));
-    }
+    gboolean at_spaces = g_strcmp0(best, " ") == 0;
+    RfOffer *split = offer(maker, RF_OFFER_SPLIT, at_spaces ? _("Split at Spaces") : _("Split At"),
+                           at_spaces ? best : NULL);
+    split->table = rf_ref(maker->spot->table);
+    if (at_spaces)
+        name_parts(split, best);
+    else
+        rf_offer_set_typed(split, best ? best : "");
 }
 
 static void offer_filling(Maker *maker)

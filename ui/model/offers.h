@@ -49,11 +49,13 @@ typedef struct {
     char *argument;
     char *typed;     /* what the user fills in; NULL if the offer asks for nothing */
     GPtrArray *list; /* of texts: a split's new columns, or each value to merge followed by its target */
+    RfTable *table;  /* that a split is fitted to */
 } RfOffer;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfOffer, rf_unref)
 
 RfOffer *rf_offer_new(RfOfferKind kind, const char *label, const char *column, const char *argument);
+void rf_offer_set_typed(RfOffer *offer, const char *text);
 /* FALSE while it waits for a value that would change anything. */
 gboolean rf_offer_is_ready(const RfOffer *offer);
 /* Of RfOffer. */
