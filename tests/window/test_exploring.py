@@ -226,7 +226,8 @@ def test_charts_and_headers_are_reached_by_keyboard(start, riffle):
     editor.press("Up", "Up", "Right")
     cell(editor, "kind · text")
     editor.press("Return")
-    editor.type("class\n")
+    editor.type("class")
+    editor.press("Return")
     expect_saved(editor, path, lambda steps: steps.get("rename", {}).get("columns") == {"kind": "class"})
 
 

@@ -110,3 +110,20 @@ def test_a_trusted_script_joins_the_check_only_when_asked(start, riffle):
     editor.click("Check All", BUTTON, editor.results)
     editor.expect("Full data checked")
     assert seen()[-1] == 22001 and not (riffle.folder / "out.csv").exists()
+
+
+def test_an_exported_report_quotes_cells_only_if_asked(start, riffle):
+    riffle.command("config", "report_severity", "major")
+    prices = ["price"] + ["1.50"] * 20 + ["secret"]
+    path = riffle.flow(*riffle.tables(prices=prices), step("sort", by=["price"]), writer())
+    riffle.command("run", path)
+    editor = start(path)
+    click_label(editor, "Reports")
+    editor.expect("secret", editor.region("Report"))
+    for name, keys in ("plain.html", []), ("quoting.html", ["Down"]):
+        editor.click("Export", BUTTON)
+        editor.wait(editor.popups, "the menu")
+        editor.press(*keys, "Return")
+        editor.choose_file("Save as HTML", riffle.folder / name)
+        editor.wait((riffle.folder / name).exists, "the page")
+    assert "secret" in riffle.text("quoting.html") and "secret" not in riffle.text("plain.html")

@@ -40,12 +40,6 @@ char *rf_word_rows(guint64 number)
     return rf_word_counted(ngettext("%s row", "%s rows", number), number);
 }
 
-char *rf_word_count(guint64 number, const char *noun)
-{
-    g_autofree char *digits = rf_word_number(number);
-    return g_strconcat(digits, " ", noun, number == 1 ? "" : "s", NULL);
-}
-
 char *rf_word_seconds(double seconds)
 {
     return with_unit(seconds, seconds < 10 ? "%.2f" : "%.1f", C_("seconds", "%s s"));

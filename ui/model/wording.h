@@ -10,7 +10,6 @@ char *rf_word_short_number(guint64 number);
 char *rf_word_counted(const char *phrase, guint64 number);
 /* "1 row", "1,200 rows" */
 char *rf_word_rows(guint64 number);
-char *rf_word_count(guint64 number, const char *noun);
 char *rf_word_seconds(double seconds);
 /* "10 MB", in the powers of 1024 that settings use. */
 char *rf_word_bytes(guint64 bytes);
