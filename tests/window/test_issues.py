@@ -80,7 +80,7 @@ def test_the_full_check_finds_what_the_sample_missed(start, riffle):
     editor.find("price, row 1: 1.50", within=editor.results)
     click_label(editor, "Show Rows")
     editor.expect("1 offending row")
-    editor.find("price, row 1: 12 EUR", within=editor.results)
+    editor.find("price, row 1: 12 EUR, mismatched", within=editor.results)
 
 
 def test_the_full_check_finds_unmatched_keys_and_runs_no_script(start, riffle):
