@@ -100,7 +100,7 @@ static gboolean load(gpointer data, GError **error)
     opening->flow = rf_flow_load_leniently(opening->path, rf_step_types(), error);
     /* What a save that was killed may have left. */
     if (opening->flow)
-        rf_remove_abandoned(rf_flow_folder(opening->flow));
+        rf_remove_abandoned(rf_flow_folder(opening->flow), RF_UNFINISHED);
     return opening->flow != NULL;
 }
 
