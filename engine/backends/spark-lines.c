@@ -256,7 +256,7 @@ static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
     g_autoptr(GError) failure = NULL;
     gboolean more = TRUE;
     rf_task_enter(task);
-    for (RfText line; more && !rf_text_rows_are_full(rows);)
+    for (RfText line = RF_NO_TEXT; more && !rf_text_rows_are_full(rows);)
         more = rf_lines_next(self->lines, &line, &failure) && add_row(self, rows, line, &failure);
     self->n_rows += rows->ends->len;
     if (!more && !failure && self->n_rows != self->n_due)
