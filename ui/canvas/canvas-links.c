@@ -133,7 +133,7 @@ static void draw_count(RfCanvas *self, cairo_t *cr, PangoLayout *layout, graphen
     gboolean of_run = counted == BY_RUN;
     const char *color = of_run ? "accent_color" : counted == BY_CHECK ? "success_color" : "window_fg_color";
     gboolean plain = counted < BY_CHECK;
-    g_autofree char *text = rf_word_short_number(rows);
+    g_autofree char *text = counted == BY_CHECK ? rf_word_number(rows) : rf_word_short_number(rows);
     int width, height;
     pango_layout_set_text(layout, text, -1);
     pango_layout_get_pixel_size(layout, &width, &height);
