@@ -37,6 +37,45 @@ static char *dup_notification_id(RfWindow *self)
     return g_strdup_printf("run-%u", window_id(self));
 }
 
+typedef struct {
+    GApplication *application;
+    GNotification *notification;
+    char *id;
+    guint watch;
+} Sending;
+
+static void free_sending(gpointer data)
+{
+    Sending *sending = data;
+    g_object_unref(sending->application);
+    g_object_unref(sending->notification);
+    g_free(sending->id);
+    g_free(sending);
+}
+
+static void give_up(GDBusConnection *bus, const char *name, gpointer sending)
+{
+    g_bus_unwatch_name(((Sending *)sending)->watch);
+}
+
+static void send_now(GDBusConnection *bus, const char *name, const char *owner, gpointer data)
+{
+    Sending *sending = data;
+    g_application_send_notification(sending->application, sending->id, sending->notification);
+    give_up(bus, name, sending);
+}
+
+/* A desktop without a notification service is no fault, though GLib would warn of it. */
+static void send_if_served(RfWindow *self, GtkApplication *application, GNotification *notification)
+{
+    Sending *sending = g_new(Sending, 1);
+    *sending = (Sending){g_object_ref(G_APPLICATION(application)), g_object_ref(notification),
+                         dup_notification_id(self)};
+    sending->watch =
+        g_bus_watch_name(G_BUS_TYPE_SESSION, "org.freedesktop.Notifications",
+                         G_BUS_NAME_WATCHER_FLAGS_AUTO_START, send_now, give_up, sending, free_sending);
+}
+
 /* It quotes no error, which may hold cells, since it can appear on a locked screen. */
 static void notify_of_run(RfWindow *self)
 {
@@ -50,13 +89,12 @@ static void notify_of_run(RfWindow *self)
     g_autofree char *title =
         g_strdup_printf(record->ok ? _("“%s” Has Finished") : _("“%s” Has Failed"), name);
     g_autofree char *verdict = rf_word_verdict(record);
-    g_autofree char *id = dup_notification_id(self);
     g_autoptr(GNotification) notification = g_notification_new(title);
     g_autoptr(GIcon) icon = g_themed_icon_new(RF_APPLICATION_ID);
     g_notification_set_body(notification, verdict);
     g_notification_set_icon(notification, icon);
     g_notification_set_default_action_and_target(notification, "app.present", "u", window_id(self));
-    g_application_send_notification(G_APPLICATION(application), id, notification);
+    send_if_served(self, application, notification);
 }
 
 static void withdraw_notification(RfWindow *self)

@@ -142,9 +142,8 @@ def test_any_folder_becomes_a_workspace(start, riffle):
     editor.wait(lambda: any(folder.iterdir()), "the run to be recorded there")
 
 
-@pytest.mark.parametrize("ending, title", [("print('n')", "“Slow” Has Finished"),
-                                           ("exit(3)", "“Slow” Has Failed")])
-def test_a_run_that_was_left_ends_with_a_notification(start, riffle, notifications, ending, title):
+def leave_a_run(start, riffle, ending):
+    """The run ends while another window is in front."""
     code = f"import os, time\nwhile not os.path.exists('go'): time.sleep(0.02)\n{ending}"
     steps = [*riffle.tables(orders=ORDERS), step("script", python=code), writer()]
     editor = start(riffle.flow(*steps, name="Slow"))
@@ -156,6 +155,21 @@ def test_a_run_that_was_left_ends_with_a_notification(start, riffle, notificatio
     editor.wait_active("Riffle")
     editor.find("Welcome", GROUP, index=1)
     riffle.write("go", "")
+    return editor
+
+
+def test_a_desktop_without_notifications_is_no_fault(start, riffle):
+    editor = leave_a_run(start, riffle, "print('n')")
+    editor.expect("Finished in", editor.application)
+    editor.press("ctrl+w")
+    editor.wait_active("Slow")
+    assert editor.messages() == ""
+
+
+@pytest.mark.parametrize("ending, title", [("print('n')", "“Slow” Has Finished"),
+                                           ("exit(3)", "“Slow” Has Failed")])
+def test_a_run_that_was_left_ends_with_a_notification(start, riffle, notifications, ending, title):
+    editor = leave_a_run(start, riffle, ending)
     editor.wait(lambda: select.select([notifications.stdout], [], [], 0)[0], "a notification")
     assert json.loads(notifications.stdout.readline())[0] == title
     assert xdotool("getactivewindow", "getwindowname").strip() == "Riffle"
