@@ -85,28 +85,41 @@ static gboolean commit(RfOperator *op, GError **error)
     return moved;
 }
 
+/* Only this command shows hidden and empty files too. What it cannot be given in a name, a ? matches. */
+static char *list_all_files(const Parts *self, RfSparkSession *session, GError **error)
+{
+    const char *path = rf_path_past_server(self->address);
+    g_autofree char *server = g_strndup(self->address, (gsize)(path - self->address));
+    if (!rf_path_is_plain(server) || !g_utf8_validate(path, -1, NULL)) {
+        rf_fail(error, RF_ERROR_FILE, "There is something at its address, and Spark cannot be asked what");
+        return NULL;
+    }
+    g_autoptr(GString) command = g_string_new("dfs -ls -R ");
+    g_string_append(command, server);
+    for (; *path; path = g_utf8_next_char(path))
+        g_string_append_c(command, rf_path_is_plain((char[2]){*path}) ? *path : '?');
+    return rf_spark_command(session, command->str, error);
+}
+
 /* Whatever is in the folder goes with it, so it must hold nothing but parts. */
 static gboolean look_at_folder(Parts *self, RfSparkJob *job, guint index, GError **error)
 {
     g_autofree char *view = g_strdup_printf("old%u", index);
     g_autofree char *literal = rf_spark_path_literal(self->address, FALSE);
-    g_autoptr(GError) failure = NULL;
-    self->replaces = rf_spark_open_files(job, view, "binaryFile", literal, &failure);
-    g_auto(GStrv) strangers = self->replaces ? rf_spark_ask(job->session, &failure,
-                                                            "SELECT hex(path) FROM %s WHERE path NOT RLIKE "
-                                                            "'/part-[0-9]{5,}-[-0-9a-f]{36}[^/]*$' LIMIT 1",
-                                                            view)
-                                             : NULL;
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return FALSE;
-    }
-    g_autofree char *stranger = strangers && *strangers ? rf_spark_unhex(*strangers, NULL) : NULL;
-    return !stranger ||
-           rf_fail(error, RF_ERROR_FILE,
-                   "Its folder of parts would replace %s, which is no part that Spark wrote. Choose "
-                   "another address",
-                   stranger);
+    self->replaces = rf_spark_open_files(job, view, "binaryFile", literal, error);
+    g_autofree char *listing = self->replaces ? list_all_files(self, job->session, error) : NULL;
+    if (!listing)
+        return !*error;
+    g_autofree char *valid = g_utf8_make_valid(listing, -1);
+    g_autoptr(GRegex) others = g_regex_new(
+        "^-\\S{9}(?>.*? \\d\\d:\\d\\d )(?!.*/\\.?(?:_SUCCESS|part-\\d{5,}-[-0-9a-f]{36})[^/\\n]*$)(.*)$",
+        G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *stranger = g_regex_match(others, valid, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return !stranger || rf_fail(error, RF_ERROR_FILE,
+                                "Its folder of parts would replace %s, which is no part that Spark wrote. "
+                                "Choose another address",
+                                stranger);
 }
 
 /* A name is a literal there, where nothing in it can end the statement. */

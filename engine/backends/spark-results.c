@@ -160,7 +160,8 @@ static gint64 find_age(const RfSparkJob *job, guint index)
 static void delete_result(RfSparkJob *job, const char *address)
 {
     g_autofree char *folder = results_folder(job);
-    if (address && g_str_has_prefix(address, folder) && g_uuid_string_is_valid(address + strlen(folder) + 1))
+    if (address && g_str_has_prefix(address, folder) && address[strlen(folder)] == '/' &&
+        g_uuid_string_is_valid(address + strlen(folder) + 1))
         rf_spark_exchange_delete(job->exchange, address, NULL);
 }
 

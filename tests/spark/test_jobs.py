@@ -103,7 +103,7 @@ def test_a_cluster_gets_local_rows_and_gives_back_files_parts_and_parquet(riffle
     at = f"file://{riffle.folder}"
     riffle.write("in.csv", ORDERS + ['301,N,oops,"  a\t""b""\n%m "', "302,,,"])
     riffle.write("names.csv", ["region,name", "N,North", "N,Nord", "S,South"])
-    riffle.write("precious/keep.txt", "mine")
+    riffle.write("precious/.keep.txt", "mine")
     shared = [reader(), step("rename", "kept", columns={"note": HOSTILE}, persist=True),
               writer(path="${to}/out.csv"),
               step("write-json", "json", "kept", path="${to}/out.jsonl"), reader("names"),
@@ -135,7 +135,7 @@ def test_a_cluster_gets_local_rows_and_gives_back_files_parts_and_parquet(riffle
                [row["id"] for row in rows if row["region"] == "S"]
         assert [json.loads(line) for part in parts(riffle.folder / "lines") for line in part.open()] == \
                [json.loads(line) for line in riffle.lines("local/out.jsonl")]
-        assert riffle.text("precious/keep.txt") == "mine"
+        assert riffle.text("precious/.keep.txt") == "mine"
         assert [path.name for path in (riffle.folder / "shared").iterdir()] == ["results"]
         assert len(list((riffle.folder / "shared/results").glob("*/0/_SUCCESS"))) == 1
         assert not list(riffle.folder.glob(".riffle*")) and "hunter2" not in spark.stdout + spark.stderr
