@@ -92,16 +92,31 @@ static void reload(GSimpleAction *action, GVariant *parameter, gpointer window)
     rf_document_reload(rf_document_of(RF_WINDOW(window)->session));
 }
 
+/* Files are read again unasked, but databases are not. */
+static gboolean has_volatile_step(RfFlow *flow)
+{
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++)
+        if (rf_step_flags(rf_flow_step(flow, i)) & RF_STEP_VOLATILE)
+            return TRUE;
+    return FALSE;
+}
+
 static void on_sources_changed(RfWindow *self, const GPtrArray *paths)
 {
     g_autofree char *name = g_filename_display_basename(paths->pdata[0]);
-    g_autofree char *text =
-        paths->len == 1
-            ? g_strdup_printf(_("“%s” has changed on disk, and was read again."), name)
-            : rf_word_counted(ngettext("%s file has changed on disk, and was read again.",
-                                       "%s files have changed on disk, and were read again.", paths->len),
-                              paths->len);
+    g_autofree char *text = paths->len == 1
+                                ? g_strdup_printf(_("“%s” has changed on disk."), name)
+                                : rf_word_counted(ngettext("%s file has changed on disk.",
+                                                           "%s files have changed on disk.", paths->len),
+                                                  paths->len);
+    rf_window_enable(self, "reread", has_volatile_step(rf_session_flow(self->session)));
     rf_notice_show(self->source_notice, text);
+}
+
+static void reread(GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+    rf_session_recompute(RF_WINDOW(window)->session);
+    rf_notice_show(RF_WINDOW(window)->source_notice, NULL);
 }
 
 static void on_active_changed(RfWindow *self)
@@ -120,7 +135,7 @@ static RfNotice *add_notice(RfWindow *self)
 void rf_window_init_notices(RfWindow *self)
 {
     static const GActionEntry actions[] = {
-        {"recover", recover}, {"discard-draft", discard_draft}, {"reload", reload}};
+        {"recover", recover}, {"discard-draft", discard_draft}, {"reload", reload}, {"reread", reread}};
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
     self->draft_notice = add_notice(self);
     rf_notice_add_button(self->draft_notice, _("_Discard…"), "win.discard-draft");
@@ -128,6 +143,7 @@ void rf_window_init_notices(RfWindow *self)
     self->file_notice = add_notice(self);
     rf_notice_add_button(self->file_notice, _("_Reload"), "win.reload");
     self->source_notice = add_notice(self);
+    rf_notice_add_button(self->source_notice, _("Re_fresh"), "win.reread");
     gtk_widget_add_css_class(GTK_WIDGET(self->source_notice), "mild");
 
     rf_window_follow(self, rf_autosave_of(self->session), "found", G_CALLBACK(offer_draft));

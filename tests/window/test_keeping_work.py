@@ -1,8 +1,10 @@
 """Work survives kills, other programs and other versions."""
 
+import contextlib
 import json
 import os
 import re
+import sqlite3
 from pathlib import Path
 
 from desktop import wait_for
@@ -123,6 +125,16 @@ def test_changes_on_disk_are_noticed_and_not_overwritten_unasked(start, riffle):
     answer(editor, "Replace the Changed File?", "Replace")
     editor.wait(lambda: '"Mine"' in path.read_text(), "the save")
     editor.wait_gone(re.compile(".*no longer opens.*"))
+
+
+def test_a_changed_database_is_noticed_and_read_when_asked(start, riffle):
+    with contextlib.closing(sqlite3.connect(riffle.folder / "shop.db", isolation_level=None)) as database:
+        database.execute("create table sales as select 1 as id")
+        editor = start(riffle.flow(step("read-database", url="sqlite:shop.db", table="sales")))
+        editor.expect("1 row")
+        database.execute("insert into sales values (2)")
+    editor.click("Refresh", BUTTON, editor.find("“shop.db” has changed on disk."))
+    editor.expect("2 rows")
 
 
 def test_a_flow_of_a_later_version_is_saved_whole(start, riffle):

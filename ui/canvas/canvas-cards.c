@@ -66,8 +66,9 @@ void rf_canvas_update_cards(RfCanvas *self)
         RfStep *step = rf_flow_step(flow, i);
         RfStepCard *card = g_hash_table_lookup(self->cards, step);
         if (!card && needs_card(self, step)) {
+            GtkWidget *topmost = g_hash_table_lookup(self->cards, rf_session_step(self->session));
             card = rf_step_card_new(step);
-            gtk_widget_insert_before(GTK_WIDGET(card), GTK_WIDGET(self), self->toolbar);
+            gtk_widget_insert_before(GTK_WIDGET(card), GTK_WIDGET(self), topmost ? topmost : self->toolbar);
             g_hash_table_insert(self->cards, step, card);
         }
         if (card && g_hash_table_add(self->current, step)) {

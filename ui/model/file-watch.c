@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/replacement.h"
+#include "formats/database-url.h"
 #include "jobs/dry-run.h"
 #include "model/background.h"
 #include "model/document.h"
@@ -50,10 +51,24 @@ static void add_folder(Look *look, const char *path)
 
 static void add_file(Look *look, const char *path)
 {
-    if (g_hash_table_contains(look->versions, path) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (g_hash_table_contains(look->versions, path))
         return;
-    g_hash_table_insert(look->versions, g_strdup(path), rf_file_version(path));
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_hash_table_insert(look->versions, g_strdup(path), rf_file_version(path));
     add_folder(look, path);
+}
+
+static void add_database(Look *look, const RfLinkedStep *linked)
+{
+    const RfStepType *type = rf_step_type(linked->step);
+    for (const RfSetting *setting = type->settings; setting && setting->name; setting++) {
+        if (!(setting->flags & RF_SETTING_DATABASE) || type->n_inputs ||
+            !rf_step_get_text(linked->step, setting->name))
+            continue;
+        g_autofree char *url = rf_environment_url(linked->environment, linked->step, setting->name, NULL);
+        if (url && rf_url_sqlite_path(url))
+            add_file(look, rf_url_sqlite_path(url));
+    }
 }
 
 static gboolean take_versions(gpointer data, GError **error)
@@ -74,6 +89,7 @@ static gboolean take_versions(gpointer data, GError **error)
             add_folder(look, source);
         if (subflow)
             add_file(look, subflow);
+        add_database(look, linked);
         for (guint file = 0; linked->files && file < linked->files->len; file++)
             add_file(look, linked->files->pdata[file]);
     }
