@@ -65,6 +65,11 @@ const char *rf_bytes(const RfInspected *at, guint64 bytes)
     return with_unit(at, (double)bytes / (1 << 20), "MB");
 }
 
+const char *rf_named(const RfInspected *at)
+{
+    return rf_keep(at, g_strdup_printf("“%s” [%s]", rf_step_title(at->step), at->linked->id));
+}
+
 const char *rf_in_sample(const RfInspected *at)
 {
     return at->evidence->partial ? " in a sample" : "";

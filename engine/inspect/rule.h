@@ -69,6 +69,8 @@ const char *rf_counted(const RfInspected *at, guint64 count, const char *one, co
 const char *rf_rows(const RfInspected *at, guint64 count);
 const char *rf_seconds(const RfInspected *at, double seconds);
 const char *rf_bytes(const RfInspected *at, guint64 bytes);
+/* The step as the canvas calls it, with its id: “Sort” [second]. */
+const char *rf_named(const RfInspected *at);
 /* " in a sample" where the step's figures are partial; else nothing. */
 const char *rf_in_sample(const RfInspected *at);
 

@@ -259,7 +259,7 @@ static void rf_grid_init(RfGrid *self)
     self->widths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->hidden = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->profiles = g_object_new(RF_TYPE_PROFILES, NULL);
-    g_signal_connect_swapped(self->profiles, "arrived", G_CALLBACK(on_profiled), self);
+    g_signal_connect_object(self->profiles, "arrived", G_CALLBACK(on_profiled), self, G_CONNECT_SWAPPED);
 
     self->resized = -1;
     self->cursor = g_object_new(ADW_TYPE_BIN, "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, "focusable",

@@ -178,7 +178,7 @@ static void rf_profile_panel_init(RfProfilePanel *self)
     self->list = rf_row_list_new(_("Column Profiles"), make_row, show_row, self);
     gtk_widget_add_css_class(GTK_WIDGET(self->list), "profile");
     adw_bin_set_child(ADW_BIN(self), rf_row_list_wrap(self->list));
-    g_signal_connect_swapped(self->profiles, "arrived", G_CALLBACK(on_arrived), self);
+    g_signal_connect_object(self->profiles, "arrived", G_CALLBACK(on_arrived), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(rf_scrolling_adjustment(self->list, GTK_ORIENTATION_VERTICAL), "value-changed",
                             G_CALLBACK(on_scrolled), self, G_CONNECT_SWAPPED);
 }

@@ -15,7 +15,7 @@ static void report_error(const RfInspected *at, const char *error)
         rf_find(at, NULL, "The step cannot read its data as it is set.")->values =
             g_strconcat(error, ".", NULL);
     } else {
-        rf_find(at, NULL, "%s.", error);
+        rf_find(at, NULL, g_str_has_suffix(error, "?") ? "%s" : "%s.", error);
     }
 }
 

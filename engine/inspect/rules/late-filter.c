@@ -73,7 +73,7 @@ static void check_step(const RfInspected *at)
     if (columns->len)
         rf_find(filter, columns->pdata[0],
                 "This filter comes after the %s step %s, though “%s” was there before it.",
-                runs_code(at) ? rf_step_type(at->step)->name : "persisted", at->linked->described,
+                runs_code(at) ? rf_step_type(at->step)->name : "persisted", rf_named(at),
                 (char *)columns->pdata[0]);
 }
 

@@ -93,10 +93,9 @@ static void check_flow(RfInspection *inspection)
             g_hash_table_insert(first, g_steal_pointer(&work), (gpointer)at);
             continue;
         }
-        RfFinding *finding =
-            rf_find(at, NULL, "This step %s as %s.",
-                    rf_is_source(at) ? "reads the same data" : "does the same to the same rows",
-                    rf_keep(at, rf_step_describe(twin->step)));
+        RfFinding *finding = rf_find(
+            at, NULL, "This step %s as %s.",
+            rf_is_source(at) ? "reads the same data" : "does the same to the same rows", rf_named(twin));
         if (can_relink(at, twin))
             rf_offer_merge(finding, rf_step_id(twin->step), gives_same_rows(at, twin));
     }

@@ -32,7 +32,7 @@ static void check_step(const RfInspected *at)
             rf_find(at, key,
                     "All %s (%s) were read in %s, though the filter %s keeps only some values of “%s”.",
                     rf_counted(at, files->len, "file", "files"), rf_bytes(at, record->source_bytes),
-                    rf_seconds(at, record->seconds), next->linked->described, key);
+                    rf_seconds(at, record->seconds), rf_named(next), key);
             return;
         }
     }

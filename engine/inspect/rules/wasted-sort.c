@@ -39,8 +39,8 @@ static void check_step(const RfInspected *at)
         if (next->linked->presence == RF_DISABLED)
             return;
         if (overrides(next, at, keys)) {
-            RfFinding *finding = rf_find(at, NULL, "The later step %s sorts the rows again by these columns.",
-                                         rf_keep(at, rf_step_describe(next->step)));
+            RfFinding *finding =
+                rf_find(at, NULL, "The later step %s sorts the rows again by these columns.", rf_named(next));
             rf_offer_removal(finding, "Remove Sort", !(at->linked->persist && at->linked->is_volatile));
             return;
         }
