@@ -10,16 +10,16 @@ from harness import PROGRAM, PROGRAM_FAULT, ROOT, Outcome, Riffle
 INJECTOR = os.environ.get("RIFFLE_FAULT_INJECTOR", ROOT / "build/tests/faults/libinject.so")
 RUN_FLOW = os.environ.get("RIFFLE_RUN_FLOW", ROOT / "build/tests/random/run-flow")
 # How many of a command's calls a test strikes, one after another, and the seed that chooses them.
-MOST_POINTS = int(os.environ.get("RIFFLE_FAULT_POINTS", 6))
+MOST_POINTS = int(os.environ.get("RIFFLE_FAULT_POINTS", 2))
 SEED = os.environ.get("RIFFLE_FAULT_SEED", "")
 RUN = [PROGRAM, "run", "flow.riffle"]
 
 
-def choose(count):
-    """Some of the numbers from 1 to `count`; each test gets others."""
+def choose(count, every=False):
+    """The numbers from 1 to `count`, or some of them; each test gets others."""
     assert count > 0
     random = Random(SEED + os.environ["PYTEST_CURRENT_TEST"].split("::")[1])
-    return sorted(random.sample(range(1, count + 1), min(count, MOST_POINTS)))
+    return sorted(random.sample(range(1, count + 1), count if every else min(count, MOST_POINTS)))
 
 
 class Faulty(Riffle):

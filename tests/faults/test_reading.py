@@ -88,7 +88,7 @@ def test_a_source_that_cannot_be_read(riffle, name):
     kind, make = FORMATS[name]
     riffle.flow(step(kind, path=name), writer())
     write_old(riffle, name, make("old"))
-    for number in choose(riffle.succeed(COMMAND, "reads")):
+    for number in choose(riffle.succeed(COMMAND, "reads"), every=True):
         write_old(riffle, name, make("old"))
         outcome = riffle.suffer(COMMAND, f"error reads {number}")
         check(riffle, outcome, name, [lines("old")])
@@ -121,7 +121,7 @@ def test_nothing_wrong_is_kept_for_the_next_run(riffle, change, settings):
         return path
 
     grow()
-    for number in choose(riffle.succeed(command, "reads")):
+    for number in choose(riffle.succeed(command, "reads"), every=change is overwrite):
         path = grow()
         outcome = riffle.suffer(command, f"pause reads {number}", lambda: change(path, as_csv("new")))
         assert outcome.status or riffle.lines() in [lines("old"), riffle.lines("in.csv")]

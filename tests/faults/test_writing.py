@@ -6,15 +6,15 @@ import signal
 import pytest
 
 from injection import choose
-from jobs import (JOBS, Append, Job, NewFolders, Outputs, Parts, Persist, Sample, Save, Setting, Spill, Table,
-                  check_recovery, check_whole, count_calls)
+from jobs import (JOBS, Append, AppendToTable, Job, NewFolders, Outputs, Parts, Persist, Sample, Save,
+                  Setting, Spill, Table, check_recovery, check_whole, count_calls)
 
 COMPLAINTS = {"full": ["No space left", "disk is full", "may be full"],
               "error": ["Input/output error", "disk I/O error", "may be full"]}
 
 
-def strike_changes(job, fault):
-    for number in choose(count_calls(job, "changes")):
+def strike_changes(job, fault, every=False):
+    for number in choose(count_calls(job, "changes"), every):
         job.advance()
         old = job.state()
         outcome = job.riffle.suffer(job.command, f"{fault} changes {number}")
@@ -31,6 +31,11 @@ def strike_changes(job, fault):
 @pytest.mark.parametrize("job", JOBS)
 def test_a_fault_at_any_change(riffle, job, fault):
     strike_changes(job(riffle), fault)
+
+
+@pytest.mark.parametrize("job, fault", [(Persist, "kill"), (Parts, "error"), (AppendToTable, "kill")])
+def test_a_fault_at_every_change(riffle, job, fault):
+    strike_changes(job(riffle), fault, every=True)
 
 
 @pytest.mark.parametrize("job", [Job, Spill, NewFolders, Persist, Sample, Save])
