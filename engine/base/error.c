@@ -2,7 +2,11 @@
 
 #include <errno.h>
 
-G_DEFINE_QUARK(riffle_error, rf_error)
+/* G_DEFINE_QUARK would keep it in a variable that threads race to set. */
+GQuark rf_error_quark(void)
+{
+    return g_quark_from_static_string("riffle_error");
+}
 
 gboolean rf_fail(GError **error, RfError code, const char *format, ...)
 {

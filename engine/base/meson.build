@@ -17,8 +17,5 @@ engine_sources += files(
   'text.c',
   'unfinished.c',
   'utf8.c',
+  'visible-locks.c',
 )
-
-if get_option('b_sanitize') == 'thread'
-  engine_sources += files('visible-locks.c')
-endif

@@ -1,5 +1,7 @@
 /* GLib's locks are made of futexes, which ThreadSanitizer cannot see. In a build with it these stand in front
  * of them, and tell it what they order. */
+#ifdef __SANITIZE_THREAD__
+
 #include <dlfcn.h>
 #include <glib.h>
 #include <sanitizer/tsan_interface.h>
@@ -50,3 +52,5 @@ void(g_once_init_leave)(volatile void *location, gsize result)
     __tsan_release((void *)location);
     REAL(g_once_init_leave)(location, result);
 }
+
+#endif

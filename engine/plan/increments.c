@@ -263,12 +263,12 @@ static JsonNode *collect_receipts(const RfPlan *plan, const RfIncrement *self, G
     return rf_json_seal_object(g_steal_pointer(&receipts));
 }
 
-static gboolean save_interrupted(const RfPlan *plan, const RfIncrement *self, GError **error)
+static void save_interrupted(const RfPlan *plan, const RfIncrement *self, GError **error)
 {
     g_autoptr(JsonNode) after = describe(plan, self, FALSE, error);
     JsonNode *receipts = after ? collect_receipts(plan, self, error) : NULL;
     if (!receipts)
-        return FALSE;
+        return;
     JsonObject *object = json_object_new();
     g_autoptr(JsonNode) nothing = rf_json_seal_object(json_object_new());
     if (self->last)
@@ -279,7 +279,7 @@ static gboolean save_interrupted(const RfPlan *plan, const RfIncrement *self, GE
     json_object_set_member(object, "receipts", receipts);
     g_autoptr(JsonNode) interrupted = rf_json_seal_object(object);
     g_autoptr(JsonNode) node = rf_json_with_member(after, "interrupted", interrupted);
-    return rf_workspace_write_json(self->path, node, error);
+    rf_workspace_write_json(self->path, node, error);
 }
 
 static guint count_outputs(const RfPlan *plan, const RfIncrement *self, gboolean lost)
@@ -298,7 +298,9 @@ void rf_plan_suspend_increments(RfPlan *plan)
         g_autoptr(GError) error = NULL;
         if (!self || !self->to_server)
             continue;
-        if (!count_outputs(plan, self, TRUE) && !save_interrupted(plan, self, &error))
+        if (!count_outputs(plan, self, TRUE))
+            save_interrupted(plan, self, &error);
+        if (error)
             rf_plan_fail_step(plan, i, error->message);
         for (guint output = 0; (error || count_outputs(plan, self, TRUE)) && output < plan->n_steps; output++)
             plan->lost[output] |= self->outputs[output] && !plan->links->steps[output].output_file;
@@ -314,7 +316,9 @@ void rf_plan_save_increments(RfPlan *plan)
             !count_outputs(plan, self, FALSE))
             continue;
         g_autoptr(JsonNode) node = describe(plan, self, TRUE, &error);
-        if (!node || !rf_workspace_write_json(self->path, node, &error)) {
+        if (node)
+            rf_workspace_write_json(self->path, node, &error);
+        if (error) {
             g_autofree char *message =
                 g_strconcat("The next run may have to read everything again. ", error->message, NULL);
             rf_plan_warn(plan, i, message);
