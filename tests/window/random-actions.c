@@ -231,7 +231,9 @@ static void count_birth(GObject *object)
 {
     static const char *const of_the_process[] = {"RfApplication", "RfRecentFlows", "RfWorkspaces", NULL};
     const char *type = G_OBJECT_TYPE_NAME(object);
-    if (!g_str_has_prefix(type, "Rf") || g_strv_contains(of_the_process, type))
+    /* GTK 4.8 leaks a popover that has the focus if another thing with the focus is hidden in the same frame.
+     * What such a popover keeps alive is still counted. */
+    if (!g_str_has_prefix(type, "Rf") || g_strv_contains(of_the_process, type) || GTK_IS_POPOVER(object))
         return;
     G_LOCK(living);
     g_hash_table_insert(living, object, (gpointer)type);
