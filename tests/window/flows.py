@@ -2,6 +2,8 @@
 
 import json
 
+from driver import GROUP
+
 ORDERS = ["id,customer,status,quantity,price", "1,ann,paid,2,1.50", "2,bob,open,1,4.00", "3,ann,paid,3,2.00",
           "4,cy,paid,1,0.25", "5,dee,open,7,1.00"]
 CUSTOMERS = ["Customer,city", "ann,Oslo", "bob,Rome", "eve,Lima"]
@@ -17,9 +19,6 @@ def expect_saved(editor, path, check):
 
 
 def select(editor, title):
-    """Clicks a step until it is selected: a click that comes while the window settles can be lost."""
-    def selected():
-        step = editor.step(title)
-        editor.click(step)
-        return any(step.getState().contains(editor.atspi.STATE_FOCUSABLE) for look in range(20))
-    editor.wait(selected, f"{title!r} to be selected")
+    editor.click(title, GROUP, editor.canvas)
+    editor.wait(lambda: editor.step(title).getState().contains(editor.atspi.STATE_FOCUSABLE),
+                f"{title!r} to be selected")

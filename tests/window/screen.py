@@ -51,6 +51,12 @@ class Screen:
         except error.XError:
             return True
 
+    def color(self, point):
+        """Red, green and blue, from 0 to 255."""
+        pixel = self.root.get_image(*point, 1, 1, X.ZPixmap, 0xFFFFFF).data
+        blue, green, red = (pixel.encode() if isinstance(pixel, str) else pixel)[:3]
+        return red, green, blue
+
     def send(self, *event, **place):
         xtest.fake_input(self.server, *event, **place)
         self.server.sync()

@@ -7,6 +7,8 @@ from flows import ORDERS, expect_saved
 from harness import formulas, reader, step, writer
 
 TITLE, BARS = -54, -10
+RED, GREEN, BLUE = range(3)
+IN_CELL, IN_STEP = (-19, 0), (40, 2)
 
 
 def cell(editor, name):
@@ -18,6 +20,15 @@ def above(editor, first_row_cell, height, across=14):
     """A point in the header over a cell of the first row."""
     x, y = editor.point(first_row_cell)
     return x - 24 + across, y - 12 + height
+
+
+def expect_tint(editor, node, strongest, offset):
+    """Waits until the ground near a widget's corner has clearly more of one primary than of another."""
+    def is_tinted():
+        x, y = editor.point(node)
+        color = editor.screen.color((x + offset[0], y + offset[1]))
+        return color[strongest] == max(color) > min(color) + 20
+    editor.wait(is_tinted, f"{node.name!r} to be tinted")
 
 
 def focus_grid(editor, first_cell):
@@ -107,7 +118,7 @@ def test_bars_cells_and_headers_offer_steps(start, riffle):
     editor.click(cell(editor, "id, row 1: 1"))
     fill_offer(editor, "Replace With", "<b>&")
     editor.find("1 cell changed", within=editor.results)
-    cell(editor, "id, row 1: <b>&, changed")
+    expect_tint(editor, cell(editor, "id, row 1: <b>&, changed"), RED, IN_CELL)
 
     focus_grid(editor, "id, row 1: <b>&, changed")
     editor.press("Down", "Return")
@@ -127,6 +138,7 @@ def test_a_row_is_traced_both_ways(start, riffle):
     editor.click(offer(editor, "Find Where It Goes"))
     editor.expect("orders.csv, line 3")
     editor.find(re.compile("Filter: .*"), ITEM, editor.results)
+    expect_tint(editor, editor.step("Filter"), RED, IN_STEP)
     assert not list(editor.search(re.compile("Group and Total: .*"), ITEM, editor.results))
 
     editor.click(editor.step("Filter"))
@@ -143,6 +155,7 @@ def test_a_row_is_traced_both_ways(start, riffle):
     editor.click(cell(editor, "customer, row 1: ann"), button=3)
     editor.click(offer(editor, "Trace This Row Back"))
     editor.expect("2 rows, the first from orders.csv, line 2")
+    expect_tint(editor, editor.step("Filter"), BLUE, IN_STEP)
     editor.click(cell(editor, "id, row 1: 1"))
     editor.press("Down")
     cell(editor, "id, row 2: 3")
@@ -242,6 +255,7 @@ def test_a_column_is_filled_split_sorted_and_grouped(start, riffle):
     take("code, row 1: b//1", "Fill Empty From Above", "1 cell changed")
     take("code, row 1: b//1", "Split At", "2 columns added · 1 column removed")
     editor.press("Home")
+    expect_tint(editor, cell(editor, "code_1, row 1: b, added"), GREEN, (20, 0))
     take("code_1, row 1: b, added", "Sort Ascending", "code_1, row 1: a")
     take("code_1, row 1: a", "Group By and Count", "All the data: 2 rows · 2 columns")
     editor.press("Down", "Right")

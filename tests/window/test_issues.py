@@ -127,3 +127,20 @@ def test_an_exported_report_quotes_cells_only_if_asked(start, riffle):
         editor.choose_file("Save as HTML", riffle.folder / name)
         editor.wait((riffle.folder / name).exists, "the page")
     assert "secret" in riffle.text("quoting.html") and "secret" not in riffle.text("plain.html")
+
+
+def test_the_full_check_follows_edits_and_can_be_turned_off(start, riffle):
+    sources = riffle.tables(orders=beyond_a_sample() + ["90001,late,3.00,0"])
+    editor = start(riffle.flow(*sources, step("filter", where="id > 5"),
+                               step("formula", columns=formulas(each="price / parts")), writer()))
+    issues = editor.region("Issues")
+    editor.expect("fails on 1 row", issues)
+    editor.click(editor.step("Filter"))
+    editor.pick("Comparison", "is less than")
+    editor.wait_gone(containing("fails on 1 row"), within=issues)
+    editor.expect("Full data checked")
+
+    editor.press("ctrl+shift+p")
+    editor.wait_active("Preferences")
+    editor.click("Check the Full Data", "check box")
+    editor.wait_gone("Full data checked", within=editor.results)

@@ -78,12 +78,8 @@ def test_the_browser_compares_searches_exports_and_jumps(start, riffle):
     assert "R&amp;D &lt;b&gt;" in riffle.text("report.html")
 
     name = editor.find("Step Name", within=editor.form)
-
-    def jumped():
-        """A click that closely follows the closing of a dialog is sometimes lost."""
-        editor.click("Go to Step", LABEL, report)
-        return any(editor.text(name) == "R&D <b>" for look in range(50))
-    editor.wait(jumped, "its step to be selected")
+    editor.click("Go to Step", LABEL, report)
+    editor.wait(lambda: editor.text(name) == "R&D <b>", "its step to be selected")
 
 
 def test_schedules_are_added_and_removed_or_shown_for_cron(start, riffle, monkeypatch):
