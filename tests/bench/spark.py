@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 # Orders and files. The first case shows what any job costs.
-CASES = {"full": [(1_000, 1), (2_000_000, 200)], "small": [(200_000, 20)]}
+CASES = {"full": [(1_000, 1), (1_000_000, 200)], "small": [(200_000, 20)]}
 FLOW = {"riffle": 1, "parameters": {"at": ""}, "steps": [
     {"id": "orders", "type": "read-csv", "path": "${at}parts/*.csv"},
     {"id": "large", "type": "filter", "from": "orders", "where": "quantity > 2"},
@@ -52,7 +52,7 @@ def measure(build: Path, folder: Path, n_orders: int, n_files: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", choices=CASES, default="full", help="210 MB (the default) or 21 MB")
+    parser.add_argument("--size", choices=CASES, default="full", help="105 MB (the default) or 21 MB")
     parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build", help="the build folder")
     parser.add_argument("--folder", type=Path, help="where the data goes (default: the build folder)")
     options = parser.parse_args()
