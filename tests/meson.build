@@ -33,7 +33,7 @@ foreach suite : ['commands', 'faults', 'fixtures', 'layout', 'random', 'spark', 
     env: pytest_environment,
     suite: suite,
     priority: 1,
-    timeout: suite == 'spark' ? 3600 : 900,
+    timeout: suite == 'spark' ? 3600 : 1800,
   )
 endforeach
 

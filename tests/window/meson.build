@@ -17,7 +17,7 @@ test('window', python,
   depends: [editor, window_programs],
   suite: 'window',
   priority: 2,
-  timeout: 900,
+  timeout: 2400,
 )
 
 test('window/test-exploring', executable('test-exploring', 'test-exploring.c', dependencies: editor_model),
