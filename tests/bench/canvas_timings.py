@@ -60,6 +60,8 @@ def drag(editor: TimedEditor, start: tuple[int, int], button: int) -> tuple[Read
     editor.screen.press(button)
     editor.settle()
     moving = editor.during(lambda: move(range(MOVES)))
+    if moving.frames < MOVES // 10:
+        raise RuntimeError(f"the drag from {start} moved nothing")
 
     def let_go() -> None:
         editor.screen.release(button)
@@ -77,6 +79,7 @@ def time_dragging(build: Path, flow: Path) -> list[float]:
         editor.settle()
         view, _ = drag(editor, editor.point(editor.canvas), 2)
         editor.press("ctrl+9")
+        editor.wait_gone("Minimap")
         editor.settle()
         x, y = editor.point(editor.step(DRAGGED))
         # The point is where it would be on a step of the real size.

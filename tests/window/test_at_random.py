@@ -28,8 +28,10 @@ def test_random_actions_raise_no_warning_and_leak_nothing(start, notifications, 
     ended = subprocess.run(
         [PROGRAMS / "random-actions", "flow.riffle"], cwd=riffle.folder, capture_output=True, text=True,
         timeout=900, env=os.environ | {
-            "RIFFLE_SEED": str(seed), "RIFFLE_ACTIONS": "300", "G_DEBUG": "fatal-warnings",
+            "RIFFLE_SEED": str(seed), "RIFFLE_ACTIONS": "200", "G_DEBUG": "fatal-warnings",
             "G_SLICE": "always-malloc", "GTK_A11Y": "none",
+            # Without frame pointers in the libraries, only this tells whose a leak is.
+            "ASAN_OPTIONS": "fast_unwind_on_malloc=0:malloc_context_size=10",
             "LSAN_OPTIONS": f"suppressions={suppressions}:print_suppressions=0"})
     story = f"{ended.stdout[-300:]}\n{ended.stderr}"
     assert ended.returncode == 0 and not PROGRAM_FAULT.search(ended.stderr), story

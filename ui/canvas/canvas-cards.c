@@ -125,7 +125,6 @@ void rf_canvas_allocate(GtkWidget *widget, int width, int height, int baseline)
     graphene_size_t size = GRAPHENE_SIZE_INIT(width, height);
     if (!graphene_size_equal(&size, &self->size)) {
         self->size = size;
-        g_clear_pointer(&self->still, gsk_render_node_unref);
         rf_canvas_scroll_to(self, self->offset);
     }
 

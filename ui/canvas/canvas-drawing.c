@@ -17,9 +17,8 @@ void rf_canvas_use_color(RfCanvas *self, cairo_t *cr, const char *name, float al
 cairo_t *rf_canvas_begin_drawing(RfCanvas *self, GtkSnapshot *snapshot, graphene_rect_t area)
 {
     graphene_rect_t shown = rf_canvas_to_view(self, area);
-    graphene_rect_t drawn = rf_canvas_to_view(self, self->drawn);
     graphene_rect_inset(&shown, -2, -2);
-    if (!graphene_rect_intersection(&shown, &drawn, &shown))
+    if (!graphene_rect_intersection(&shown, &(graphene_rect_t){.size = self->size}, &shown))
         return NULL;
     graphene_rect_round_extents(&shown, &shown);
     cairo_t *cr = gtk_snapshot_append_cairo(snapshot, &shown);
@@ -58,13 +57,14 @@ static void draw_blocks(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
 {
     RfFlow *flow = rf_session_flow(self->session);
     g_autoptr(GPtrArray) steps = g_ptr_array_new();
+    graphene_rect_t visible = rf_canvas_visible(self);
     graphene_rect_t all = {0};
     for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
         RfStep *step = rf_flow_step(flow, i);
         if (rf_canvas_step_layer(self, step) != layer || g_hash_table_contains(self->cards, step))
             continue;
         graphene_rect_t bounds = rf_canvas_step_bounds(self, step);
-        if (!graphene_rect_intersection(&bounds, &self->drawn, NULL))
+        if (!graphene_rect_intersection(&bounds, &visible, NULL))
             continue;
         graphene_rect_union(steps->len ? &all : &bounds, &bounds, &all);
         g_ptr_array_add(steps, step);
@@ -79,7 +79,7 @@ static void draw_layer(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
 {
     GtkWidget *widget = GTK_WIDGET(self);
     const RfDrag *drag = &self->drag;
-    graphene_rect_t near = self->drawn;
+    graphene_rect_t near = rf_canvas_visible(self);
     graphene_rect_inset(&near, -OVERHANG, -OVERHANG);
     if (layer == RF_LAYER_STILL)
         draw_paper(self, snapshot);
@@ -99,38 +99,8 @@ static void draw_layer(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
     }
 }
 
-/* `strip` is in the view. */
-static void draw_strip(RfCanvas *self, GtkSnapshot *snapshot, graphene_rect_t strip)
-{
-    if (strip.size.width <= 0 || strip.size.height <= 0)
-        return;
-    self->drawn =
-        (graphene_rect_t){rf_canvas_to_flow(self, strip.origin),
-                          GRAPHENE_SIZE_INIT(strip.size.width / self->zoom, strip.size.height / self->zoom)};
-    gtk_snapshot_push_clip(snapshot, &strip);
-    draw_layer(self, snapshot, RF_LAYER_STILL);
-    gtk_snapshot_pop(snapshot);
-    self->drawn = rf_canvas_visible(self);
-}
-
-/* The last picture moves with the view, and only what that uncovers is drawn. */
-static void draw_shifted(RfCanvas *self, GtkSnapshot *snapshot)
-{
-    float dx = self->offset.x - self->still_offset.x;
-    float dy = self->offset.y - self->still_offset.y;
-    float width = self->size.width;
-    float height = self->size.height;
-    gtk_snapshot_save(snapshot);
-    gtk_snapshot_translate(snapshot, &GRAPHENE_POINT_INIT(dx, dy));
-    gtk_snapshot_append_node(snapshot, self->still);
-    gtk_snapshot_restore(snapshot);
-    draw_strip(self, snapshot, GRAPHENE_RECT_INIT(dx > 0 ? 0 : width + dx, 0, fabsf(dx), height));
-    draw_strip(self, snapshot,
-               GRAPHENE_RECT_INIT(MAX(dx, 0), dy > 0 ? 0 : height + dy, width - fabsf(dx), fabsf(dy)));
-}
-
 /* As one picture, since a renderer would go through every card's nodes in each frame. */
-static void flatten_still_layer(RfCanvas *self)
+static GskRenderNode *flatten_still_layer(RfCanvas *self)
 {
     float scale = (float)gtk_widget_get_scale_factor(GTK_WIDGET(self));
     graphene_rect_t view = {.size = self->size};
@@ -139,17 +109,12 @@ static void flatten_still_layer(RfCanvas *self)
     rf_widget_theme_color(self, "window_bg_color", &ground);
     gtk_snapshot_scale(snapshot, scale, scale);
     gtk_snapshot_append_color(snapshot, &ground, &view);
-    if (self->still)
-        draw_shifted(self, snapshot);
-    else
-        draw_layer(self, snapshot, RF_LAYER_STILL);
+    draw_layer(self, snapshot, RF_LAYER_STILL);
     g_autoptr(GskRenderNode) layer = gtk_snapshot_free_to_node(snapshot);
     g_autoptr(GdkTexture) picture = gsk_renderer_render_texture(
         gtk_native_get_renderer(gtk_widget_get_native(GTK_WIDGET(self))), layer,
         &GRAPHENE_RECT_INIT(0, 0, view.size.width * scale, view.size.height * scale));
-    g_clear_pointer(&self->still, gsk_render_node_unref);
-    self->still = gsk_texture_node_new(picture, &view);
-    self->still_offset = self->offset;
+    return gsk_texture_node_new(picture, &view);
 }
 
 static void draw_band(RfCanvas *self, GtkSnapshot *snapshot)
@@ -166,13 +131,11 @@ static void draw_band(RfCanvas *self, GtkSnapshot *snapshot)
 void rf_canvas_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     RfCanvas *self = RF_CANVAS(widget);
-    self->drawn = rf_canvas_visible(self);
-    if (self->drag.moved) {
-        if (!self->still || !graphene_point_equal(&self->offset, &self->still_offset))
-            flatten_still_layer(self);
+    if (self->drag.moved && self->drag.kind != RF_DRAG_VIEW) {
+        if (!self->still)
+            self->still = flatten_still_layer(self);
         gtk_snapshot_append_node(snapshot, self->still);
-        if (self->drag.kind != RF_DRAG_VIEW)
-            draw_layer(self, snapshot, RF_LAYER_MOVING);
+        draw_layer(self, snapshot, RF_LAYER_MOVING);
         if (self->drag.kind == RF_DRAG_BAND)
             draw_band(self, snapshot);
     } else {

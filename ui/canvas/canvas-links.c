@@ -206,7 +206,7 @@ void rf_canvas_draw_links(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
         (self->drag.kind == RF_DRAG_FROM_PORT || self->drag.kind == RF_DRAG_FROM_INPUT))
         draw_loose_link(self, snapshot);
 
-    graphene_rect_t area = self->drawn;
+    graphene_rect_t area = rf_canvas_visible(self);
     g_autoptr(GArray) links = list_links(self, &area, layer);
     /* No more than their own area is painted again when they move. */
     for (guint i = 0; i < links->len; i++) {

@@ -87,10 +87,8 @@ struct _RfCanvas {
     graphene_rect_t extent; /* of all the steps and notes */
     graphene_point_t pointer;
     RfDrag drag;
-    graphene_rect_t drawn;         /* the part of the flow that is being drawn */
-    graphene_point_t still_offset; /* the view's, when `still` was made */
-    GskRenderNode *still;          /* that layer, during a drag */
-    cairo_surface_t *outline;      /* what the minimap shows of the flow */
+    GskRenderNode *still;     /* that layer, during a drag */
+    cairo_surface_t *outline; /* what the minimap shows of the flow */
 
     /* What is to be done before the next frame. */
     guint tick;

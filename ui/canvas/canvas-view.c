@@ -34,8 +34,7 @@ graphene_rect_t rf_canvas_visible(RfCanvas *self)
 void rf_canvas_scroll_to(RfCanvas *self, graphene_point_t offset)
 {
     self->offset = GRAPHENE_POINT_INIT(roundf(offset.x), roundf(offset.y));
-    if (self->drag.kind != RF_DRAG_VIEW)
-        g_clear_pointer(&self->still, gsk_render_node_unref);
+    g_clear_pointer(&self->still, gsk_render_node_unref);
     gtk_widget_queue_draw(self->minimap);
     rf_canvas_redraw(self);
 }
@@ -43,7 +42,6 @@ void rf_canvas_scroll_to(RfCanvas *self, graphene_point_t offset)
 /* Puts a point of the flow at a point of the view. */
 static void pin(RfCanvas *self, double zoom, graphene_point_t place, graphene_point_t fixed)
 {
-    g_clear_pointer(&self->still, gsk_render_node_unref);
     self->zoom = CLAMP(zoom, LEAST_ZOOM, MOST_ZOOM);
     /* Translators: the canvas's zoom. */
     g_autofree char *percent = g_strdup_printf(_("%.0f%%"), MAX(self->zoom * 100, 1));
@@ -141,7 +139,7 @@ static gboolean prepare_frame(GtkWidget *widget, GdkFrameClock *clock, gpointer 
         self->fits_down_to = 0;
         self->wants_reveal = FALSE;
     }
-    if (!self->still || self->drag.kind == RF_DRAG_VIEW) {
+    if (!self->still) {
         rf_canvas_update_cards(self);
         rf_canvas_update_minimap(self);
     }
