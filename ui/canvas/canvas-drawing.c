@@ -87,7 +87,8 @@ static void draw_layer(RfCanvas *self, GtkSnapshot *snapshot, RfLayer layer)
         if ((drag->kind == RF_DRAG_NOTE && drag->moved && drag->index == i) == (layer == RF_LAYER_MOVING))
             gtk_widget_snapshot_child(widget, self->notes->pdata[i], snapshot);
     rf_canvas_draw_links(self, snapshot, layer);
-    draw_blocks(self, snapshot, layer);
+    if (self->zoom < RF_LEAST_DETAILED_ZOOM)
+        draw_blocks(self, snapshot, layer);
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
          child = gtk_widget_get_next_sibling(child)) {
         RfStep *step = RF_IS_STEP_CARD(child) ? rf_step_card_step(RF_STEP_CARD(child)) : NULL;

@@ -57,6 +57,17 @@ static gboolean is_dragged(RfCanvas *self, const Link *link)
     return self->drag.moved && self->drag.link_to == link->to && self->drag.link_input == link->input;
 }
 
+/* A quick test that spares most links of a large flow the finding of their dots. */
+static gboolean is_beside(RfStep *from, RfStep *to, const graphene_rect_t *area)
+{
+    int from_x, to_x;
+    rf_step_position(from, &from_x, NULL);
+    rf_step_position(to, &to_x, NULL);
+    float margin = RF_STEP_WIDTH + rf_graph_link_reach(G_MAXFLOAT);
+    return (float)MAX(from_x, to_x) + margin < area->origin.x ||
+           (float)MIN(from_x, to_x) - margin > area->origin.x + area->size.width;
+}
+
 /* The links of a layer that may pass through `area`. */
 static GArray *list_links(RfCanvas *self, const graphene_rect_t *area, RfLayer layer)
 {
@@ -67,6 +78,7 @@ static GArray *list_links(RfCanvas *self, const graphene_rect_t *area, RfLayer l
         for (guint input = 0; input < rf_step_n_inputs(to); input++) {
             Link link;
             if (!find_link(self, to, input, &link) ||
+                (layer == RF_LAYER_STILL && is_beside(link.from, to, area)) ||
                 (self->drag.kind == RF_DRAG_FROM_PORT && is_dragged(self, &link)) ||
                 layer != MAX(rf_canvas_step_layer(self, link.from), rf_canvas_step_layer(self, to)))
                 continue;
@@ -179,12 +191,16 @@ static void draw_counts(RfCanvas *self, cairo_t *cr, GArray *links)
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_size_new_absolute(11 * PANGO_SCALE));
     pango_layout_set_attributes(layout, attributes);
+    graphene_rect_t near = rf_canvas_visible(self);
+    graphene_rect_inset(&near, -3 * PILL_HEIGHT, -PILL_HEIGHT);
     for (guint i = 0; i < links->len; i++) {
         const Link *link = &g_array_index(links, Link, i);
         guint64 rows;
-        Counted counted = count_rows(self, link, &rows);
+        graphene_point_t middle = curve_at(link->curve, 0.5f);
+        Counted counted =
+            graphene_rect_contains_point(&near, &middle) ? count_rows(self, link, &rows) : NOT_COUNTED;
         if (counted)
-            draw_count(self, cr, layout, curve_at(link->curve, 0.5f), rows, counted);
+            draw_count(self, cr, layout, middle, rows, counted);
     }
 }
 
