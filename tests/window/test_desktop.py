@@ -112,7 +112,8 @@ def test_the_dark_style_is_chosen_in_the_menu_and_kept(start, riffle):
     editor.expect("5 rows")
     assert greys(editor, editor.results)[-1000] > 240
     editor.press("F10")
-    editor.click("Style", LABEL)
+    # The first of that name heads the submenu.
+    editor.click("Style", "menu item", index=1)
     editor.click("Dark", LABEL)
     expect_dark(editor)
     editor.press("ctrl+q")
