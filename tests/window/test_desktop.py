@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from desktop import PATIENCE
 from driver import BUTTON, GROUP, ITEM, LABEL, extents, xdotool
 from flows import ORDERS
 from harness import step, writer
@@ -40,7 +41,7 @@ def test_an_example_keeps_its_edits_and_recent_flows_are_listed(start, riffle):
     editor.click("Sales by Region", BUTTON, editor.application[1])
     editor.expect("5 rows", editor.application[1])
     editor.press("ctrl+q")
-    editor.process.wait()
+    editor.process.wait(PATIENCE)
 
     editor = start()
     editor.click("Remove sales.riffle From This List", BUTTON)
@@ -112,12 +113,10 @@ def test_the_dark_style_is_chosen_in_the_menu_and_kept(start, riffle):
     editor.expect("5 rows")
     assert greys(editor, editor.results)[-1000] > 240
     editor.press("F10")
-    # The first of that name heads the submenu.
-    editor.click("Style", "menu item", index=1)
     editor.click("Dark", LABEL)
     expect_dark(editor)
     editor.press("ctrl+q")
-    editor.process.wait()
+    editor.process.wait(PATIENCE)
     expect_dark(start(path))
 
 
