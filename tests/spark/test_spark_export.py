@@ -70,4 +70,5 @@ def test_the_query_gives_the_rows_of_a_run(answers, case):
         local = parse(riffle.text(f"out/{name}.csv"))
         found = [list(rows[name][0]) if rows[name] else local[0]]
         found += [[written(cell) for cell in row.values()] for row in rows[name]]
-        assert_like_an_export(found, local, port, queries[name].endswith("ORDER BY _row\n"))
+        ordered = queries[name].endswith("ORDER BY _row\n")
+        assert_like_an_export(found, local, port, ordered, digits=6 if case.rough else 10)

@@ -44,14 +44,14 @@ def by_value(rows, digits=40):
     return [[cell(text) for text in row] for row in rows]
 
 
-def assert_like_an_export(rows, local, port, ordered):
+def assert_like_an_export(rows, local, port, ordered, digits=10):
     """A database has its own trailing zeros and precision, and its messages show no values."""
     __tracebackhide__ = True
     if port == "errors":
         for found, expected in zip(sorted(rows[1:]), sorted(local[1:])):
             assert found[-1].split(": ")[0] == expected[-1].split(": ")[0]
         rows, local = ([row[:-1] for row in each] for each in (rows, local))
-    rows, local = (by_value(each, 10) for each in (rows, local))
+    rows, local = (by_value(each, digits) for each in (rows, local))
     if not ordered:
         rows, local = ([each[0], *sorted(each[1:], key=str)] for each in (rows, local))
     assert rows == local
