@@ -18,7 +18,8 @@ static const char *const settings[] = {
     "spark.sql.analyzer.maxIterations=10000",
     /* These would copy named expressions into each other, which doubles their size at every level. */
     "spark.sql.constraintPropagation.enabled=false",
-    "spark.sql.optimizer.excludedRules=org.apache.spark.sql.catalyst.optimizer.PushDownPredicates",
+    ("spark.sql.optimizer.excludedRules=org.apache.spark.sql.catalyst.optimizer.PushDownPredicates,"
+     "org.apache.spark.sql.catalyst.optimizer.PushPredicateThroughNonJoin"),
 };
 
 /* The rows at a port. Their view is made only once someone wants it. */

@@ -1,7 +1,9 @@
 #include "backends/spark-job.h"
 
 enum {
-    MOST_UNTALLIED = 16
+    MOST_UNTALLIED = 16,
+    /* Each question about a step computes it anew from the last cached one. */
+    MOST_UNCACHED = 5,
 };
 
 RfSparkJob *rf_spark_job_new(RfPlan *plan, const RfSparkRequest *request, RfSparkProfile *profile)
@@ -241,8 +243,11 @@ static guint8 *settle_wanted(RfSparkJob *self)
 static gboolean cache_ports(RfSparkJob *self, guint index)
 {
     const RfLinkedStep *linked = &self->links->steps[index];
-    gboolean costly =
-        linked->persist || !(linked->flags & RF_STEP_ROW_WISE) || (linked->flags & RF_STEP_MATCHES);
+    guint *uncached = &self->steps[index].n_uncached;
+    for (guint input = 0; input < linked->n_inputs; input++)
+        *uncached = MAX(*uncached, self->steps[linked->inputs[input].step].n_uncached + 1);
+    gboolean costly = *uncached > MOST_UNCACHED || linked->persist || !(linked->flags & RF_STEP_ROW_WISE) ||
+                      (linked->flags & RF_STEP_MATCHES);
     gboolean cached = FALSE;
     for (guint port = 0; port < linked->n_ports; port++) {
         const RfSqlRelation *relation = rf_sql_script_relation(self->script, (RfSource){index, port});
@@ -250,6 +255,7 @@ static gboolean cache_ports(RfSparkJob *self, guint index)
             continue;
         rf_spark_tell(self->session, "CACHE LAZY TABLE %s", relation->name);
         cached = TRUE;
+        *uncached = 0;
     }
     return cached;
 }

@@ -15,6 +15,7 @@ typedef struct {
     char *version;     /* of those files */
     gboolean restored; /* its persisted result stands in for it */
     gint64 created;    /* when that was stored */
+    guint n_uncached;  /* the longest run of steps up to this one that are not cached */
 } RfSparkStep;
 
 typedef struct {

@@ -225,6 +225,9 @@ ODD = [
          step("join", source=["odd-join-0", "odd"], kind="full", on=["n"])),
     case("odd-clean", step("clean", columns=["n", "b"], case="upper", replace={"OOPS": "2", "MAYBE": "?"}),
          step("pivot", by=["b"], names="n", expr="first(at)"), source="odd"),
+    # Spark must not copy these formulas into each other, which would take it minutes.
+    case("chain", *[step("formula", columns=formulas(n="round(n / id + n * 0.5, 2)")),
+                    step("filter", where="n > 0")] * 4),
     computing("passed-on", ["n", "at", "n || at", "coalesce(n, 0.5)", "at is null"], "vast"),
     case("stopped", step("sort", by=[descending("id")]), step("check", expect="n > 0"), source="odd",
          ports=()),
