@@ -93,18 +93,6 @@ guint rf_report_count(RfReport *self, RfSeverity severity)
     return count;
 }
 
-RfSeverity rf_report_step_severity(RfReport *self, const char *linked_step)
-{
-    gsize length = strlen(linked_step);
-    for (guint i = 0; i < self->findings->len; i++) {
-        const RfFinding *finding = self->findings->pdata[i];
-        const char *id = finding->linked_step;
-        if (id && strncmp(id, linked_step, length) == 0 && (!id[length] || id[length] == '/'))
-            return finding->severity;
-    }
-    return RF_SEVERITY_NONE;
-}
-
 GPtrArray *rf_report_by_flow(RfReport *self, RfSeverity least)
 {
     GPtrArray *flows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);

@@ -23,8 +23,6 @@ void rf_report_sort(RfReport *report);
 
 RfSeverity rf_report_severity(RfReport *report); /* the worst */
 guint rf_report_count(RfReport *report, RfSeverity severity);
-/* The worst finding at a step among the links, or inside it if it is a subflow step; for badges. */
-RfSeverity rf_report_step_severity(RfReport *report, const char *linked_step);
 
 /* An array of RfFinding for each flow or sub-flow with findings from `least` up; all are worst first. */
 GPtrArray *rf_report_by_flow(RfReport *report, RfSeverity least);

@@ -247,16 +247,3 @@ RfPreview *rf_previewer_preview_finish(RfPreviewer *self, GAsyncResult *result, 
     g_return_val_if_fail(g_task_is_valid(result, self), NULL);
     return g_task_propagate_pointer(G_TASK(result), error);
 }
-
-RfPreview *rf_previewer_preview(RfPreviewer *self, RfFlow *flow, const char *step,
-                                const char *const *assignments, GCancellable *cancellable, GError **error)
-{
-    return rf_previewer_request(self, &(RfPreviewRequest){flow, .step = step, .assignments = assignments},
-                                cancellable, error);
-}
-
-void rf_previewer_preview_async(RfPreviewer *self, RfFlow *flow, const char *step, GCancellable *cancellable,
-                                GAsyncReadyCallback callback, gpointer data)
-{
-    rf_previewer_request_async(self, &(RfPreviewRequest){flow, .step = step}, cancellable, callback, data);
-}

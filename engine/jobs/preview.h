@@ -111,9 +111,3 @@ RfPreview *rf_previewer_request(RfPreviewer *previewer, const RfPreviewRequest *
 void rf_previewer_request_async(RfPreviewer *previewer, const RfPreviewRequest *request,
                                 GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);
 RfPreview *rf_previewer_preview_finish(RfPreviewer *previewer, GAsyncResult *result, GError **error);
-
-/* Short for requests with nothing else in them. */
-RfPreview *rf_previewer_preview(RfPreviewer *previewer, RfFlow *flow, const char *step,
-                                const char *const *assignments, GCancellable *cancellable, GError **error);
-void rf_previewer_preview_async(RfPreviewer *previewer, RfFlow *flow, const char *step,
-                                GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data);

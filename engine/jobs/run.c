@@ -4,12 +4,9 @@
 #include "inspect/report-files.h"
 #include "jobs/history.h"
 #include "jobs/inspection-private.h"
+#include "jobs/progress.h"
 #include "plan/plan.h"
 #include "plan/resources.h"
-
-enum {
-    PROGRESS_MILLISECONDS = 100
-};
 
 struct _RfRun {
     GObject parent;
@@ -31,8 +28,6 @@ struct _RfRun {
 
 G_DEFINE_FINAL_TYPE(RfRun, rf_run, G_TYPE_OBJECT)
 
-static guint progress_signal;
-
 static void rf_run_finalize(GObject *object)
 {
     RfRun *self = RF_RUN(object);
@@ -52,8 +47,7 @@ static void rf_run_finalize(GObject *object)
 static void rf_run_class_init(RfRunClass *class)
 {
     G_OBJECT_CLASS(class)->finalize = rf_run_finalize;
-    progress_signal =
-        g_signal_new("progress", RF_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("progress", RF_TYPE_RUN, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void rf_run_init(RfRun *self)
@@ -146,13 +140,6 @@ const char *rf_run_report_path(RfRun *self, GError **error)
 }
 
 /* A timer on the caller's context reads the counts, so workers never wait for it and nothing queues up. */
-static gboolean report_progress(gpointer data)
-{
-    GTask *task = data;
-    g_signal_emit(g_task_get_source_object(task), progress_signal, 0);
-    return G_SOURCE_CONTINUE;
-}
-
 static void execute_in_thread(GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
 {
     rf_run_execute(self, cancellable);
@@ -162,10 +149,7 @@ static void execute_in_thread(GTask *task, gpointer self, gpointer data, GCancel
 void rf_run_start(RfRun *self, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
 {
     g_autoptr(GTask) task = g_task_new(self, cancellable, callback, data);
-    g_autoptr(GSource) timer = g_timeout_source_new(PROGRESS_MILLISECONDS);
-    g_task_attach_source(task, timer, report_progress);
-    g_signal_connect_data(task, "notify::completed", G_CALLBACK(g_source_destroy), g_source_ref(timer),
-                          (GClosureNotify)G_CALLBACK(g_source_unref), G_CONNECT_SWAPPED);
+    rf_report_progress(task);
     g_task_run_in_thread(task, execute_in_thread);
 }
 

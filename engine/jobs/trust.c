@@ -147,9 +147,3 @@ gboolean rf_trust_grant(const RfWorkspace *workspace, RfFlow *flow, const GPtrAr
     g_autofree char *path = trust_path(workspace, flow);
     return rf_workspace_write_json(path, node, error);
 }
-
-gboolean rf_trust_revoke(const RfWorkspace *workspace, RfFlow *flow, GError **error)
-{
-    g_autofree char *path = rf_flow_path(flow) ? trust_path(workspace, flow) : NULL;
-    return !path || g_unlink(path) == 0 || errno == ENOENT || rf_fail_errno(error, "delete", path);
-}

@@ -24,5 +24,3 @@ GPtrArray *rf_trust_missing(const RfWorkspace *workspace, RfFlow *flow, RfFlow *
  * for a flow that has no path yet, so grant again after saving. */
 gboolean rf_trust_grant(const RfWorkspace *workspace, RfFlow *flow, const GPtrArray *requests,
                         GError **error);
-/* Forgets all that was allowed for the flow's path. */
-gboolean rf_trust_revoke(const RfWorkspace *workspace, RfFlow *flow, GError **error);

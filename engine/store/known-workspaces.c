@@ -102,21 +102,6 @@ RfWorkspace *rf_known_workspaces_add(const char *name, const char *folder, GErro
     return write_member(list, "workspaces", workspaces, error) ? g_steal_pointer(&workspace) : NULL;
 }
 
-gboolean rf_known_workspaces_forget(const char *folder, GError **error)
-{
-    g_auto(RfLock) lock = -1;
-    if (!lock_list(&lock, error))
-        return FALSE;
-    g_autoptr(JsonNode) list = read_list();
-    RF_JSON_FOR_MEMBERS (member, workspaces_of(list)) {
-        if (rf_json_is_text(member.value) && g_str_equal(json_node_get_string(member.value), folder)) {
-            g_autoptr(JsonNode) workspaces = rf_json_with_member(workspaces_of(list), member.name, NULL);
-            return write_member(list, "workspaces", workspaces, error);
-        }
-    }
-    return rf_fail(error, RF_ERROR_FLOW, "Only a workspace that was added can be taken off the list");
-}
-
 gboolean rf_known_workspaces_use(const RfWorkspace *workspace, GError **error)
 {
     g_auto(RfLock) lock = -1;

@@ -16,8 +16,6 @@ GPtrArray *rf_known_workspaces_list(void);
 /* Adds one, and makes its folder if it is not there. `folder` NULL is a new one in the user's data folder.
  * Refuses a name that is empty or taken, and a folder that is already in the list. */
 RfWorkspace *rf_known_workspaces_add(const char *name, const char *folder, GError **error);
-/* Takes one off the list; its folder stays. */
-gboolean rf_known_workspaces_forget(const char *folder, GError **error);
 
 /* Remembers that the user switched to it. Commands are not affected. */
 gboolean rf_known_workspaces_use(const RfWorkspace *workspace, GError **error);

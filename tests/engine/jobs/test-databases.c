@@ -73,8 +73,6 @@ static void test_trust_follows_what_would_run(void)
     assert_asks(workspace, flow, "sub/db: Reads from postgresql:///b\nTable: t;");
     g_free(write_file("inner.riffle", INNER("postgresql://me@/a")));
     assert_asks(workspace, flow, "");
-    g_assert_true(rf_trust_revoke(workspace, flow, NULL));
-    assert_asks(workspace, flow, both);
     save(flow, "copy.riffle");
     assert_asks(workspace, flow, both);
 }

@@ -56,7 +56,8 @@ static void tear_down(Fixture *self, gconstpointer unused)
 
 static RfPreview *assert_preview(Fixture *self, guint64 n_rows, guint steps_computed)
 {
-    RfPreview *preview = rf_previewer_preview(self->previewer, self->flow, "last", NULL, NULL, NULL);
+    RfPreview *preview =
+        rf_previewer_request(self->previewer, &(RfPreviewRequest){self->flow, .step = "last"}, NULL, NULL);
     g_assert_cmpstr(preview->error, ==, NULL);
     g_assert_cmpuint(preview->ports[RF_PORT_MAIN]->n_rows, ==, n_rows);
     g_assert_cmpuint(preview->steps_computed, ==, steps_computed);
@@ -98,7 +99,7 @@ static void test_an_earlier_failure_is_named(Fixture *self, gconstpointer unused
 {
     set_condition(self, "n <");
     g_autoptr(RfPreview) preview =
-        rf_previewer_preview(self->previewer, self->flow, "last", NULL, NULL, NULL);
+        rf_previewer_request(self->previewer, &(RfPreviewRequest){self->flow, .step = "last"}, NULL, NULL);
     g_assert_cmpstr(preview->failed_step, ==, "first");
     g_assert_null(preview->ports[RF_PORT_MAIN]);
 }
