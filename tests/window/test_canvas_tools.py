@@ -6,7 +6,7 @@ import struct
 from xml.etree import ElementTree
 
 from driver import BUTTON, GROUP, ITEM, xdotool
-from flows import CUSTOMERS, ORDERS, expect_saved, select
+from flows import CUSTOMERS, ORDERS, expect_saved
 from harness import ROOT, step, writer
 from other_program import OtherProgram
 
@@ -53,7 +53,7 @@ def test_cells_are_pasted_and_files_are_dropped(start, riffle):
         assert abs(editor.point(editor.step("R&D orders.csv"))[0] - (x + 800)) < 100
         editor.click("Undo", BUTTON)
         editor.wait_gone("R&D orders.csv", GROUP, editor.canvas)
-        select(editor, "Typed Table")
+        editor.click("Typed Table", GROUP, editor.canvas)
         editor.press("ctrl+v")
         editor.step("R&D orders.csv")
 

@@ -161,6 +161,8 @@ def test_a_subflow_that_two_steps_use_has_one_window(start, riffle):
     outer = xdotool("getactivewindow").strip()
     for title, rows in {"Of many": "4 rows", "Of few": "2 rows"}.items():
         xdotool("windowactivate", "--sync", outer)
+        editor.wait_active("flow")
+        editor.catch_up()
         select(editor, title)
         editor.click("Open", BUTTON, editor.canvas)
         editor.wait_active("part")

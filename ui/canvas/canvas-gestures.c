@@ -115,10 +115,9 @@ static RfDrag choose_drag(RfCanvas *self, GtkGesture *gesture, const RfHit *hit)
 static void on_drag_begin(GtkGesture *gesture, double x, double y, RfCanvas *self)
 {
     RfHit hit = hit_test(self, GRAPHENE_POINT_INIT(x, y));
-    if (hit.is_control || is_in_popover(self, gesture)) {
-        gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_DENIED);
+    /* Not denied: a button keeps its release from a denied gesture, which then misses the next press. */
+    if (hit.is_control || is_in_popover(self, gesture))
         return;
-    }
     self->drag = choose_drag(self, gesture, &hit);
     self->drag.pressed = rf_canvas_to_flow(self, GRAPHENE_POINT_INIT(x, y));
     if (self->drag.kind == RF_DRAG_STEP || self->drag.kind == RF_DRAG_NOTE)
