@@ -11,6 +11,7 @@ import pytest
 
 from flows import CUSTOMERS, ORDERS
 from harness import PROGRAM, PROGRAM_FAULT, step, writer
+from screen import current_screen
 
 PROGRAMS = PROGRAM.parents[1] / "tests/window"
 SEEDS = range(*map(int, os.environ.get("RIFFLE_EDITOR_SEEDS", "1:2").split(":")))
@@ -24,6 +25,8 @@ def test_random_actions_raise_no_warning_and_leak_nothing(start, notifications, 
     riffle.flow(*sources, step("subflow", path="part.riffle"),
                 step("join", source=["subflow", "customers"], on=["customer"]), step("sort", by=["price"]),
                 writer(), settings={"sample_size": "50K"})
+    # With the pointer over a window that closes, a timer of GTK 4.8 sometimes uses its lost surface.
+    current_screen().move((0, 0))
     suppressions = Path(__file__).with_name("leaks.supp")
     ended = subprocess.run(
         [PROGRAMS / "random-actions", "flow.riffle"], cwd=riffle.folder, capture_output=True, text=True,
