@@ -1,6 +1,7 @@
 #include "model/detected.h"
 
 #include "flow/setting.h"
+#include "model/document.h"
 #include "model/graph.h"
 #include "model/translation.h"
 
@@ -98,15 +99,16 @@ static void keep_convention(RfSession *session, RfStep *step, const char *name)
         rf_flow_set(rf_session_flow(session), step, name, value, NULL);
 }
 
-/* Not in a flow that is only being looked at, and not at the cost of its samples or of what could be redone.
- */
+/* Not in a flow that is only being looked at or is being saved, and not at the cost of its samples or of what
+ * could be redone. */
 static void on_previewed(RfSession *session)
 {
     RfFlow *flow = rf_session_flow(session);
     RfStep *step = rf_session_step(session);
     RfPreview *preview = rf_session_preview(session);
     if (!preview || rf_session_is_busy(session) || !path_of(step) || preview->samples->len ||
-        !rf_flow_is_modified(flow) || rf_flow_can_redo(flow))
+        !rf_flow_is_modified(flow) || rf_flow_can_redo(flow) ||
+        rf_document_is_saving(rf_document_of(session)))
         return;
     rf_flow_begin_amendment(flow);
     for (guint i = 0; i < G_N_ELEMENTS(conventions); i++)

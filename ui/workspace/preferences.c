@@ -106,10 +106,12 @@ static void add_row(RfPreferences *self, const RfSetting *setting)
     g_object_set_data(G_OBJECT(control), "setting", (gpointer)setting);
     g_object_set_data(G_OBJECT(control), "preferences", self);
     gtk_widget_set_valign(control, GTK_ALIGN_CENTER);
-    rf_widget_set_label(control, rf_translated(setting->label));
     adw_action_row_add_suffix(row, control);
+    /* A row gives its title to the widget that it activates. */
     if (GTK_IS_SWITCH(control))
         adw_action_row_set_activatable_widget(row, control);
+    else
+        rf_widget_set_label(control, rf_translated(setting->label));
     adw_preferences_group_add(self->settings, GTK_WIDGET(row));
     g_ptr_array_add(self->controls, control);
 }
