@@ -250,6 +250,7 @@ static void unify_columns(RfSqlRows *parts, guint count)
 
 RfSqlRows rf_sql_rows_unite(RfSqlRows *parts, guint count)
 {
+    g_assert(count > 0);
     RfSqlWriter *writer = parts->writer;
     if (count == 1)
         return parts[0];
