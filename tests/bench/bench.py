@@ -20,7 +20,7 @@ from workload import Way, Workload
 HERE = Path(__file__).resolve().parent
 OUTPUTS = Path("out")
 ORDERS = {"full": 5_000_000, "medium": 1_000_000, "tenth": 500_000, "small": 10_000}
-# A peer that takes so many times as long as another in the first round is not timed again.
+# A way that takes so many times as long as another in the first round is not timed again.
 OUT_OF_THE_RUNNING = 1.3
 
 
@@ -88,45 +88,47 @@ class Riffle:
         return seconds
 
 
-def choose_ways(name: str, options: argparse.Namespace) -> dict[str, str]:
-    """Each peer's fastest way on a tenth of the full size at most, where it must agree with Riffle."""
+def choose_ways(name: str, options: argparse.Namespace) -> list[tuple[str, str]]:
+    """Each peer must agree with Riffle, on a tenth of the full size at most. DuckDB's faster way there is
+    timed, and all the ways of the others, since which of Polars's wins depends on the size."""
     workload = workloads.WORKLOADS[name]
     riffle = Riffle(name, enter_data_folder(options, "small" if options.size == "small" else "tenth"))
     riffle.time()
     output = riffle.output.with_stem("other")
-    chosen = {}
+    chosen = []
     for peer, ways in peers.ways(workload).items():
         trials = {way: time_in_process(work, output) for way, work in ways.items()}
-        chosen[peer] = min(trials, key=trials.__getitem__)
-        say(f"  {peer}: " + ", ".join(f"{way} {seconds:.3f}" for way, seconds in trials.items()))
-        time_in_process(ways[chosen[peer]], output)
         if not agreement.agree(workload, riffle.output, output):
             sys.exit(f"{peer} and Riffle disagree: see {OUTPUTS.resolve()}")
+        timed = [min(trials, key=trials.__getitem__)] if peer == "DuckDB" else list(ways)
+        chosen += [(peer, way) for way in timed]
     return chosen
 
 
 def measure(name: str, workload: Workload, options: argparse.Namespace) -> tuple[list[str], float]:
     """One row of the table, and its ratio."""
     say(workload.title)
-    chosen = choose_ways(name, options)
+    ways = {f"{peer} {way}": (peer, way) for peer, way in choose_ways(name, options)}
     riffle = Riffle(name, enter_data_folder(options))
     riffle.time()
     output = riffle.output.with_stem("other")
     timers: dict[str, Callable[[], float]] = {
         "Riffle": riffle.time,
-        "copy": partial(time_in_process, partial(shutil.copyfile, riffle.output), output),
-        **{peer: partial(time_in_process, peers.ways(workload)[peer][way], output) for peer,
-           way in chosen.items()}}
+        "copy": partial(time_in_process, partial(shutil.copyfile, riffle.output), output)}
+    for who, (peer, way) in ways.items():
+        timers[who] = partial(time_in_process, peers.ways(workload)[peer][way], output)
     times = {who: [timer()] for who, timer in timers.items()}
-    fastest = min(times[peer][0] for peer in chosen)
+    fastest = min(times[who][0] for who in ways)
     for _ in range(options.runs - 1):
         for who, timer in timers.items():
-            if who not in chosen or times[who][0] < fastest * OUT_OF_THE_RUNNING:
+            if who not in ways or times[who][0] < fastest * OUT_OF_THE_RUNNING:
                 times[who].append(timer())
     for who, seconds in times.items():
         say(f"  {who}: " + " ".join(f"{one:.3f}" for one in seconds))
 
     median = {who: statistics.median(seconds) for who, seconds in times.items()}
+    chosen = {peer for peer, _ in ways.values()}
+    median |= {peer: min(median[who] for who in ways if ways[who][0] == peer) for peer in chosen}
     ratio = min(median[peer] for peer in chosen) / median["Riffle"]
     others = [f"{median[peer]:.3f} ({peer})" for peer in chosen if peer not in ("DuckDB", "Polars")]
     return [f"{workload.title} (`{name}`)", f"{riffle.input_bytes / 1e6:.0f}", f"{median['Riffle']:.3f}",

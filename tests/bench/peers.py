@@ -30,9 +30,8 @@ def run_duckdb(query: str, config: dict[str, str], output: Path) -> None:
 def run_polars(workload: Workload, way: str, output: Path) -> None:
     def read(path: str) -> pl.LazyFrame:
         if path.endswith(".jsonl"):
-            return pl.read_ndjson(path).lazy() if way == "eager" else pl.scan_ndjson(path)
-        told = TOLD_POLARS.get(path, {})
-        return pl.read_csv(path, **told).lazy() if way == "eager" else pl.scan_csv(path, **told)
+            return pl.scan_ndjson(path)
+        return pl.scan_csv(path, **TOLD_POLARS.get(path, {}))
 
     assert workload.plan
     plan = workload.plan(*map(read, workload.inputs))
@@ -54,5 +53,5 @@ def ways(workload: Workload) -> dict[str, dict[str, Way]]:
                            "unordered": partial(run_duckdb, query,
                                                 limit | {"preserve_insertion_order": "false"})}
     if workload.plan:
-        found["Polars"] = {way: partial(run_polars, workload, way) for way in ("streaming", "lazy", "eager")}
+        found["Polars"] = {way: partial(run_polars, workload, way) for way in ("streaming", "in memory")}
     return found

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from timed_editor import HERE, Desktop, time_opening
 
-FOLDERS = {"1 MB": "10000", "500 MB": "5000000"}
+FOLDERS = {"small": "10000", "full": "5000000"}
 
 
 def last_step(flow: Path) -> str | None:
@@ -23,9 +23,11 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=1, help="timings to take the median of (default: 1)")
     parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build", help="the build folder")
     parser.add_argument("--folder", type=Path, help="where the data is (default: BUILD/bench)")
+    parser.add_argument("--size", choices=FOLDERS, help="only this one")
     options = parser.parse_args()
-    folders = [(options.folder or options.build / "bench") / name for name in FOLDERS.values()]
-    print(f"| Workload | {' | '.join(f'ms on {size}' for size in FOLDERS)} |\n| --- | ---: | ---: |")
+    sizes = [options.size] if options.size else list(FOLDERS)
+    folders = [(options.folder or options.build / "bench") / FOLDERS[size] for size in sizes]
+    print(f"| Workload | {' | '.join(f'ms, {size}' for size in sizes)} |\n| --- |{' ---: |' * len(sizes)}")
     with Desktop():
         for name in options.names or sorted(flow.stem for flow in folders[-1].glob("*.riffle")):
             flows = [folder / f"{name}.riffle" for folder in folders]
