@@ -209,6 +209,15 @@ class Editor:
         self.press("Escape")
         self.wait(lambda: not self.popups(), "the popup to close")
 
+    def dismiss(self, title):
+        """Closes a dialog by Escape. Right after a list in it has closed, the first may not reach it."""
+        def closed():
+            xdotool("search", "--name", f"^{title}$", "windowfocus")
+            self.press("Escape")
+            time.sleep(15 * FRAME_SECONDS)
+            return not list(self.search(title, "frame"))
+        self.wait(closed, f"{title!r} to close")
+
     def open_list(self, button):
         self.click(button)
         self.find("RfPicker", within=button)

@@ -51,8 +51,7 @@ def test_a_profile_is_made_and_its_job_is_asked_about_followed_and_cancelled(sta
     editor.press("Escape")
     editor.wait_gone("Spark Profiles", "frame")
     editor.pick("Spark profile", "R&D", within=settings)
-    editor.press("Escape")
-    editor.wait_gone("Run Settings", "frame")
+    editor.dismiss("Run Settings")
     assert expect_saved(editor, path, bool)["settings"] == {"backend": "spark", "spark_profile": "R&D"}
 
     spark.set_mode("hang")
