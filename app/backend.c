@@ -10,16 +10,3 @@ RfExit rf_read_backend(const RfCommand *command, const char *name, const char *p
     *backend = local ? RF_BACKEND_LOCAL : name || profile ? RF_BACKEND_SPARK : RF_BACKEND_OF_FLOW;
     return RF_EXIT_OK;
 }
-
-char *rf_describe_spark_progress(const RfSparkProgress *progress)
-{
-    if (!progress)
-        return NULL;
-    if (progress->phase <= RF_SPARK_STARTING)
-        return g_strdup("Starting Spark");
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "On Spark: %u of %u steps", progress->steps_done, progress->n_steps);
-    if (progress->n_tasks)
-        g_string_append_printf(text, ", %u of %u tasks", progress->tasks_done, progress->n_tasks);
-    return g_string_free(text, FALSE);
-}

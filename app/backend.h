@@ -14,6 +14,3 @@
             "Use Spark with this profile in place of the flow's", "NAME" \
     }
 RfExit rf_read_backend(const RfCommand *command, const char *name, const char *profile, RfBackend *backend);
-
-/* What Spark is doing, for a line of progress; NULL for NULL. */
-char *rf_describe_spark_progress(const RfSparkProgress *progress);

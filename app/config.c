@@ -48,7 +48,7 @@ static RfExit execute(char **operands, GCancellable *interrupt)
     JsonNode *value = NULL;
     if (typed) {
         g_autofree char *valid = g_utf8_make_valid(typed, -1);
-        value = setting->kind == RF_SETTING_INTEGER ? rf_json_from_typed(valid) : rf_json_new_text(valid);
+        value = setting->kind == RF_SETTING_TEXT ? rf_json_new_text(valid) : rf_json_from_typed(valid);
     }
     return rf_workspace_set_setting(workspace, name, value, &error) ? RF_EXIT_OK : rf_exit_error(error);
 }

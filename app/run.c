@@ -6,6 +6,7 @@
 #include "flow/json.h"
 #include "inspect/inspect.h"
 #include "inspect/report-files.h"
+#include "progress.h"
 #include "signals.h"
 #include "steps/registry.h"
 #include "summary.h"
@@ -13,8 +14,6 @@
 
 #include <stdio.h>
 #include <unistd.h>
-
-#define CLEAR_LINE "\r\033[K"
 
 static char **only;
 static char **assignments;
@@ -76,28 +75,16 @@ static void on_progress(RfRun *run)
 {
     guint64 written;
     double share = rf_run_progress(run, &written);
-    g_autofree char *rows = rf_format_count(written);
-    g_autofree char *spark = rf_describe_spark_progress(rf_run_spark_progress(run));
-    if (spark)
-        fprintf(stderr, CLEAR_LINE "%s", spark);
-    else
-        fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows written", share * 100, rows);
-}
-
-static void on_finished(GObject *run, GAsyncResult *result, gpointer record)
-{
-    *(const RfRunRecord **)record = rf_run_finish(RF_RUN(run), result);
+    rf_progress_show(share, written, "written", rf_run_spark_progress(run));
 }
 
 static const RfRunRecord *run_with_progress(RfRun *run, GCancellable *interrupt)
 {
-    const RfRunRecord *record = NULL;
+    g_autoptr(GAsyncResult) result = NULL;
     g_signal_connect(run, "progress", G_CALLBACK(on_progress), NULL);
-    rf_run_start(run, interrupt, on_finished, &record);
-    while (!record)
-        g_main_context_iteration(NULL, TRUE);
-    fputs(CLEAR_LINE, stderr);
-    return record;
+    rf_run_start(run, interrupt, rf_progress_on_finished, &result);
+    rf_progress_wait(&result);
+    return rf_run_finish(run, result);
 }
 
 /* Whether all that went wrong is that the reader of standard output had seen enough. */
@@ -199,8 +186,7 @@ static RfExit execute(char **operands, GCancellable *interrupt)
 
     options.workspace = workspace;
     RfStep *printing = sample ? NULL : find_printing_step(flow, &options);
-    gboolean shows_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
-                              !(printing && isatty(STDOUT_FILENO));
+    gboolean shows_progress = rf_progress_can_show() && !(printing && isatty(STDOUT_FILENO));
     g_autoptr(RfRun) run = rf_run_new(flow, &options);
     const RfRunRecord *record =
         shows_progress ? run_with_progress(run, interrupt) : rf_run_execute(run, interrupt);

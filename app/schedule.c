@@ -1,5 +1,6 @@
 #include "jobs/schedule.h"
 #include "command.h"
+#include "formats/database-url.h"
 #include "plan/links.h"
 #include "steps/registry.h"
 #include "store/workspace.h"
@@ -61,6 +62,21 @@ static RfExit read_options(RfSchedule *schedule)
     return rf_check_assignments(&rf_command_schedule, assignments);
 }
 
+/* Whether one of the values of --set ends up in the password of a step's URL. */
+static gboolean is_given_password(const RfLinkedStep *linked)
+{
+    g_autofree char *url = rf_step_get_text(linked->step, "url")
+                               ? rf_environment_url(linked->environment, linked->step, "url", NULL)
+                               : NULL;
+    g_autofree char *bare = url ? rf_url_without_password(url) : NULL;
+    for (GStrv each = assignments; url && each && *each; each++) {
+        const char *value = strchr(*each, '=') + 1;
+        if (strstr(url, value) && !strstr(bare, value))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* A mistake is better found now than when the timer fires. */
 static gboolean check_flow(const char *path, GError **error)
 {
@@ -75,6 +91,9 @@ static gboolean check_flow(const char *path, GError **error)
         if (!(links->steps[index].flags & (RF_STEP_OUTPUT | RF_STEP_GOAL)))
             return rf_fail(error, RF_ERROR_FLOW, "The step “%s” is not an output", *id);
     }
+    for (guint i = 0; links && i < links->n_steps; i++)
+        if (is_given_password(&links->steps[i]))
+            return rf_fail(error, RF_ERROR_FLOW, RF_SCHEDULE_HOLDS_PASSWORD);
     return links != NULL;
 }
 

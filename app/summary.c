@@ -44,7 +44,7 @@ static void say_remarks(const RfStepRecord *step)
 {
     g_autofree char *rejected = format_rows(step->rejected);
     g_autofree char *emptied = format_rows(step->emptied);
-    g_autofree char *spilled = g_format_size(step->spilled_bytes);
+    g_autofree char *spilled = step->spilled_bytes ? g_format_size(step->spilled_bytes) : NULL;
     if (step->remarks)
         rf_say("%s: %s", step->id, step->remarks);
     if (step->reason)
@@ -53,7 +53,7 @@ static void say_remarks(const RfStepRecord *step)
         rf_say("%s: %s rejected", step->id, rejected);
     if (step->emptied)
         rf_say("%s: %s failed and went on (on_error is empty)", step->id, emptied);
-    if (step->spilled_bytes)
+    if (spilled)
         rf_say("%s: %s went through a temporary file", step->id, spilled);
 }
 

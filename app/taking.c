@@ -1,38 +1,21 @@
 #include "taking.h"
 
-#include "backend.h"
+#include "progress.h"
 #include "terminal.h"
-
-#include <stdio.h>
-#include <unistd.h>
-
-#define CLEAR_LINE "\r\033[K"
 
 static void on_progress(RfSampleJob *job)
 {
     guint64 seen = 0;
     double share = rf_sample_job_progress(job, &seen);
-    g_autofree char *rows = rf_format_count(seen);
-    g_autofree char *spark = rf_describe_spark_progress(rf_sample_job_spark_progress(job));
-    if (spark)
-        fprintf(stderr, CLEAR_LINE "%s", spark);
-    else
-        fprintf(stderr, CLEAR_LINE "%3.0f%% read, %s rows seen", share * 100, rows);
-}
-
-static void on_finished(GObject *job, GAsyncResult *result, gpointer finished)
-{
-    *(GAsyncResult **)finished = g_object_ref(result);
+    rf_progress_show(share, seen, "seen", rf_sample_job_spark_progress(job));
 }
 
 static RfSample *take_with_progress(RfSampleJob *job, GCancellable *interrupt, GError **error)
 {
     g_autoptr(GAsyncResult) result = NULL;
     g_signal_connect(job, "progress", G_CALLBACK(on_progress), NULL);
-    rf_sample_job_start(job, interrupt, on_finished, &result);
-    while (!result)
-        g_main_context_iteration(NULL, TRUE);
-    fputs(CLEAR_LINE, stderr);
+    rf_sample_job_start(job, interrupt, rf_progress_on_finished, &result);
+    rf_progress_wait(&result);
     return rf_sample_job_finish(job, result, error);
 }
 
@@ -40,8 +23,8 @@ RfExit rf_take_sample(const RfSampleRequest *request, GCancellable *interrupt)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(RfSampleJob) job = rf_sample_job_new(request);
-    g_autoptr(RfSample) sample = isatty(STDERR_FILENO) ? take_with_progress(job, interrupt, &error)
-                                                       : rf_sample_job_execute(job, interrupt, &error);
+    g_autoptr(RfSample) sample = rf_progress_can_show() ? take_with_progress(job, interrupt, &error)
+                                                        : rf_sample_job_execute(job, interrupt, &error);
     if (!sample)
         return rf_exit_error(error);
     const GPtrArray *warnings = rf_sample_job_warnings(job);

@@ -1,6 +1,7 @@
 #include "jobs/trace.h"
 #include "command.h"
 #include "steps/registry.h"
+#include "terminal.h"
 
 enum {
     LINES_LISTED = 20
@@ -49,7 +50,7 @@ static char *to_json(const RfTrace *trace)
 
 static char *to_text(const RfTrace *trace)
 {
-    GString *text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < trace->stops->len; i++) {
         const RfTraceStop *stop = &g_array_index(trace->stops, RfTraceStop, i);
         g_string_append_printf(text, "%s: %s\n", stop->step, stop->sentence);
@@ -61,7 +62,7 @@ static char *to_text(const RfTrace *trace)
         if (count > LINES_LISTED)
             g_string_append(text, "  … (--json lists them all)\n");
     }
-    return g_string_free(text, FALSE);
+    return rf_make_printable(text->str);
 }
 
 static RfTrace *trace_back(RfPreviewRequest *request, guint64 number, GCancellable *interrupt, GError **error)

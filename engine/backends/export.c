@@ -2,6 +2,7 @@
 
 #include "backends/peek.h"
 #include "backends/translation.h"
+#include "plan/clash.h"
 
 typedef struct {
     RfSqlStep *sql;
@@ -15,6 +16,8 @@ typedef struct {
     RfLinks *links;
     Exported *steps;
     GHashTable *names; /* of the tables and the expressions so far, in small letters */
+    GString *queries;  /* those of the sources, in small letters */
+    GHashTable *homes; /* a table that is read, to the database or the source that it is of */
     guint current;     /* the step being translated */
 } Export;
 
@@ -25,7 +28,9 @@ static void clear_export(Export *self)
         g_free(self->steps[i].wanted);
     }
     g_free(self->steps);
-    g_clear_pointer(&self->names, g_hash_table_unref);
+    g_hash_table_unref(self->names);
+    g_string_free(self->queries, TRUE);
+    g_hash_table_unref(self->homes);
     g_clear_pointer(&self->links, rf_links_free);
 }
 
@@ -87,10 +92,28 @@ static void want_inputs(Export *self)
     }
 }
 
-static void reserve_name(Export *self, const char *name)
+/* An expression with the name of a table would take that table's place. */
+static void reserve_names(Export *self, const RfLinkedStep *source)
 {
-    if (name)
-        g_hash_table_add(self->names, g_ascii_strdown(name, -1));
+    g_hash_table_add(self->names, g_ascii_strdown(source->id, -1));
+    for (const RfSetting *setting = rf_step_type(source->step)->settings; setting && setting->name;
+         setting++) {
+        const char *text = rf_step_get_text(source->step, setting->name);
+        g_autofree char *small = text ? g_ascii_strdown(text, -1) : NULL;
+        if (small && (setting->flags & RF_SETTING_SQL))
+            g_string_append_printf(self->queries, "%s\n", small);
+        else if (small && (setting->flags & RF_SETTING_TABLE))
+            g_hash_table_add(self->names, g_steal_pointer(&small));
+    }
+}
+
+static gboolean claim_name(Export *self, const char *name)
+{
+    g_autofree char *small = g_ascii_strdown(name, -1);
+    g_autofree char *escaped = g_regex_escape_string(small, -1);
+    g_autofree char *word = g_strdup_printf("(?<!\\w)%s(?!\\w)", escaped);
+    return !(strstr(self->queries->str, small) && g_regex_match_simple(word, self->queries->str, 0, 0)) &&
+           g_hash_table_add(self->names, g_steal_pointer(&small));
 }
 
 static const char *name_port(Export *self, guint index, guint port)
@@ -103,9 +126,30 @@ static const char *name_port(Export *self, guint index, guint port)
     g_autofree char *stem = g_utf8_make_valid(whole, MIN((int)strlen(whole), longest));
     for (guint number = 1;; number++) {
         g_autofree char *name = number > 1 ? g_strdup_printf("%s_%u", stem, number) : g_strdup(stem);
-        if (g_hash_table_add(self->names, g_ascii_strdown(name, -1)))
+        if (claim_name(self, name))
             return rf_sql_keep(&self->steps[index].sql->writer, rf_sql_name(self->request->dialect, name));
     }
+}
+
+/* The query runs in one database, where two sources' tables of one name would be the same rows. */
+static gboolean claim_tables(Export *self, const RfLinkedStep *source, gboolean own, GError **error)
+{
+    g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *home =
+        own ? rf_find_home_of_parts(source, tables) : g_strconcat("step ", source->id, NULL);
+    if (!own)
+        g_ptr_array_add(tables, self->request->dialect->names_ignore_case ? g_ascii_strdown(source->id, -1)
+                                                                          : g_strdup(source->id));
+    for (guint i = 0; i < tables->len; i++) {
+        const char *other = g_hash_table_lookup(self->homes, tables->pdata[i]);
+        if (other && g_strcmp0(other, home) != 0)
+            return rf_fail(
+                error, RF_ERROR_UNTRANSLATABLE,
+                "Its table “%s” has the name of another source's, and one query cannot tell them apart",
+                (char *)tables->pdata[i]);
+        g_hash_table_insert(self->homes, g_strdup(tables->pdata[i]), g_strdup(home));
+    }
+    return TRUE;
 }
 
 static gboolean translate_source(Export *self, guint index, GError **error)
@@ -115,7 +159,10 @@ static gboolean translate_source(Export *self, guint index, GError **error)
     if (self->steps[index].wanted[RF_PORT_ERRORS])
         return rf_fail(error, RF_ERROR_UNTRANSLATABLE,
                        "A table has no rows that could not be read, so its errors port has no translation");
-    if (sql->ports[RF_PORT_MAIN].query)
+    gboolean own = sql->ports[RF_PORT_MAIN].query != NULL;
+    if (!claim_tables(self, linked, own, error))
+        return FALSE;
+    if (own)
         return TRUE;
     g_auto(RfPeek) found = {.column = -1};
     if ((linked->flags & RF_STEP_LATE_COLUMNS) && !peek(self, (RfSource){index}, &found, error))
@@ -156,16 +203,9 @@ static gboolean translate_step(Export *self, guint index, GError **error)
 
 static gboolean translate_all(Export *self, GError **error)
 {
-    for (guint i = 0; i < self->links->n_steps; i++) {
-        const RfLinkedStep *linked = &self->links->steps[i];
-        if (linked->n_inputs)
-            continue;
-        reserve_name(self, linked->id);
-        for (const RfSetting *setting = rf_step_type(linked->step)->settings; setting && setting->name;
-             setting++)
-            if (setting->flags & RF_SETTING_TABLE)
-                reserve_name(self, rf_step_get_text(linked->step, setting->name));
-    }
+    for (guint i = 0; i < self->links->n_steps; i++)
+        if (!self->links->steps[i].n_inputs)
+            reserve_names(self, &self->links->steps[i]);
     /* What is broken comes first: a step in a cycle has no place in the order. */
     for (guint pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < self->links->n_steps; i++) {
@@ -278,14 +318,17 @@ static gboolean find_target(const Export *self, RfSource *target, GError **error
 
 char *rf_sql_export(const RfSqlExport *request, GCancellable *cancellable, GError **error)
 {
-    g_auto(Export) self = {request, cancellable};
+    g_auto(Export) self = {request, cancellable,
+                           .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .queries = g_string_new(NULL),
+                           .homes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     g_autoptr(RfEnvironment) environment = new_environment(&self, error);
     if (!environment)
         return NULL;
     environment->now = RF_LIVE_CLOCK;
     self.links = rf_links_new(environment, request->edited);
     self.steps = g_new0(Exported, self.links->n_steps + 1);
-    self.names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
     RfSource target = {0};
     if (!find_target(&self, &target, error))
         return NULL;

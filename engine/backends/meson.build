@@ -2,10 +2,6 @@ engine_sources += files(
   'export.c',
   'peek.c',
   'script.c',
-  'translation.c',
-)
-
-engine_sources += files(
   'spark-csv.c',
   'spark-draw.c',
   'spark-excerpt.c',
@@ -24,4 +20,5 @@ engine_sources += files(
   'spark-sources.c',
   'spark-tally.c',
   'spark.c',
+  'translation.c',
 )

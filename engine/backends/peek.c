@@ -63,7 +63,7 @@ static RfOperator *new_peeking(RfSchema *schema, gpointer data, GError **error)
 
 static gboolean run(RfLinks *links, RfSource source, Findings *findings, GError **error)
 {
-    RfEnvironment *environment = links->environments->pdata[0];
+    RfEnvironment *environment = rf_links_environment(links);
     rf_links_add_tap(links, source, new_peeking, findings);
     RfPlanOptions options = {.executor = rf_resources_for(environment, 0, 0), .lenient = TRUE};
     g_auto(RfRunRecord) record = {0};

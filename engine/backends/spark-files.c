@@ -110,7 +110,7 @@ gboolean rf_spark_list_files(RfSparkJob *job, guint index, GError **error)
     g_autofree char *all = g_strjoinv("\n", files);
     step->version = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
     for (GStrv line = files; *line; line++) {
-        g_autofree char *address = rf_spark_unhex(*line, NULL);
+        g_autofree char *address = rf_spark_unhex(*line);
         /* Hadoop writes an address without a server as scheme:/path. */
         const char *path =
             rf_path_is_uri(address) ? rf_path_past_server(address) : address + strcspn(address, "/");

@@ -185,7 +185,7 @@ static GStrv ask(const char *query, gpointer session, GError **error)
 
 static gboolean submit(RfSparkJob *self, GError **error)
 {
-    RfEnvironment *environment = self->links->environments->pdata[0];
+    RfEnvironment *environment = rf_links_environment(self->links);
     rf_spark_job_show(self, RF_SPARK_STARTING, RF_NO_STEP);
     self->session = rf_spark_session_new(self->profile, rf_flow_name(environment->flow), environment,
                                          self->request->progress, error);

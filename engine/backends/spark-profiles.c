@@ -189,7 +189,8 @@ gboolean rf_spark_profiles_replace(const RfWorkspace *workspace, const char *old
 {
     g_autofree char *path = rf_workspace_path(workspace, FILE_NAME, NULL);
     g_autoptr(JsonNode) all = NULL;
-    if ((profile && !rf_spark_profile_check(profile, error)) ||
+    g_auto(RfLock) lock = -1;
+    if ((profile && !rf_spark_profile_check(profile, error)) || !rf_workspace_lock(path, &lock, error) ||
         !rf_workspace_read_settings(path, &all, error))
         return FALSE;
     if (profile && g_strcmp0(old, profile->name) != 0 && rf_json_member(all, profile->name))

@@ -13,12 +13,11 @@ static char *results_folder(const RfSparkJob *job)
 
 static char *note_path(const RfSparkJob *job, guint index)
 {
-    const RfEnvironment *outermost = job->links->environments->pdata[0];
+
     g_autofree char *folder = results_folder(job);
     g_autofree char *part = g_strjoin("\n", job->links->steps[index].id, folder, NULL);
-    g_autofree char *key = rf_workspace_key(rf_flow_path(outermost->flow), part);
-    g_autofree char *name = g_strconcat(key, ".json", NULL);
-    return rf_workspace_path(job->plan->options->workspace, "spark", name);
+    return rf_workspace_note_path(job->plan->options->workspace, "spark",
+                                  rf_flow_path(rf_links_flow(job->links)), part);
 }
 
 /* The files that Spark lists count as one for each source. */

@@ -4,6 +4,7 @@
 
 #include "backends/spark-launch.h"
 #include "base/scratch.h"
+#include "formula/sql-cell.h"
 #include "steps/databases/process.h"
 
 #include <unistd.h>
@@ -196,14 +197,8 @@ char *rf_spark_command(RfSparkSession *self, const char *command, GError **error
     return rf_spark_flush(self, error) ? g_strdup(self->output->str) : NULL;
 }
 
-char *rf_spark_unhex(const char *digits, gsize *length)
+char *rf_spark_unhex(const char *digits)
 {
-    gsize count = strspn(digits, "0123456789ABCDEF") / 2;
-    g_autofree char *bytes = g_malloc0(count + 1);
-    for (gsize i = 0; i < count; i++)
-        bytes[i] = (char)(g_ascii_xdigit_value(digits[2 * i]) << 4 | g_ascii_xdigit_value(digits[2 * i + 1]));
-    if (!length)
-        return g_utf8_make_valid(bytes, (gssize)count);
-    *length = count;
-    return g_steal_pointer(&bytes);
+    g_autoptr(GString) bytes = rf_sql_decode_hex(digits);
+    return g_utf8_make_valid(bytes->str, (gssize)bytes->len);
 }

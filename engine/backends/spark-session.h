@@ -25,5 +25,5 @@ GStrv rf_spark_ask(RfSparkSession *session, GError **error, const char *format, 
 /* All that a command such as DESCRIBE prints. */
 char *rf_spark_command(RfSparkSession *session, const char *command, GError **error);
 
-/* Text that was asked for as hex(…). Unless `length` is given, it is made valid UTF-8. */
-char *rf_spark_unhex(const char *digits, gsize *length);
+/* Text that was asked for as hex(…), made valid UTF-8. */
+char *rf_spark_unhex(const char *digits);

@@ -181,7 +181,7 @@ static gboolean ask(RfSparkJob *job, GArray *questions, GError **error)
         Question *question = &g_array_index(questions, Question, number);
         question->count = g_ascii_strtoull(rest, &rest, 10);
         g_free(question->text);
-        question->text = rf_spark_unhex(g_strchug(rest), NULL);
+        question->text = rf_spark_unhex(g_strchug(rest));
     }
     for (guint i = 0; i < questions->len; i++)
         if (!g_array_index(questions, Question, i).text)

@@ -22,8 +22,10 @@ const char *rf_spark_profile_name(const RfLinks *links, guint goal, const char *
 {
     gboolean is_output = goal != RF_NO_STEP && (links->steps[goal].flags & RF_STEP_OUTPUT);
     const char *own = is_output ? rf_step_get_text(links->steps[goal].step, "spark_profile") : NULL;
-    const RfEnvironment *outermost = links->environments->pdata[0];
-    const char *name = own && *own ? own : instead ? instead : flow_setting(outermost->flow, "spark_profile");
+
+    const char *name = own && *own ? own
+                       : instead   ? instead
+                                   : flow_setting(rf_links_flow(links), "spark_profile");
     return name && *name ? name : NULL;
 }
 

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <glob.h>
+#include <locale.h>
+#include <unistd.h>
 
 #define GLOB_CHARACTERS "*?["
 
@@ -15,6 +17,17 @@ char *rf_environment_file(RfEnvironment *environment, RfStep *step, RfSettingKin
             return rf_environment_path(environment, step, setting->name, NULL);
     }
     return NULL;
+}
+
+/* In it, ? and […] stand for one character of UTF-8 and go by code point, whatever the user's locale is. */
+static locale_t enter_glob_locale(void)
+{
+    static locale_t locale;
+    if (g_once_init_enter(&locale)) {
+        locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+        g_once_init_leave(&locale, unicode ? unicode : LC_GLOBAL_LOCALE);
+    }
+    return uselocale(locale);
 }
 
 /* NULL if `path` is no glob. Leading folders that exist as typed are not part of it, whatever their names. */
@@ -67,21 +80,46 @@ static void add_match(GPtrArray *files, RfStep *step, const char *path)
         g_ptr_array_add(files, g_strdup(path));
 }
 
+/* glob() passes over a folder that it may not look into, as if nothing in it matched. Such a folder counts as
+ * a file instead, and reading it says what is wrong. */
+static void add_closed_folders(GPtrArray *files, const char *pattern)
+{
+    for (const char *slash = pattern; (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *folders = g_strndup(pattern, (gsize)(slash + 1 - pattern));
+        gboolean listed = strcspn(slash + 1, GLOB_CHARACTERS) < strcspn(slash + 1, "/\\");
+        glob_t found = {0};
+        glob(folders, GLOB_NOSORT, NULL, &found);
+        for (gsize i = 0; i < found.gl_pathc; i++)
+            if (g_str_has_suffix(found.gl_pathv[i], "/") &&
+                access(found.gl_pathv[i], listed ? R_OK | X_OK : X_OK) != 0 && errno == EACCES)
+                g_ptr_array_add(files, g_strndup(found.gl_pathv[i], strlen(found.gl_pathv[i]) - 1));
+        globfree(&found);
+    }
+}
+
+static void add_matches(GPtrArray *files, RfStep *step, const char *pattern)
+{
+    glob_t found = {0};
+    locale_t outer = enter_glob_locale();
+    glob(pattern, GLOB_NOSORT | GLOB_MARK, NULL, &found);
+    add_closed_folders(files, pattern);
+    uselocale(outer);
+    for (gsize i = 0; i < found.gl_pathc; i++)
+        if (!g_str_has_suffix(found.gl_pathv[i], "/") || (rf_step_type(step)->flags & RF_STEP_NEEDS_SPARK))
+            add_match(files, step, found.gl_pathv[i]);
+    globfree(&found);
+}
+
 GPtrArray *rf_environment_source_files(RfEnvironment *environment, RfStep *step)
 {
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = rf_environment_file(environment, step, RF_SETTING_SOURCE_PATH);
     g_autofree char *pattern = make_pattern(path);
-    glob_t found = {0};
     /* A file that cannot be looked at is not missing: reading it says why. */
     if (pattern)
-        glob(pattern, GLOB_NOSORT | GLOB_MARK, NULL, &found);
+        add_matches(files, step, pattern);
     else if (path && (g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_EXISTS) || errno != ENOENT))
         add_match(files, step, path);
-    for (gsize i = 0; i < found.gl_pathc; i++)
-        if (!g_str_has_suffix(found.gl_pathv[i], "/") || (rf_step_type(step)->flags & RF_STEP_NEEDS_SPARK))
-            add_match(files, step, found.gl_pathv[i]);
-    globfree(&found);
     g_ptr_array_sort(files, compare_paths);
     return files;
 }
@@ -90,5 +128,10 @@ gboolean rf_environment_glob_matches(RfEnvironment *environment, RfStep *step, c
 {
     g_autofree char *own = rf_environment_file(environment, step, RF_SETTING_SOURCE_PATH);
     g_autofree char *pattern = make_pattern(own);
-    return pattern && fnmatch(pattern, path, FNM_PATHNAME | FNM_PERIOD) == 0;
+    if (!pattern)
+        return FALSE;
+    locale_t outer = enter_glob_locale();
+    gboolean matches = fnmatch(pattern, path, FNM_PATHNAME | FNM_PERIOD) == 0;
+    uselocale(outer);
+    return matches;
 }

@@ -1,6 +1,7 @@
 #include "flow/fingerprint.h"
 
 #include "flow/json.h"
+#include "flow/mentions.h"
 #include "flow/setting.h"
 #include "formats/database-url.h"
 
@@ -47,6 +48,13 @@ char *rf_setting_resolve(RfStep *step, const RfSetting *setting, RfEnvironment *
     return path ? path : rf_json_to_line(value);
 }
 
+/* A script runs in the flow's folder, and the key=value folders above that add no columns to a source. */
+static gboolean depends_on_folder(const RfSetting *setting, const char *folder)
+{
+    return (setting->flags & (RF_SETTING_COMMAND | RF_SETTING_PYTHON)) ||
+           (setting->kind == RF_SETTING_SOURCE_PATH && strchr(folder, '='));
+}
+
 static void add_settings(GString *parts, RfStep *step, const RfSetting *settings, RfEnvironment *environment)
 {
     for (const RfSetting *setting = settings; setting && setting->name; setting++) {
@@ -56,6 +64,8 @@ static void add_settings(GString *parts, RfStep *step, const RfSetting *settings
         g_autofree char *text = rf_setting_resolve(step, setting, environment);
         add(parts, setting->name);
         add(parts, text);
+        if (depends_on_folder(setting, rf_flow_folder(environment->flow)))
+            add(parts, rf_flow_folder(environment->flow));
         if (setting->kind == RF_SETTING_FORMULA || setting->kind == RF_SETTING_FORMULAS ||
             setting->kind == RF_SETTING_ROUTES || (setting->flags & RF_SETTING_SQL))
             add_parameters(parts, text, environment);
@@ -94,16 +104,9 @@ char *rf_port_fingerprint(const char *step, guint port)
 
 gboolean rf_step_uses_clock(RfStep *step)
 {
-    for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
-        if (setting->kind == RF_SETTING_FORMULA && rf_step_get_text(step, setting->name) &&
-            rf_formula_text_uses_clock(rf_step_get_text(step, setting->name)))
+    g_autoptr(GPtrArray) formulas = rf_step_formulas(step);
+    for (guint i = 0; i < formulas->len; i++)
+        if (rf_formula_text_uses_clock(formulas->pdata[i]))
             return TRUE;
-        if (setting->kind != RF_SETTING_FORMULAS && setting->kind != RF_SETTING_ROUTES)
-            continue;
-        g_autoptr(GArray) entries = rf_step_get_entries(step, setting->name);
-        for (guint i = 0; i < entries->len; i++)
-            if (rf_formula_text_uses_clock(g_array_index(entries, RfEntry, i).value))
-                return TRUE;
-    }
     return FALSE;
 }

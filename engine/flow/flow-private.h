@@ -50,6 +50,10 @@ typedef struct {
     int x, y;
 } RfPoint;
 RfPoint *rf_flow_lay_out(RfFlow *flow);
+RfPoint rf_flow_top_left(RfFlow *flow);
+
+/* The steps as a flow of their own in the same folder, still with their links to steps that it lacks. */
+RfFlow *rf_flow_excerpt(RfFlow *flow, const GPtrArray *steps);
 
 /* Both check a sealed `value` (NULL removes it) and give the header that the flow would have with it. */
 JsonNode *rf_flow_header_with_parameter(RfFlow *flow, const char *name, JsonNode *value, GError **error);

@@ -65,6 +65,7 @@ JsonObject *rf_flow_parameters(RfFlow *flow);
 const RfSetting *rf_flow_settings(void);
 JsonNode *rf_flow_get_setting(RfFlow *flow, const char *name);
 #define RF_MAX_WORKERS 1024
+#define RF_LEAST_MEMORY ((guint64)100 << 20)
 /* Reads a memory limit as rf_size_parse() does, and refuses one below 100 MB. */
 gboolean rf_memory_limit_parse(const char *text, guint64 *bytes, GError **error);
 

@@ -4,8 +4,6 @@
 #include "flow/json.h"
 #include "flow/setting.h"
 
-#define LEAST_MEMORY (100u << 20)
-
 const RfSetting *rf_flow_settings(void)
 {
     static const RfChoice outputs[] = {
@@ -77,8 +75,8 @@ gboolean rf_memory_limit_parse(const char *text, guint64 *bytes, GError **error)
         return FALSE;
     /* A flow that opens on one computer must open on a smaller one. */
     if (strchr(text, '%'))
-        *bytes = MAX(*bytes, LEAST_MEMORY);
-    return *bytes >= LEAST_MEMORY ||
+        *bytes = MAX(*bytes, RF_LEAST_MEMORY);
+    return *bytes >= RF_LEAST_MEMORY ||
            rf_fail(error, RF_ERROR_FLOW, "%s is less than the 100 MB that a run needs", text);
 }
 

@@ -1,6 +1,5 @@
 #include "flow/json.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Starts the string that holds a number's spelling. No UTF-8 has this byte. */
@@ -49,19 +48,6 @@ static gboolean spells_number(const char *at)
     return *at == '\0';
 }
 
-/* The plain decimal with the fewest places that gives a finite `value`. */
-static char *spell_double(double value)
-{
-    char spelling[400];
-    for (int places = 0; places <= 25; places++) {
-        char format[8];
-        g_snprintf(format, sizeof format, "%%.%df", places);
-        if (g_ascii_strtod(g_ascii_formatd(spelling, sizeof spelling, format, value), NULL) == value)
-            return g_strdup(spelling);
-    }
-    return g_strdup(g_ascii_dtostr(spelling, sizeof spelling, value));
-}
-
 JsonNode *rf_json_new_text(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -88,11 +74,6 @@ JsonNode *rf_json_new_number(const char *spelling)
         g_ascii_string_to_signed(spelling, 10, G_MININT64, G_MAXINT64, &integer, NULL))
         return rf_json_new_integer(integer);
 
-    double value = g_ascii_strtod(spelling, NULL);
-    g_autofree char *respelled = isfinite(value) ? spell_double(value) : NULL;
-    if (g_strcmp0(respelled, spelling) == 0)
-        return seal(json_node_init_double(json_node_alloc(), value));
-
     g_autofree char *marked = g_strdup_printf("%c%s", NUMBER_MARK, spelling);
     return seal(json_node_init_string(json_node_alloc(), marked));
 }
@@ -113,8 +94,7 @@ gboolean rf_json_is_text(JsonNode *node)
 
 gboolean rf_json_is_number(JsonNode *node)
 {
-    return rf_json_is_integer(node) || holds_spelling(node) ||
-           (holds(node, G_TYPE_DOUBLE) && isfinite(json_node_get_double(node)));
+    return rf_json_is_integer(node) || holds_spelling(node);
 }
 
 gboolean rf_json_is_integer(JsonNode *node)
@@ -144,9 +124,7 @@ char *rf_json_written(JsonNode *node)
         return g_strdup(json_node_get_string(node) + holds_spelling(node));
     if (rf_json_is_boolean(node))
         return g_strdup(json_node_get_boolean(node) ? "true" : "false");
-    if (rf_json_is_integer(node))
-        return g_strdup_printf("%" G_GINT64_FORMAT, json_node_get_int(node));
-    return rf_json_is_number(node) ? spell_double(json_node_get_double(node)) : NULL;
+    return rf_json_is_integer(node) ? g_strdup_printf("%" G_GINT64_FORMAT, json_node_get_int(node)) : NULL;
 }
 
 gboolean rf_json_equal(JsonNode *a, JsonNode *b)

@@ -4,8 +4,8 @@
 
 #include <json-glib/json-glib.h>
 
-/* JSON in which numbers keep their spelling. One that a JsonNode would spell differently (1.50, twenty
- * digits) is held in a string node that is not UTF-8, so ask these functions what a value is.
+/* JSON in which numbers keep their spelling. One that is no integer of 64 bits is held in a string node that
+ * is not UTF-8, so ask these functions what a value is.
  *
  * The nodes made here are sealed, and threads may share them with json_node_ref(), which is atomic. The
  * counts of a JsonObject or a JsonArray are not: never take a reference to those. */

@@ -242,15 +242,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 static RfFlow *load(const char *path, const RfStepType *const *types, gboolean lenient, GError **error)
 {
-    /* One byte past the limit is all that is read of a large file that was opened by mistake. */
-    g_autofree char *json = g_malloc(RF_MAX_FLOW_BYTES + 1);
     g_autoptr(FILE) file = fopen(path, "rbe");
-    gsize length = file ? fread(json, 1, RF_MAX_FLOW_BYTES + 1, file) : 0;
+    g_autoptr(GString) json = g_string_new(NULL);
+    char block[BUFSIZ];
+    /* Little past the limit is read of a large file that was opened by mistake. */
+    while (file && !feof(file) && !ferror(file) && json->len <= RF_MAX_FLOW_BYTES)
+        g_string_append_len(json, block, (gssize)fread(block, 1, sizeof block, file));
     if (!file || ferror(file)) {
         rf_fail_errno(error, "read", path);
         return NULL;
     }
-    return parse(json, length, path, types, lenient, error);
+    return parse(json->str, json->len, path, types, lenient, error);
 }
 
 RfFlow *rf_flow_parse(const char *json, gsize length, const char *path, const RfStepType *const *types,

@@ -2,7 +2,6 @@
 
 #include "flow/json.h"
 #include "formula/formula.h"
-#include "formula/lexer.h"
 
 typedef struct {
     RfMentionFunc rename;
@@ -19,11 +18,28 @@ static const char *rewrite_name(Rewriting *self, const char *name, guint input)
     return renamed ? renamed : name;
 }
 
-/* Not a function, a keyword, or the word before a literal as in date '2024-01-31'. */
-static gboolean is_column(RfToken token, RfToken next)
+gboolean rf_token_is_column(RfToken token)
 {
-    return token.kind == RF_TOKEN_NAME || (token.kind == RF_TOKEN_WORD && !rf_token_is_keyword(token) &&
-                                           !rf_token_is(next, "(") && next.kind != RF_TOKEN_TEXT);
+    if (token.kind != RF_TOKEN_WORD)
+        return token.kind == RF_TOKEN_NAME;
+    RfToken next = rf_token_read(rf_token_end(token));
+    return !rf_token_is_keyword(token) && !rf_token_is(next, "(") && next.kind != RF_TOKEN_TEXT;
+}
+
+GPtrArray *rf_step_formulas(RfStep *step)
+{
+    GPtrArray *formulas = g_ptr_array_new();
+    for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
+        gboolean single = setting->kind == RF_SETTING_FORMULA;
+        if (!single && setting->kind != RF_SETTING_FORMULAS && setting->kind != RF_SETTING_ROUTES)
+            continue;
+        g_autoptr(GArray) entries = rf_step_get_entries(step, setting->name);
+        for (guint i = 0; i < entries->len; i++) {
+            const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+            g_ptr_array_add(formulas, (gpointer)(single ? entry->name : entry->value));
+        }
+    }
+    return formulas;
 }
 
 static const char *rewrite_formula(Rewriting *self, const char *formula)
@@ -33,7 +49,7 @@ static const char *rewrite_formula(Rewriting *self, const char *formula)
     for (RfToken token = rf_token_read(formula), next;
          token.kind != RF_TOKEN_END && token.kind != RF_TOKEN_FAULT; token = next) {
         next = rf_token_read(rf_token_end(token));
-        g_autofree char *name = is_column(token, next) ? rf_token_contents(token) : NULL;
+        g_autofree char *name = rf_token_is_column(token) ? rf_token_contents(token) : NULL;
         const char *renamed =
             name && !g_hash_table_contains(self->own, name) ? rewrite_name(self, name, 0) : name;
         if (renamed == name)

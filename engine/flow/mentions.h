@@ -1,8 +1,14 @@
 #pragma once
 
 #include "flow/flow.h"
+#include "formula/lexer.h"
 
 /* The places where a step's settings name a column of one of its inputs, in formulas too. */
+
+/* Not a function, a keyword, or the word before a literal as in date '2024-01-31'. */
+gboolean rf_token_is_column(RfToken token);
+/* The text of each of its formulas, which lasts until the step is next changed. */
+GPtrArray *rf_step_formulas(RfStep *step);
 
 /* Returns another name for the column, or NULL to leave it. */
 typedef const char *(*RfMentionFunc)(const char *name, guint input, gpointer data);

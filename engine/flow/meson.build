@@ -1,8 +1,10 @@
 engine_sources += files(
   'binding.c',
+  'common-settings.c',
   'edit.c',
   'environment.c',
   'excerpt.c',
+  'extract.c',
   'files.c',
   'fingerprint.c',
   'flow-id.c',
@@ -16,6 +18,7 @@ engine_sources += files(
   'layout.c',
   'load.c',
   'mentions.c',
+  'move.c',
   'notes.c',
   'order.c',
   'paths.c',

@@ -227,6 +227,9 @@ gboolean rf_setting_check(const RfSetting *setting, JsonNode *value, GError **er
         return TRUE;
     g_autofree char *name = rf_setting_describe(setting);
     g_autofree char *shape = rf_setting_describe_values(setting);
+    /* It may hold a password. */
+    if (setting->flags & RF_SETTING_DATABASE)
+        return rf_fail(error, RF_ERROR_FLOW, "%s must be %s", name, shape);
     g_autofree char *given = rf_json_to_line(misfit);
     g_autofree char *start = g_utf8_substring(given, 0, MIN(g_utf8_strlen(given, -1), 80));
     return rf_fail(error, RF_ERROR_FLOW, "%s must be %s, not %s%s", name, shape, start,

@@ -22,8 +22,8 @@ RfStepFlags rf_step_flags(RfStep *step);
 const char *rf_step_unknown_setting(RfStep *step);
 /* For the canvas: its label, or else its file's name, or else its type's label. */
 const char *rf_step_title(RfStep *step);
-/* For messages: its id in quotes, with its label if it has one. */
-char *rf_step_describe(RfStep *step);
+/* For messages: `id`, its own or "outer/inner", in quotes, with its label if it has one. */
+char *rf_step_describe(RfStep *step, const char *id);
 void rf_step_position(RfStep *step, int *x, int *y);
 
 /* The type's number of inputs or, where any number will do, those that are linked. */

@@ -1,12 +1,10 @@
+#include "formula/like.h"
+
 #include "base/cancel.h"
 #include "formula/binder.h"
 #include "formula/characters.h"
 #include "formula/evaluate.h"
 #include "formula/operators.h"
-
-/* In a prepared pattern the wildcards are bytes that UTF-8 never has, and all else stands for itself. */
-#define ANY_RUN '\xff'
-#define ANY_CHARACTER '\xfe'
 
 enum {
     UNCHECKED_BYTES = 1 << 16
@@ -25,7 +23,7 @@ static void append_folded(RfBuffer *to, RfText text)
     }
 }
 
-static void append_pattern(RfBuffer *to, RfText pattern, RfText escape, gboolean fold)
+void rf_like_prepare(RfBuffer *to, RfText pattern, RfText escape, gboolean fold)
 {
     gboolean escaped = FALSE;
     for (RfText character; (character = rf_text_head(pattern, 1)).length;) {
@@ -36,7 +34,7 @@ static void append_pattern(RfBuffer *to, RfText pattern, RfText escape, gboolean
         }
         char first = character.bytes[0];
         if (!escaped && (first == '%' || first == '_'))
-            rf_buffer_append(to, &(char){first == '%' ? ANY_RUN : ANY_CHARACTER}, 1);
+            rf_buffer_append(to, &(char){first == '%' ? RF_LIKE_ANY_RUN : RF_LIKE_ANY_CHARACTER}, 1);
         else if (fold)
             append_folded(to, character);
         else
@@ -66,17 +64,17 @@ static gboolean matches(RfText text, RfText pattern, gsize *retried)
     gsize after_run = 0;
     while (at < end) {
         gboolean more = next < pattern.length;
-        if (more && pattern.bytes[next] == ANY_RUN) {
+        if (more && pattern.bytes[next] == RF_LIKE_ANY_RUN) {
             after_run = ++next;
             run_end = at;
             if (next == pattern.length)
                 return TRUE;
-        } else if (more && (pattern.bytes[next] == *at || pattern.bytes[next] == ANY_CHARACTER)) {
-            at = pattern.bytes[next++] == ANY_CHARACTER ? g_utf8_next_char(at) : at + 1;
+        } else if (more && (pattern.bytes[next] == *at || pattern.bytes[next] == RF_LIKE_ANY_CHARACTER)) {
+            at = pattern.bytes[next++] == RF_LIKE_ANY_CHARACTER ? g_utf8_next_char(at) : at + 1;
         } else if (run_end && may_retry(retried, (gsize)(at - run_end))) {
             next = after_run;
             run_end = g_utf8_next_char(run_end);
-            if (pattern.bytes[next] != ANY_CHARACTER)
+            if (pattern.bytes[next] != RF_LIKE_ANY_CHARACTER)
                 run_end = memchr(run_end, pattern.bytes[next], (gsize)(end - run_end));
             if (!run_end)
                 return FALSE;
@@ -85,7 +83,7 @@ static gboolean matches(RfText text, RfText pattern, gsize *retried)
             return FALSE;
         }
     }
-    while (next < pattern.length && pattern.bytes[next] == ANY_RUN)
+    while (next < pattern.length && pattern.bytes[next] == RF_LIKE_ANY_RUN)
         next++;
     return next == pattern.length;
 }
@@ -101,7 +99,7 @@ static void like_columns(RfWork *work)
     for (guint row = 0; row < work->n_rows; row++) {
         if (!row || patterns.mask) {
             pattern.length = 0;
-            append_pattern(&pattern, patterns.texts[row], escape, work->option);
+            rf_like_prepare(&pattern, patterns.texts[row], escape, work->option);
         }
         RfText text = texts.texts[row & texts.mask];
         if (work->option && text.length) {

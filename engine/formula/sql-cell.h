@@ -37,3 +37,5 @@ char *rf_sql_cell_key(const RfSqlCell *cell);
 /* Text as a literal for Spark: one line of ASCII in which nothing means anything to spark-sql, neither ; nor
  * ${…}. */
 char *rf_sql_spark_text(const char *text);
+/* The bytes that Spark's hex() gave these digits for, up to the first character that is none. */
+GString *rf_sql_decode_hex(const char *digits);

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "formula/characters.h"
+#include "formula/like.h"
 #include "formula/operators.h"
 #include "formula/sql-terms.h"
 
@@ -79,21 +79,18 @@ static const char *substring(const RfSqlCall *call)
 static const char *respell_pattern(RfSqlWriter *self, RfText pattern, RfText escape, gboolean glob)
 {
     g_autoptr(GString) spelled = g_string_new(NULL);
-    gboolean escaped = FALSE;
-    for (RfText character; (character = rf_text_head(pattern, 1)).length;) {
-        pattern = rf_text_skip(pattern, character.length);
-        if (!escaped && pattern.length && rf_text_equal(character, escape)) {
-            escaped = TRUE;
-            continue;
-        }
-        char byte = character.bytes[0];
-        if (!escaped && (byte == '%' || byte == '_'))
-            g_string_append_c(spelled, (char)(!glob ? byte : byte == '%' ? '*' : '?'));
+    g_auto(RfBuffer) prepared = {0};
+    rf_like_prepare(&prepared, pattern, escape, FALSE);
+    for (gsize i = 0; i < prepared.length; i++) {
+        char byte = prepared.bytes[i];
+        if (byte == RF_LIKE_ANY_RUN)
+            g_string_append(spelled, glob ? "*" : "%");
+        else if (byte == RF_LIKE_ANY_CHARACTER)
+            g_string_append(spelled, glob ? "?" : "_");
         else if (byte && strchr(glob ? "*?[" : "%_\\", byte))
             g_string_append_printf(spelled, glob ? "[%c]" : "\\%c", byte);
         else
-            g_string_append_len(spelled, character.bytes, (gssize)character.length);
-        escaped = FALSE;
+            g_string_append_c(spelled, byte);
     }
     if (spelled->len > RF_MAX_NESTING)
         rf_sql_differ(self, RF_SQL_SLIGHT);

@@ -304,11 +304,17 @@ const char *const *rf_sql_ask(RfSqlWriter *self, const char *query)
     return RF_SQL_ITEMS(rows);
 }
 
+GString *rf_sql_decode_hex(const char *digits)
+{
+    GString *bytes = g_string_new(NULL);
+    for (; g_ascii_isxdigit(digits[0]) && g_ascii_isxdigit(digits[1]); digits += 2)
+        g_string_append_c(bytes,
+                          (char)(g_ascii_xdigit_value(digits[0]) * 16 + g_ascii_xdigit_value(digits[1])));
+    return bytes;
+}
+
 RfText rf_sql_unhex(RfSqlWriter *self, const char *digits)
 {
-    gsize length = strlen(digits) / 2;
-    char *bytes = rf_sql_alloc(self, length + RF_PADDING);
-    for (gsize i = 0; i < length; i++)
-        bytes[i] = (char)(g_ascii_xdigit_value(digits[2 * i]) * 16 + g_ascii_xdigit_value(digits[2 * i + 1]));
-    return (RfText){bytes, length};
+    g_autoptr(GString) bytes = rf_sql_decode_hex(digits);
+    return (RfText){memcpy(rf_sql_alloc(self, bytes->len + RF_PADDING), bytes->str, bytes->len), bytes->len};
 }

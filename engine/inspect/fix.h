@@ -8,7 +8,7 @@
 
 gboolean rf_finding_fix(RfFinding *finding, RfFlow *flow, GError **error);
 
-/* Only a finding about a step can be dismissed, and not one that stops a run. */
+/* Only a finding about a step can be dismissed. One that stops a run still does. */
 gboolean rf_finding_can_dismiss(RfFinding *finding);
 /* Saves `reason`, which must say something, in the step's `dismissed` setting; NULL takes that back. */
 gboolean rf_finding_dismiss(RfFinding *finding, RfFlow *flow, const char *reason, GError **error);

@@ -38,14 +38,9 @@ RfFinding *rf_find(const RfInspected *at, const char *column, const char *format
     return finding;
 }
 
-static RfFlow *outermost_flow(const RfLinks *links)
-{
-    return ((RfEnvironment *)links->environments->pdata[0])->flow;
-}
-
 RfFinding *rf_find_in_flow(RfInspection *self, const char *description)
 {
-    RfFlow *flow = outermost_flow(self->links);
+    RfFlow *flow = rf_links_flow(self->links);
     RfFinding *finding = new_finding(self->rule, flow, rf_flow_path(flow), g_strdup(description));
     finding->step_title = g_strdup("");
     g_ptr_array_add(self->findings, finding);
@@ -109,7 +104,7 @@ RfReport *rf_inspect_subject(const RfSubject *subject)
             if (steps[i].linked->presence != RF_DISABLED)
                 self.rule->check_step(&steps[i]);
     }
-    RfReport *report = rf_report_new(outermost_flow(self.links), NULL);
+    RfReport *report = rf_report_new(rf_links_flow(self.links), NULL);
     add_once(report, findings);
     rf_report_sort(report);
     return report;
@@ -155,5 +150,3 @@ guint64 rf_source_bytes(const RfLinkedStep *linked)
     }
     return bytes;
 }
-
-/* A file source says so with true, and a database source with a column. */

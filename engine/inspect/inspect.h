@@ -21,8 +21,11 @@ typedef struct {
 typedef struct {
     const RfLinks *links;
     const RfEvidence *evidence; /* for each of its steps */
-    const GPtrArray *samples;   /* of RfSample; may be NULL */
-    const GPtrArray *runs;      /* of RfRunRecord, newest first, with the one that the evidence is from */
+    /* These two read the workspace, which takes longer than a small run, so rules ask only when they must. */
+    const GPtrArray *(*samples)(gpointer data); /* of RfSample; may give NULL */
+    /* The newest is 0, and is the one that the evidence is from. NULL past the last. */
+    const RfRunRecord *(*run)(guint back, gpointer data);
+    gpointer data;
 } RfSubject;
 
 /* Applies every rule. It reads no data. */

@@ -1,5 +1,6 @@
 #include "inspect/mentions.h"
 
+#include "flow/mentions.h"
 #include "formula/lexer.h"
 #include "table/schema.h"
 
@@ -7,20 +8,11 @@
     for (RfToken token = rf_token_read(formula); (token).kind != RF_TOKEN_END && (token).source.length; \
          (token) = rf_token_read(rf_token_end(token)))
 
-/* A word before text is the type of a literal, as in date '2024-01-31'. */
-static gboolean is_column(RfToken token)
-{
-    if (token.kind != RF_TOKEN_WORD)
-        return token.kind == RF_TOKEN_NAME;
-    RfToken next = rf_token_read(rf_token_end(token));
-    return !rf_token_is_keyword(token) && !rf_token_is(next, "(") && next.kind != RF_TOKEN_TEXT;
-}
-
 GPtrArray *rf_formula_mentions(const char *formula)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     FOR_TOKENS (token, formula ? formula : "")
-        if (is_column(token))
+        if (rf_token_is_column(token))
             g_ptr_array_add(names, rf_token_contents(token));
     return names;
 }
@@ -28,30 +20,24 @@ GPtrArray *rf_formula_mentions(const char *formula)
 static gboolean formula_calls(const char *formula, const char *function)
 {
     FOR_TOKENS (token, formula ? formula : "")
-        if (rf_token_is(token, function) && !is_column(token))
+        if (rf_token_is(token, function) && !rf_token_is_column(token))
             return TRUE;
     return FALSE;
 }
 
 gboolean rf_step_calls(RfStep *step, const char *function)
 {
-    gboolean calls = FALSE;
-    for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++) {
-        if (setting->kind == RF_SETTING_FORMULA)
-            calls |= formula_calls(rf_step_get_text(step, setting->name), function);
-        if (setting->kind != RF_SETTING_FORMULAS && setting->kind != RF_SETTING_ROUTES)
-            continue;
-        g_autoptr(GArray) entries = rf_step_get_entries(step, setting->name);
-        for (guint i = 0; i < entries->len; i++)
-            calls |= formula_calls(g_array_index(entries, RfEntry, i).value, function);
-    }
-    return calls;
+    g_autoptr(GPtrArray) formulas = rf_step_formulas(step);
+    for (guint i = 0; i < formulas->len; i++)
+        if (formula_calls(formulas->pdata[i], function))
+            return TRUE;
+    return FALSE;
 }
 
 void rf_formula_append_plainly(GString *to, const char *formula)
 {
     FOR_TOKENS (token, formula ? formula : "") {
-        if (is_column(token)) {
+        if (rf_token_is_column(token)) {
             g_autofree char *name = rf_token_contents(token);
             g_string_append_printf(to, "[%" G_GSIZE_FORMAT ":%s", strlen(name), name);
         } else {
@@ -64,7 +50,7 @@ void rf_formula_append_plainly(GString *to, const char *formula)
     }
 }
 
-gboolean rf_names_alike(const char *a, const char *b)
+static gboolean are_alike(const char *a, const char *b)
 {
     g_autofree char *first = rf_loose_name(a);
     g_autofree char *second = rf_loose_name(b);
@@ -76,8 +62,8 @@ static gboolean may_name(RfStep *step, const char *setting, const char *column, 
     g_autoptr(GArray) entries = rf_step_get_entries(step, setting);
     for (guint i = 0; i < entries->len; i++) {
         const RfEntry *entry = &g_array_index(entries, RfEntry, i);
-        if (strchr(entry->name, '*') || rf_names_alike(entry->name, column) ||
-            (values_too && rf_names_alike(entry->value, column)))
+        if (strchr(entry->name, '*') || are_alike(entry->name, column) ||
+            (values_too && are_alike(entry->value, column)))
             return TRUE;
     }
     return FALSE;
@@ -92,6 +78,8 @@ gboolean rf_step_leaves_column(RfStep *step, const char *column)
         {"filter"},           {"comment"},          {"select"},           {"sort"}, {"formula", "columns"},
         {"clean", "columns"}, {"convert", "types"}, {"rename", "columns"}};
     const char *type = rf_step_type(step)->name;
+    if (strchr(column, '*'))
+        return g_strv_contains((const char *const[]){"filter", "comment", "sort", NULL}, type);
     for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (g_str_equal(kinds[i].type, type))
             return !kinds[i].changed ||

@@ -11,7 +11,6 @@ gboolean rf_step_calls(RfStep *step, const char *function);
 /* Spells a formula so that spacing and the case of keywords and functions make no difference. */
 void rf_formula_append_plainly(GString *to, const char *formula);
 
-/* Whether the two could name one column. */
-gboolean rf_names_alike(const char *a, const char *b);
-/* Whether the step surely works on each row of its first input alone, and leaves this column as it is. */
+/* Whether the step surely works on each row of its first input alone, and leaves this column as it is; for a
+ * pattern, all that match it. */
 gboolean rf_step_leaves_column(RfStep *step, const char *column);

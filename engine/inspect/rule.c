@@ -103,11 +103,12 @@ const RfStepRecord *rf_ran(const RfInspected *at)
 
 const RfRunRecord *rf_earlier_run(const RfInspected *at, guint back)
 {
-    const GPtrArray *runs = at->inspection->subject->runs;
-    for (guint i = 0; i < runs->len; i++) {
-        const RfStepRecord *record = rf_record_of(at->inspection->links, at->index, runs->pdata[i]);
+    const RfSubject *subject = at->inspection->subject;
+    const RfRunRecord *run = NULL;
+    for (guint i = 0; (run = subject->run(i, subject->data)); i++) {
+        const RfStepRecord *record = rf_record_of(at->inspection->links, at->index, run);
         if (record && record != at->evidence->record && record->status == RF_STATUS_RAN && !back--)
-            return runs->pdata[i];
+            return run;
     }
     return NULL;
 }

@@ -85,7 +85,7 @@ void rf_dry_run(RfLinks *links, GArray *tallies, guint64 line, RfRunRecord *reco
         tally->found = line ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
         rf_links_add_tap(links, tally->source, new_tallying, tally);
     }
-    RfPlanOptions options = {.executor = rf_resources_for(links->environments->pdata[0], 0, 0),
+    RfPlanOptions options = {.executor = rf_resources_for(rf_links_environment(links), 0, 0),
                              .lenient = TRUE};
     if (tallies->len)
         rf_plan_run(links, &options, record);

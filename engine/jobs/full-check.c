@@ -91,24 +91,11 @@ static gpointer check_in_thread(gpointer data)
     return NULL;
 }
 
-static void free_request(gpointer data)
-{
-    RfPreviewRequest *request = data;
-    g_object_unref(request->flow);
-    g_clear_object(&request->edited);
-    g_strfreev((GStrv)request->assignments);
-    g_free(request);
-}
-
 void rf_full_check_async(const RfPreviewRequest *request, GCancellable *cancellable,
                          GAsyncReadyCallback callback, gpointer data)
 {
     GTask *task = g_task_new(NULL, cancellable, callback, data);
-    RfPreviewRequest frozen = {rf_flow_freeze(request->flow),
-                               request->edited ? rf_flow_freeze(request->edited) : NULL,
-                               .assignments = (const char *const *)g_strdupv((GStrv)request->assignments),
-                               .trusted = request->trusted};
-    g_task_set_task_data(task, g_memdup2(&frozen, sizeof frozen), free_request);
+    g_task_set_task_data(task, rf_preview_request_copy(request), rf_preview_request_free);
     g_thread_unref(g_thread_new("full check", check_in_thread, task));
 }
 

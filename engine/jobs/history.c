@@ -45,19 +45,38 @@ static void free_record(gpointer record)
     g_free(record);
 }
 
-GPtrArray *rf_history_load(const RfWorkspace *workspace, const char *flow_path, guint most)
+void rf_history_reader_init(RfHistoryReader *self, const RfWorkspace *workspace, const char *flow_path)
 {
-    g_autofree char *folder = folder_of(workspace, flow_path);
-    g_autoptr(GPtrArray) paths = list_paths(folder);
-    GPtrArray *records = g_ptr_array_new_with_free_func(free_record);
-    for (guint i = 0; i < paths->len && records->len < most; i++) {
+    g_autofree char *folder = workspace && flow_path ? folder_of(workspace, flow_path) : NULL;
+    *self = (RfHistoryReader){g_ptr_array_new_with_free_func(free_record),
+                              folder ? list_paths(folder) : g_ptr_array_new()};
+}
+
+void rf_history_reader_clear(RfHistoryReader *self)
+{
+    g_ptr_array_unref(self->records);
+    g_ptr_array_unref(self->paths);
+}
+
+const RfRunRecord *rf_history_reader_get(RfHistoryReader *self, guint back)
+{
+    while (self->records->len <= back && self->next < self->paths->len) {
         g_autofree char *json = NULL;
         RfRunRecord *record = g_new0(RfRunRecord, 1);
-        if (g_file_get_contents(paths->pdata[i], &json, NULL, NULL) &&
+        if (g_file_get_contents(self->paths->pdata[self->next++], &json, NULL, NULL) &&
             rf_run_record_from_json(record, json, NULL))
-            g_ptr_array_add(records, record);
+            g_ptr_array_add(self->records, record);
         else
             free_record(record);
     }
-    return records;
+    return back < self->records->len ? self->records->pdata[back] : NULL;
+}
+
+GPtrArray *rf_history_load(const RfWorkspace *workspace, const char *flow_path, guint most)
+{
+    g_auto(RfHistoryReader) reader;
+    rf_history_reader_init(&reader, workspace, flow_path);
+    if (most)
+        rf_history_reader_get(&reader, most - 1);
+    return g_ptr_array_ref(reader.records);
 }

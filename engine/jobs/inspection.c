@@ -9,14 +9,52 @@ enum {
     RUNS_COMPARED = 3
 };
 
-static GPtrArray *load_runs(const RfWorkspace *workspace, const RfLinks *links)
+/* What rules may ask of the workspace. */
+typedef struct {
+    RfLinks *links;
+    RfWorkspace *workspace;
+    const RfRunRecord *own; /* the run that is inspected, which is not in the history yet; or NULL */
+    GPtrArray *samples;     /* NULL until they are listed */
+    RfHistoryReader history;
+} Past;
+
+static Past open_past(RfLinks *links, RfWorkspace *workspace, const RfRunRecord *own, GPtrArray *samples)
 {
-    const char *path = rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow);
-    GPtrArray *runs = workspace && path ? rf_history_load(workspace, path, RUNS_COMPARED) : g_ptr_array_new();
-    for (guint i = runs->len; i-- > 0;)
-        if (((const RfRunRecord *)runs->pdata[i])->on_sample)
-            g_ptr_array_remove_index(runs, i);
-    return runs;
+    Past past = {links, workspace, own, samples ? g_ptr_array_ref(samples) : NULL};
+    rf_history_reader_init(&past.history, workspace, rf_flow_path(rf_links_flow(links)));
+    return past;
+}
+
+static void clear_past(Past *self)
+{
+    g_clear_pointer(&self->samples, g_ptr_array_unref);
+    rf_history_reader_clear(&self->history);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Past, clear_past)
+
+static const GPtrArray *get_samples(gpointer data)
+{
+    Past *self = data;
+    const char *path = rf_flow_path(rf_links_flow(self->links));
+    if (!self->samples && self->workspace && path) {
+        g_autoptr(RfSampleStore) store = rf_sample_store_new(self->workspace, path);
+        self->samples = rf_samples_list(store, self->links);
+    }
+    return self->samples;
+}
+
+static const RfRunRecord *get_run(guint back, gpointer data)
+{
+    Past *self = data;
+    if (self->own && !back--)
+        return self->own;
+    for (guint i = 0; i < RUNS_COMPARED; i++) {
+        const RfRunRecord *run = rf_history_reader_get(&self->history, i);
+        if (!run || (!run->on_sample && !back--))
+            return run;
+    }
+    return NULL;
 }
 
 /* For the steps that are flagged in `valid`, or with NULL for all. */
@@ -49,15 +87,8 @@ RfReport *rf_inspect_run(RfLinks *links, const RfRunRecord *record, RfWorkspace 
         evidence[i] = (RfEvidence){record->steps[i].schema, record->steps[i].bind_error};
     take_from_run(evidence, links, record, NULL);
 
-    g_autoptr(GPtrArray) earlier = load_runs(workspace, links);
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    g_ptr_array_add(runs, (gpointer)record);
-    g_ptr_array_extend(runs, earlier, NULL, NULL);
-
-    const char *path = rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow);
-    g_autoptr(RfSampleStore) store = workspace && path ? rf_sample_store_new(workspace, path) : NULL;
-    g_autoptr(GPtrArray) samples = store ? rf_samples_list(store, links) : NULL;
-    return rf_inspect_subject(&(RfSubject){links, evidence, samples, runs});
+    g_auto(Past) past = open_past(links, workspace, record, NULL);
+    return rf_inspect_subject(&(RfSubject){links, evidence, get_samples, get_run, &past});
 }
 
 /* The steps whose previews may lack rows. */
@@ -81,8 +112,7 @@ static guint8 *flag_sampled(const RfPreview *preview)
     return sampled;
 }
 
-static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *check,
-                                 const RfWorkspace *workspace)
+static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *check, RfWorkspace *workspace)
 {
     const RfLinks *links = preview->links;
     g_autofree RfEvidence *evidence = g_new0(RfEvidence, links->n_steps + 1);
@@ -95,8 +125,8 @@ static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *ch
         evidence[i].counted =
             rf_preview_count(preview, links->steps[rows.step].id, rows.port, &evidence[i].rows_out);
     }
-    g_autoptr(GPtrArray) runs = load_runs(workspace, links);
-    const RfRunRecord *records[] = {runs->len ? runs->pdata[0] : NULL, check ? &check->record : NULL};
+    g_auto(Past) past = open_past(preview->links, workspace, NULL, preview->samples);
+    const RfRunRecord *records[] = {get_run(0, &past), check ? &check->record : NULL};
     for (gsize i = 0; i < G_N_ELEMENTS(records); i++) {
         g_autofree guint8 *unchanged = records[i] ? rf_flag_unchanged_since(links, records[i]) : NULL;
         if (unchanged)
@@ -104,7 +134,7 @@ static RfReport *inspect_preview(const RfPreview *preview, const RfFullCheck *ch
     }
     for (guint i = 0; check && i < links->n_steps; i++)
         evidence[i].of_check = evidence[i].record == rf_record_of(links, i, &check->record);
-    return rf_inspect_subject(&(RfSubject){links, evidence, preview->samples, runs});
+    return rf_inspect_subject(&(RfSubject){links, evidence, get_samples, get_run, &past});
 }
 
 RfReport *rf_inspect(RfPreviewer *previewer, const RfPreviewRequest *request, const RfFullCheck *check,
@@ -116,16 +146,6 @@ RfReport *rf_inspect(RfPreviewer *previewer, const RfPreviewRequest *request, co
     return preview ? inspect_preview(preview, check,
                                      request->store ? rf_sample_store_workspace(request->store) : NULL)
                    : NULL;
-}
-
-static void free_request(gpointer data)
-{
-    RfPreviewRequest *request = data;
-    g_object_unref(request->flow);
-    g_clear_object(&request->edited);
-    g_strfreev((GStrv)request->assignments);
-    rf_unref(request->store);
-    g_free(request);
 }
 
 static void inspect_in_thread(GTask *task, gpointer previewer, gpointer request, GCancellable *cancellable)
@@ -142,13 +162,8 @@ static void inspect_in_thread(GTask *task, gpointer previewer, gpointer request,
 void rf_inspect_async(RfPreviewer *previewer, const RfPreviewRequest *request, RfFullCheck *check,
                       GCancellable *cancellable, GAsyncReadyCallback callback, gpointer data)
 {
-    RfPreviewRequest *copy = g_new(RfPreviewRequest, 1);
-    *copy = (RfPreviewRequest){rf_flow_freeze(request->flow),
-                               request->edited ? rf_flow_freeze(request->edited) : NULL,
-                               .assignments = (const char *const *)g_strdupv((GStrv)request->assignments),
-                               .store = rf_ref(request->store)};
     g_autoptr(GTask) task = g_task_new(previewer, cancellable, callback, data);
-    g_task_set_task_data(task, copy, free_request);
+    g_task_set_task_data(task, rf_preview_request_copy(request), rf_preview_request_free);
     g_object_set_data_full(G_OBJECT(task), "check", rf_ref(check), rf_unref);
     g_task_run_in_thread(task, inspect_in_thread);
 }

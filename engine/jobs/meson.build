@@ -1,14 +1,20 @@
 engine_sources += files(
   'ancestry.c',
+  'changes.c',
+  'column-profile.c',
+  'databases.c',
+  'dry-run.c',
+  'full-check.c',
   'history.c',
   'inspection.c',
+  'lineage.c',
   'partners.c',
   'preview-path.c',
   'preview-report.c',
   'preview-steps.c',
   'preview.c',
-  'renaming.c',
   'progress.c',
+  'renaming.c',
   'row-pool.c',
   'run.c',
   'sample.c',
@@ -18,8 +24,10 @@ engine_sources += files(
   'schedule.c',
   'show.c',
   'step-results.c',
+  'tally.c',
+  'trace-back.c',
+  'trace-on.c',
+  'trace.c',
+  'trust.c',
+  'value-groups.c',
 )
-
-engine_sources += files('changes.c', 'dry-run.c', 'full-check.c', 'lineage.c', 'trace-back.c', 'trace-on.c', 'trace.c')
-engine_sources += files('databases.c', 'trust.c')
-engine_sources += files('column-profile.c', 'tally.c', 'value-groups.c')

@@ -197,7 +197,7 @@ RfPreview *rf_previewer_request(RfPreviewer *self, const RfPreviewRequest *reque
     return make_preview(self, request, TRUE, cancellable, error);
 }
 
-static RfPreviewRequest *copy_request(const RfPreviewRequest *request)
+RfPreviewRequest *rf_preview_request_copy(const RfPreviewRequest *request)
 {
     RfPreviewRequest *copy = g_memdup2(request, sizeof *request);
     copy->flow = rf_flow_freeze(request->flow);
@@ -210,7 +210,7 @@ static RfPreviewRequest *copy_request(const RfPreviewRequest *request)
     return copy;
 }
 
-static void free_request(gpointer data)
+void rf_preview_request_free(gpointer data)
 {
     RfPreviewRequest *copy = data;
     g_object_unref(copy->flow);
@@ -238,7 +238,7 @@ void rf_previewer_request_async(RfPreviewer *self, const RfPreviewRequest *reque
 {
     self->n_refreshes += request->refresh != FALSE;
     g_autoptr(GTask) task = g_task_new(self, cancellable, callback, data);
-    g_task_set_task_data(task, copy_request(request), free_request);
+    g_task_set_task_data(task, rf_preview_request_copy(request), rf_preview_request_free);
     g_task_run_in_thread(task, preview_in_thread);
 }
 

@@ -30,6 +30,10 @@ typedef struct {
     gboolean refresh; /* computes again what depends on a server, a script, the clock or chance */
 } RfPreviewRequest;
 
+/* For another thread: a copy with frozen flows and text of its own. */
+RfPreviewRequest *rf_preview_request_copy(const RfPreviewRequest *request);
+void rf_preview_request_free(gpointer copy);
+
 /* What a preview knows of one step of the flow, shown or not. */
 typedef struct {
     guint n_ports;

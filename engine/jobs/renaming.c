@@ -52,8 +52,7 @@ static Change *add_changes(Following *self, RfStep *step)
 static const RfStepFacts *facts_of(const Following *self, RfStep *step)
 {
     const RfLinks *links = self->known->links;
-    if (g_strcmp0(rf_flow_path(((RfEnvironment *)links->environments->pdata[0])->flow),
-                  rf_flow_path(self->flow)) == 0)
+    if (g_strcmp0(rf_flow_path(rf_links_flow(links)), rf_flow_path(self->flow)) == 0)
         return rf_preview_facts(self->known, rf_step_id(step));
     for (guint i = 0; i < links->n_steps; i++)
         if (links->steps[i].step && g_str_equal(rf_step_id(links->steps[i].step), rf_step_id(step)) &&

@@ -139,7 +139,6 @@ const char *rf_run_report_path(RfRun *self, GError **error)
     return self->report_path;
 }
 
-/* A timer on the caller's context reads the counts, so workers never wait for it and nothing queues up. */
 static void execute_in_thread(GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
 {
     rf_run_execute(self, cancellable);

@@ -57,8 +57,7 @@ gboolean rf_schedule_check(const RfSchedule *self, GError **error)
     for (GStrv assignment = self->assignments; assignment && *assignment; assignment++) {
         const char *equals = strchr(*assignment, '=');
         if (equals && rf_url_is_postgres(equals + 1) && rf_url_has_password(equals + 1))
-            return rf_fail(error, RF_ERROR_FLOW,
-                           "A schedule is kept as plain text, so it cannot hold a password. Use ~/.pgpass");
+            return rf_fail(error, RF_ERROR_FLOW, RF_SCHEDULE_HOLDS_PASSWORD);
     }
     return TRUE;
 }

@@ -33,6 +33,9 @@ RfSchedule *rf_schedule_new(const char *flow_path, const char *workspace);
 void rf_schedule_free(RfSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSchedule, rf_schedule_free)
 
+#define RF_SCHEDULE_HOLDS_PASSWORD \
+    "A schedule is kept as plain text, so it cannot hold a password. Use ~/.pgpass"
+
 /* Refuses a day or a time that does not exist, and a URL with a password. */
 gboolean rf_schedule_check(const RfSchedule *schedule, GError **error);
 /* "Every Monday at 06:00" */

@@ -120,7 +120,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
     op->memo = op->n_inputs == 2 ? &inputs[1]->memo : NULL;
     ask_for_ports(op, step, self->lacks_ports ? RF_PORT_EXTRA : op->n_ports);
     g_autofree RfTable **tables = g_new0(RfTable *, op->n_ports);
-    g_autofree char *described = rf_step_describe(step);
+    g_autofree char *described = rf_step_describe(step, rf_step_id(step));
     g_autofree char *name = g_strconcat("Step ", described, NULL);
     RfNode *node = rf_executor_add(executor, rf_ref(op), feeds, name, FALSE);
     for (guint port = 0; port < op->n_ports; port++) {

@@ -130,3 +130,13 @@ GPtrArray *rf_find_clashes(const RfLinks *links)
     }
     return claims.clashes;
 }
+
+char *rf_find_home_of_parts(const RfLinkedStep *linked, GPtrArray *names)
+{
+    RfParts parts = {.names = names};
+    if (rf_step_type(linked->step)->find_parts)
+        rf_step_type(linked->step)->find_parts(linked->step, linked->environment, &parts);
+    g_autofree char *file = parts.file;
+    g_autofree char *server = parts.server;
+    return file ? rf_file_identity(file) : g_steal_pointer(&server);
+}

@@ -10,3 +10,7 @@ GPtrArray *rf_find_clashes(const RfLinks *links);
 char *rf_find_folder_clash(const RfLinks *links, guint index);
 /* The same for an output or a source at an address. */
 char *rf_find_address_clash(const RfLinks *links, guint index);
+
+/* The file or server whose parts a step uses, as text that all its spellings share; or NULL. Their names are
+ * added to `names`, which frees them. */
+char *rf_find_home_of_parts(const RfLinkedStep *linked, GPtrArray *names);

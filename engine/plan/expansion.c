@@ -1,5 +1,6 @@
 /* Puts the steps of sub-flows beside the flow's own, and resolves the links through them. */
 #include "base/file.h"
+#include "flow/paths.h"
 #include "plan/links-private.h"
 #include "steps/flows/subflow.h"
 #include "steps/registry.h"
@@ -21,7 +22,7 @@ typedef struct {
     GArray *steps;     /* of RfLinkedStep */
     GPtrArray *scopes; /* outer ones first */
     GHashTable *inner; /* a subflow step's index, to its Scope */
-    GHashTable *flows; /* by identity, so that each file is loaded once */
+    GHashTable *flows; /* by flow_key(), so that each is loaded once */
 } Expansion;
 
 static RfLinkedStep *step_at(const Expansion *self, guint index)
@@ -43,7 +44,7 @@ static void add_step(Expansion *self, Scope *scope, RfStep *step)
 {
     guint index = self->steps->len;
     const RfStepType *type = rf_step_type(step);
-    const char *label = rf_step_get_text(step, "label");
+
     char *id = scope->outer ? g_strconcat(step_at(self, scope->step)->id, "/", rf_step_id(step), NULL)
                             : g_strdup(rf_step_id(step));
     RfLinkedStep linked = {
@@ -51,7 +52,7 @@ static void add_step(Expansion *self, Scope *scope, RfStep *step)
         .environment = scope->environment,
         .parent = scope->step,
         .id = id,
-        .described = label ? g_strdup_printf("“%s” (%s)", id, label) : g_strdup_printf("“%s”", id),
+        .described = rf_step_describe(step, id),
         .flags = rf_step_flags(step),
         .n_ports = MAX(rf_step_n_ports(step), RF_PORT_EXTRA),
         .is_subflow = type == &rf_step_subflow,
@@ -82,6 +83,14 @@ static Scope *add_scope(Expansion *self, RfEnvironment *environment, const Scope
     return scope;
 }
 
+/* Through a link in another folder, one file is another flow: its paths start there. */
+static char *flow_key(const char *path)
+{
+    g_autofree char *identity = rf_file_identity(path);
+    g_autofree char *folder = rf_path_folder(path);
+    return g_strjoin("\n", identity, folder, NULL);
+}
+
 static RfFlow *load_subflow(Expansion *self, const Scope *scope, RfStep *step, GError **error)
 {
     if (rf_json_is_empty(rf_step_get(step, "path"))) {
@@ -105,9 +114,10 @@ static RfFlow *load_subflow(Expansion *self, const Scope *scope, RfStep *step, G
             return NULL;
         }
     }
-    RfFlow *flow = g_hash_table_lookup(self->flows, identity);
+    g_autofree char *key = flow_key(path);
+    RfFlow *flow = g_hash_table_lookup(self->flows, key);
     if (!flow && (flow = rf_flow_load(path, rf_step_types(), error)))
-        g_hash_table_insert(self->flows, g_steal_pointer(&identity), flow);
+        g_hash_table_insert(self->flows, g_steal_pointer(&key), flow);
     if (flow && self->steps->len + rf_flow_n_steps(flow) > RF_MAX_STEPS) {
         rf_fail(error, RF_ERROR_LIMIT,
                 "With its sub-flows, the flow has more than the limit of 10,000 steps");
@@ -250,7 +260,7 @@ void rf_links_expand(RfLinks *links, RfEnvironment *environment, RfFlow *edited)
     g_autoptr(GHashTable) flows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
     Expansion self = {links, g_array_new(FALSE, FALSE, sizeof(RfLinkedStep)), scopes, inner, flows};
     if (edited && rf_flow_path(edited))
-        g_hash_table_insert(flows, rf_file_identity(rf_flow_path(edited)), g_object_ref(edited));
+        g_hash_table_insert(flows, flow_key(rf_flow_path(edited)), g_object_ref(edited));
 
     add_scope(&self, rf_ref(environment), NULL, RF_NO_STEP);
     for_each_step(&self, expand_if_subflow);

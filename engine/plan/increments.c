@@ -116,12 +116,11 @@ static gboolean lock(RfPlan *plan, RfIncrement *self, GError **error)
 
 static char *mark_path(const RfPlan *plan, const RfLinkedStep *source)
 {
-    const RfEnvironment *outermost = plan->links->environments->pdata[0];
+
     g_autofree char *file = rf_environment_file(source->environment, source->step, RF_SETTING_SOURCE_PATH);
     g_autofree char *part = g_strconcat(source->id, "\n", file, NULL);
-    g_autofree char *key = rf_workspace_key(rf_flow_path(outermost->flow), part);
-    g_autofree char *name = g_strconcat(key, ".json", NULL);
-    return rf_workspace_path(plan->options->workspace, "marks", name);
+    return rf_workspace_note_path(plan->options->workspace, "marks", rf_flow_path(rf_links_flow(plan->links)),
+                                  part);
 }
 
 /* Where the last run was stopped while it committed, asks its databases how far it got. */

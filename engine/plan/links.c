@@ -79,6 +79,16 @@ void rf_links_free(RfLinks *self)
     g_free(self);
 }
 
+RfEnvironment *rf_links_environment(const RfLinks *self)
+{
+    return self->environments->pdata[0];
+}
+
+RfFlow *rf_links_flow(const RfLinks *self)
+{
+    return rf_links_environment(self)->flow;
+}
+
 int rf_links_find(const RfLinks *self, const char *id, GError **error)
 {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(self->indexes, id));

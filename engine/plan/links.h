@@ -71,6 +71,10 @@ RfLinks *rf_links_new(RfEnvironment *environment, RfFlow *edited);
 void rf_links_free(RfLinks *links);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfLinks, rf_links_free)
 
+/* Both are the outermost flow's. */
+RfEnvironment *rf_links_environment(const RfLinks *links);
+RfFlow *rf_links_flow(const RfLinks *links);
+
 /* The index of the step with this id, or -1 with an error that suggests the nearest. */
 int rf_links_find(const RfLinks *links, const char *id, GError **error);
 

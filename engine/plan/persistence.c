@@ -18,10 +18,8 @@ static char *result_path(const RfLinks *links, guint index, const RfWorkspace *w
 
 static char *note_path(const RfLinks *links, guint index, const RfWorkspace *workspace)
 {
-    const RfEnvironment *outermost = links->environments->pdata[0];
-    g_autofree char *key = rf_workspace_key(rf_flow_path(outermost->flow), links->steps[index].id);
-    g_autofree char *name = g_strconcat(key, ".json", NULL);
-    return rf_workspace_path(workspace, "results", name);
+    return rf_workspace_note_path(workspace, "results", rf_flow_path(rf_links_flow(links)),
+                                  links->steps[index].id);
 }
 
 static JsonNode *versions_of(RfLinks *links, guint index)

@@ -3,7 +3,6 @@
 #include "base/size.h"
 #include "flow/json.h"
 
-#define LEAST_MEMORY ((guint64)100 << 20)
 /* What a worker has in flight is outside the budget, so a small budget has room for only so many. */
 #define MEMORY_A_WORKER ((guint64)12 << 20)
 
@@ -12,8 +11,7 @@ RfExecutorOptions rf_resources_for(RfEnvironment *environment, guint workers, gu
     RfFlow *flow = environment->flow;
     if (!memory) {
         g_autofree char *size = rf_json_written(rf_flow_get_setting(flow, "max_memory"));
-        rf_size_parse(size, &memory, NULL);
-        memory = MAX(memory, LEAST_MEMORY);
+        rf_memory_limit_parse(size, &memory, NULL);
     }
     JsonNode *most_workers = rf_flow_get_setting(flow, "max_workers");
     if (!workers && rf_json_is_integer(most_workers))
@@ -22,7 +20,7 @@ RfExecutorOptions rf_resources_for(RfEnvironment *environment, guint workers, gu
         workers = g_get_num_processors();
     return (RfExecutorOptions){
         .budget = rf_budget_new(memory, environment->temp_dir),
-        .n_workers = (guint)MIN(workers, MAX(memory, LEAST_MEMORY) / MEMORY_A_WORKER),
+        .n_workers = (guint)MIN(workers, MAX(memory, RF_LEAST_MEMORY) / MEMORY_A_WORKER),
         .cancellable = environment->cancellable,
     };
 }

@@ -96,6 +96,7 @@ void rf_links_assess(RfLinks *links)
                 links->steps[links->steps[i].inputs[input].step].loses_rows = FALSE;
 }
 
+/* A file source says so with true, and a database source with a column. */
 gboolean rf_step_reads_increments(RfStep *step)
 {
     JsonNode *value = step && rf_step_type_find_setting(rf_step_type(step), "incremental")

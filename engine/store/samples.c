@@ -76,7 +76,7 @@ static void clear_store(gpointer data)
 
 static char *folder_for(const RfWorkspace *workspace, const char *flow_path)
 {
-    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *unique = flow_path ? NULL : g_uuid_string_random();
     g_autofree char *name = flow_path ? rf_workspace_key(flow_path, "") : g_strconcat(UNSAVED, unique, NULL);
     return rf_workspace_path(workspace, "samples", name);
 }

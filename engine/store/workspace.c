@@ -57,6 +57,14 @@ char *rf_workspace_key(const char *flow_path, const char *part)
     return rf_hash_text(both);
 }
 
+char *rf_workspace_note_path(const RfWorkspace *workspace, const char *kind, const char *flow_path,
+                             const char *part)
+{
+    g_autofree char *key = rf_workspace_key(flow_path, part);
+    g_autofree char *name = g_strconcat(key, ".json", NULL);
+    return rf_workspace_path(workspace, kind, name);
+}
+
 static JsonNode *read_json(const char *path, GError **error)
 {
     g_autofree char *text = NULL;

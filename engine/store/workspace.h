@@ -24,6 +24,10 @@ gboolean rf_workspace_lock(const char *path, RfLock *lock, GError **error);
  */
 char *rf_workspace_key(const char *flow_path, const char *part);
 
+/* The path of a JSON file of that name in the folder `kind`. */
+char *rf_workspace_note_path(const RfWorkspace *workspace, const char *kind, const char *flow_path,
+                             const char *part);
+
 /* A small JSON file of the workspace; NULL if it is absent or damaged. */
 JsonNode *rf_workspace_read_json(const char *path);
 gboolean rf_workspace_write_json(const char *path, JsonNode *node, GError **error);

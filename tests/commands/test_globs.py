@@ -1,6 +1,8 @@
+import os
 import resource
 
-from harness import formulas, reader, step, writer
+import pytest
+from harness import PROGRAM, formulas, reader, step, writer
 
 
 def read(riffle, files, *steps, path="in/*.csv", **settings):
@@ -87,3 +89,24 @@ def test_files_with_one_header_keep_their_own_quotes_and_spellings(riffle):
     read(riffle, files)
     assert riffle.lines() == ["shop,qty,price", "a,1,2.5", "b,2,3.25", "c;d,3,4", "e,4,5", "f,5,1234.5",
                               "g,6,0.5"]
+
+
+@pytest.mark.parametrize("pattern", ["M?nchen.csv", "M[äöü]nchen.csv"])
+def test_a_wildcard_is_a_character_in_every_locale(riffle, pattern):
+    riffle.write("München.csv", ["n", "1"])
+    riffle.flow(reader(path=pattern), writer())
+    riffle.run(environment={"LC_ALL": "C"})
+    assert riffle.lines() == ["n", "1"]
+
+
+@pytest.mark.parametrize("pattern", ["parts/*/*.csv", "parts/*/part.csv", "parts/*/*/part.csv", "parts/b/*.csv"])
+def test_a_folder_that_cannot_be_read_is_not_passed_over(riffle, pattern):
+    for name in ("a", "b", "a/deeper", "b/deeper"):
+        riffle.write(f"parts/{name}/part.csv", ["n", "1"])
+    riffle.flow(reader(path=pattern, ignore_missing=True), writer())
+    (riffle.folder / "parts/b").chmod(0)
+    # Root obeys permissions once it has given up the rights not to.
+    humbled = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    outcome = riffle.command(*humbled, PROGRAM, "run", "flow.riffle", program="env", status=None)
+    (riffle.folder / "parts/b").chmod(0o700)
+    assert outcome.says("Permission denied").status == 1

@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+from databases import Sqlite
 from harness import ROOT, reader, step, writer
 
 TABLE = ["n,k", "3,b", "1,a", "2,a"]
@@ -39,6 +40,30 @@ def test_fix_merges_whole_chains_and_keeps_the_outputs(riffle):
     assert (riffle.lines("x.csv"), riffle.lines("y.csv")) == (["n,k", "3,b", "2,a"], ["n,k", "1,a"])
 
 
+def test_fix_leaves_an_incremental_source_its_mark(riffle):
+    database = Sqlite(riffle.folder)
+    riffle.write("in.csv", TABLE)
+    riffle.flow(reader(incremental=True), writer(), reader("again", path="in.csv", incremental=True),
+                database.writer(if_exists="append"))
+    riffle.run()
+    findings(riffle, "--fix")
+    riffle.run()
+    assert database.rows("select count(*) from copy") == ["3"]
+
+
+def test_fix_keeps_a_sort_whose_pattern_matches_fewer_columns_later(riffle):
+    riffle.chain(["wk1,wk2,id", "2,1,a", "1,1,b"], step("sort", by=["wk*"]), step("select", drop=["wk1"]),
+                 step("sort", by=["wk*"]))
+    findings(riffle, "--fix")
+    riffle.run()
+    assert riffle.lines() == ["wk2,id", "1,b", "1,a"]
+
+
+def test_a_url_of_the_wrong_kind_is_not_repeated(riffle):
+    riffle.flow(step("read-database", url=["postgresql://ann:hush@/shop"]))
+    assert "hush" not in riffle.command("inspect", "flow.riffle", status=1).says("url").stderr
+
+
 def test_inspect_runs_no_script(riffle):
     riffle.chain(TABLE, step("script", command=["touch", "ran"]))
     assert "INFO missing-file-fails at “in”" in riffle.command("inspect", "flow.riffle").stdout
@@ -66,6 +91,8 @@ def test_config(riffle):
     riffle.command("config", "keep_report", status=2).says("keep_reports")
     riffle.command("config", "keep_reports", "--reset")
     assert riffle.command("config", "--json").json["keep_reports"] == 20
+    riffle.command("config", "check_full_data", "false")
+    assert riffle.command("config", "--json").json["check_full_data"] is False
 
 
 def test_a_copy_with_the_same_id_keeps_its_own_reports(riffle):

@@ -122,3 +122,22 @@ def test_a_workspace_that_cannot_be_written_only_warns(stored):
 def test_the_workspace_is_private(stored):
     paths = [workspace(stored), *workspace(stored).rglob("*")]
     assert all(path.stat().st_mode & 0o077 == 0 for path in paths)
+
+
+def test_scripts_in_two_folders_share_no_result(riffle):
+    riffle.write("in.csv", ["n", "1"])
+    for name in ("north", "south"):
+        riffle.write(f"{name}/print.sh", f"echo region; echo {name}")
+        riffle.flow(reader(path="../in.csv"), step("script", command=["sh", "print.sh"], persist=True, max_age="1h"),
+                    writer(), file=f"{name}/flow.riffle")
+        riffle.command("run", f"{name}/flow.riffle")
+        assert riffle.lines(f"{name}/out.csv") == ["region", name]
+
+
+def test_flows_that_see_other_folder_keys_share_no_result(riffle):
+    riffle.write("year=2024/in.csv", ["n", "1"])
+    riffle.flow(reader(path="year=2024/in.csv", persist=True), writer())
+    riffle.flow(reader(persist=True), writer(), file="year=2024/flow.riffle")
+    riffle.run()
+    riffle.command("run", "year=2024/flow.riffle")
+    assert (riffle.lines(), riffle.lines("year=2024/out.csv")) == (["n,year", "1,2024"], ["n", "1"])

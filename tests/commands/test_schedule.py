@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import PROGRAM, reader, writer
+from harness import PROGRAM, reader, step, writer
 
 FLOW = "a \"b\" it's 100%h $HOME \\ é/my flow.riffle"
 
@@ -70,3 +70,11 @@ def test_what_cannot_work_is_not_scheduled(riffle, units):
                    status=2).says("password")
     riffle.command("schedule", "--remove", "riffle-none", status=1).says("no schedule")
     assert riffle.command("schedule").lines == []
+
+
+def test_a_parameter_that_is_a_password_is_not_scheduled(riffle, units):
+    source = step("read-database", url="postgresql://ann:${word}@/${shop}", table="t")
+    riffle.flow(source, writer(), parameters={"word": "", "shop": "north"})
+    arguments = ("schedule", "flow.riffle", "--every", "day", "--cron", "--set")
+    assert "south" in riffle.command(*arguments, "shop=south").stdout
+    assert not riffle.command(*arguments, "word=hush", status=1).says("password").stdout

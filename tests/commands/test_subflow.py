@@ -71,3 +71,14 @@ def test_limits(riffle):
     assert riffle.apply(["n", 0], nest(riffle, 6, 2)) == ["n", "32"]
     riffle.apply_fails(["n", 0], nest(riffle, 33, 1), naming="32")
     riffle.apply_fails(["n", 0], nest(riffle, 30, 2), naming="10,000")
+
+
+def test_links_to_one_file_each_have_their_own_folder(riffle):
+    shared = riffle.flow(reader(), step("output"), file="month.riffle")
+    for name in ("jan", "feb"):
+        riffle.write(f"{name}/in.csv", ["month", name])
+        (riffle.folder / name / "month.riffle").symlink_to(shared)
+    riffle.flow(*(step("subflow", name, [], path=f"{name}/month.riffle") for name in ("jan", "feb")),
+                step("union", source=["jan", "feb"]), writer())
+    riffle.run()
+    assert riffle.lines() == ["month", "jan", "feb"]

@@ -152,6 +152,27 @@ def test_a_database_source_is_its_own_table_or_query(riffle):
     assert 'FROM "db"' in export(riffle, "t", "postgresql").stdout
 
 
+def test_a_step_does_not_take_the_place_of_a_table_in_a_query(riffle):
+    database = Sqlite(riffle.folder)
+    database.execute("create table t (n integer); create table u (n integer);"
+                     "insert into t values (1); insert into u values (2)")
+    riffle.flow(database.reader(), step("filter", "U", where="n > 0"),
+                database.reader(id="q", query="select n from u"), step("union", source=["U", "q"]))
+    assert ask(database, export(riffle, "union").stdout) == [["n"], ["1"], ["2"]]
+
+
+def test_tables_of_one_name_in_two_places_are_refused(riffle):
+    database = Sqlite(riffle.folder)
+    database.execute("create table t (n integer)")
+    riffle.write("other.db", database.path.read_bytes())
+    riffle.write("t.csv", ["n", "1"])
+    for other in (database.reader(id="b") | {"url": "sqlite:other.db"}, reader("t")):
+        riffle.flow(database.reader(), other, step("union", source=["db", other["id"]]))
+        riffle.command("sql", "flow.riffle", "union", "--dialect", "sqlite", status=1).says("“t”", "apart")
+    riffle.flow(database.reader(), database.reader(id="b"), step("union", source=["db", "b"]))
+    assert ask(database, export(riffle, "union").stdout) == [["n"]]
+
+
 def test_json_has_the_columns_of_its_file(riffle):
     riffle.write("in.json", '[{"a": 1}, {"b": {"c": 2}}]')
     riffle.flow(step("read-json", "in", path="in.json"))

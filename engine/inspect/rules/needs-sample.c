@@ -15,7 +15,8 @@ typedef struct {
 
 static gboolean is_sampled(const RfInspected *at)
 {
-    const GPtrArray *samples = at->inspection->subject->samples;
+    const RfSubject *subject = at->inspection->subject;
+    const GPtrArray *samples = subject->samples(subject->data);
     for (guint i = 0; samples && i < samples->len; i++) {
         const RfSample *sample = samples->pdata[i];
         if (sample->state != RF_SAMPLE_INVALID && g_strcmp0(sample->step, at->linked->id) == 0)

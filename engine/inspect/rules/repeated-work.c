@@ -73,12 +73,19 @@ static gboolean can_relink(const RfInspected *at, const RfInspected *twin)
     return TRUE;
 }
 
-/* The error column of rejected rows names the step, and a stored volatile result may be an old one. */
+static gboolean reads_increments(const RfInspected *at, gconstpointer data)
+{
+    return rf_step_reads_increments(at->step);
+}
+
+/* The error column of rejected rows names the step, a stored volatile result may be an old one, and only an
+ * incremental source's own mark says what its outputs have had. */
 static gboolean gives_same_rows(const RfInspected *at, const RfInspected *twin)
 {
     return !at->linked->is_subflow && !(at->linked->flags & RF_STEP_VOLATILE) &&
            rf_step_on_error(at->step) != RF_ON_ERROR_REJECT &&
-           !(at->linked->is_volatile && (at->linked->persist || twin->linked->persist));
+           !(at->linked->is_volatile && (at->linked->persist || twin->linked->persist)) &&
+           !rf_any_before(at, reads_increments, NULL);
 }
 
 static void check_flow(RfInspection *inspection)

@@ -1,5 +1,5 @@
-#include "base/file.h"
 #include "inspect/rule.h"
+#include "plan/clash.h"
 
 typedef struct {
     const RfInspected *writer;
@@ -10,14 +10,8 @@ typedef struct {
 /* NULL for a step that used no database. */
 static char *database_of(const RfInspected *at)
 {
-    if (!rf_ran(at) || !rf_step_get_text(at->step, "url") || !rf_step_type(at->step)->find_parts)
-        return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    RfParts parts = {.names = names};
-    rf_step_type(at->step)->find_parts(at->step, at->linked->environment, &parts);
-    g_autofree char *file = parts.file;
-    g_autofree char *server = parts.server;
-    return file ? rf_file_identity(file) : g_steal_pointer(&server);
+    return rf_ran(at) && rf_step_get_text(at->step, "url") ? rf_find_home_of_parts(at->linked, names) : NULL;
 }
 
 static void check_flow(RfInspection *inspection)

@@ -32,9 +32,10 @@ static void check_flow(RfInspection *inspection)
         total += rf_ran(at) ? rf_ran(at)->seconds : 0;
         covered[at->index] = at->linked->persist;
     }
-    if (total < 2 * RF_NOTABLE_SECONDS || inspection->subject->runs->len < 2)
+    const RfSubject *subject = inspection->subject;
+    const RfRunRecord *before = total < 2 * RF_NOTABLE_SECONDS ? NULL : subject->run(1, subject->data);
+    if (!before)
         return;
-    const RfRunRecord *before = inspection->subject->runs->pdata[1];
     g_autofree guint8 *unchanged = rf_flag_unchanged_since(links, before);
     rf_links_flag_ancestors(links, covered, NULL);
     for (guint i = links->n_steps; i-- > 0;) {

@@ -4,7 +4,7 @@
 static void check_flow(RfInspection *inspection)
 {
     const RfLinks *links = inspection->links;
-    RfFlow *flow = ((RfEnvironment *)links->environments->pdata[0])->flow;
+    RfFlow *flow = rf_links_flow(links);
     if (!g_str_equal(json_node_get_string(rf_flow_get_setting(flow, "outputs")), "together"))
         return;
     g_autofree guint *n_served = g_new0(guint, links->n_steps + 1);

@@ -85,6 +85,20 @@ static void test_extracting_changes_no_row(void)
     g_remove(folder);
 }
 
+static void test_a_query_is_not_parted_from_its_inputs(void)
+{
+    g_autofree char *json = quote("{'riffle': 1, 'steps': [{'id': 'a', 'type': 'table', 'csv': 'n'},"
+                                  "{'id': 'q', 'type': 'sql', 'from': 'a', 'query': 'select n from a'}]}");
+    g_autoptr(RfFlow) flow = rf_flow_parse(json, strlen(json), NULL, rf_step_types(), NULL);
+    static const char *const ids[] = {"a", "q"};
+    for (gsize i = 0; i < G_N_ELEMENTS(ids); i++) {
+        g_autoptr(GPtrArray) steps = choose(flow, ids[i]);
+        g_autoptr(GError) error = NULL;
+        g_assert_null(rf_flow_extract(flow, steps, "part.riffle", &error));
+        assert_says(&error, "names the steps that it reads");
+    }
+}
+
 static void test_what_is_unknown_is_kept(void)
 {
     g_autofree char *json =
@@ -109,6 +123,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/excerpt/pasting", test_pasting_keeps_inner_links_files_and_parameters);
     g_test_add_func("/excerpt/extracting", test_extracting_changes_no_row);
+    g_test_add_func("/excerpt/queries", test_a_query_is_not_parted_from_its_inputs);
     g_test_add_func("/excerpt/unknown", test_what_is_unknown_is_kept);
     return g_test_run();
 }

@@ -107,9 +107,6 @@ static void test_typed_values(void)
         g_autofree char *line = rf_json_to_line(node);
         g_assert_cmpstr(line, ==, cases[i][1]);
     }
-    g_autoptr(JsonNode) fraction = json_node_init_double(json_node_alloc(), 0.29);
-    g_autofree char *written = rf_json_written(fraction);
-    g_assert_cmpstr(written, ==, "0.29");
 }
 
 int main(int argc, char **argv)
