@@ -170,7 +170,7 @@ static gboolean translate_source(Export *self, guint index, GError **error)
     if (sql->writer.dialect->escapes_backslash && strstr(linked->id, "${"))
         rf_sql_refuse(&sql->writer, "a table with ${ in its name");
     rf_sql_emit_table(sql, rf_sql_keep(&sql->writer, rf_sql_name(sql->writer.dialect, linked->id)),
-                      found.schema ? found.schema : sql->op->schemas[RF_PORT_MAIN], NULL);
+                      found.schema ? found.schema : sql->op->schemas[RF_PORT_MAIN], NULL, FALSE);
     return TRUE;
 }
 

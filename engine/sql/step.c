@@ -116,7 +116,8 @@ void rf_sql_translate_passing(RfOperator *op, RfSqlStep *sql)
     rf_sql_emit(sql, RF_PORT_MAIN, &rows);
 }
 
-void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, const char *order)
+void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, const char *order,
+                       gboolean collated)
 {
     RfSqlWriter *writer = &self->writer;
     /* Spark has no row_number() without an order. */
@@ -126,9 +127,11 @@ void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, con
                                    : rf_sql_over(writer, "row_number()", NULL, order)};
     for (guint i = 0; i < rf_schema_length(schema); i++) {
         const RfField *field = rf_schema_field(schema, i);
-        rf_sql_rows_add(
-            &rows, rf_sql_of(field->type, rf_sql_keep(writer, rf_sql_name(writer->dialect, field->name))),
-            NULL);
+        const char *column = rf_sql_keep(writer, rf_sql_name(writer->dialect, field->name));
+        /* Under NOCASE, SQLite would take a and A for one value in every later step. */
+        if (collated && field->type == RF_TYPE_TEXT && writer->dialect == &rf_sql_sqlite)
+            column = RF_SQL_FORM(writer, "ordered", column);
+        rf_sql_rows_add(&rows, rf_sql_of(field->type, column), NULL);
     }
     rf_sql_emit_as(self, RF_PORT_MAIN, &rows, schema);
 }

@@ -52,5 +52,7 @@ void rf_sql_emit_settled(RfSqlStep *self, const RfSqlRows *rows);
 /* A `translate` for a step that passes on its first input's cells. */
 void rf_sql_translate_passing(RfOperator *op, RfSqlStep *sql);
 
-/* For a source, in the plain form: emits the columns of a table, in an order that may be NULL. */
-void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, const char *order);
+/* For a source, in the plain form: emits the columns of a table, in an order that may be NULL. `collated`
+ * says that its text may have been declared with collations. */
+void rf_sql_emit_table(RfSqlStep *self, const char *table, RfSchema *schema, const char *order,
+                       gboolean collated);

@@ -152,6 +152,15 @@ def test_a_database_source_is_its_own_table_or_query(riffle):
     assert 'FROM "db"' in export(riffle, "t", "postgresql").stdout
 
 
+def test_a_collation_does_not_make_texts_equal(riffle):
+    database = Sqlite(riffle.folder)
+    database.execute("create table t (s text collate nocase); insert into t values ('a'), ('A')")
+    riffle.flow(database.reader(), step("filter", where="s = 'a'"),
+                step("group", source="db", by=["s"], columns=formulas(n="count(*)")))
+    assert ask(database, export(riffle, "filter").stdout) == [["s"], ["a"]]
+    assert sorted(ask(database, export(riffle, "group").stdout)[1:]) == [["A", "1"], ["a", "1"]]
+
+
 def test_a_step_does_not_take_the_place_of_a_table_in_a_query(riffle):
     database = Sqlite(riffle.folder)
     database.execute("create table t (n integer); create table u (n integer);"

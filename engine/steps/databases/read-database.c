@@ -215,7 +215,7 @@ static void translate(RfOperator *op, RfSqlStep *sql)
     rf_sql_emit_table(sql,
                       self->relation.columns ? self->relation.sql : rf_sql_subquery(&sql->writer, query, "t"),
                       op->schemas[RF_PORT_MAIN],
-                      self->relation.order && *self->relation.order ? self->relation.order : NULL);
+                      self->relation.order && *self->relation.order ? self->relation.order : NULL, TRUE);
 }
 
 const RfStepType rf_step_read_database = {
