@@ -99,7 +99,8 @@ def test_a_wildcard_is_a_character_in_every_locale(riffle, pattern):
     assert riffle.lines() == ["n", "1"]
 
 
-@pytest.mark.parametrize("pattern", ["parts/*/*.csv", "parts/*/part.csv", "parts/*/*/part.csv", "parts/b/*.csv"])
+@pytest.mark.parametrize("pattern", ["parts/*/*.csv", "parts/*/part.csv", "parts/*/*/part.csv",
+                                     "parts/b/*.csv"])
 def test_a_folder_that_cannot_be_read_is_not_passed_over(riffle, pattern):
     for name in ("a", "b", "a/deeper", "b/deeper"):
         riffle.write(f"parts/{name}/part.csv", ["n", "1"])

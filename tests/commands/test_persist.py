@@ -128,8 +128,8 @@ def test_scripts_in_two_folders_share_no_result(riffle):
     riffle.write("in.csv", ["n", "1"])
     for name in ("north", "south"):
         riffle.write(f"{name}/print.sh", f"echo region; echo {name}")
-        riffle.flow(reader(path="../in.csv"), step("script", command=["sh", "print.sh"], persist=True, max_age="1h"),
-                    writer(), file=f"{name}/flow.riffle")
+        script = step("script", command=["sh", "print.sh"], persist=True, max_age="1h")
+        riffle.flow(reader(path="../in.csv"), script, writer(), file=f"{name}/flow.riffle")
         riffle.command("run", f"{name}/flow.riffle")
         assert riffle.lines(f"{name}/out.csv") == ["region", name]
 
