@@ -1,13 +1,11 @@
 #include "exec/executor-private.h"
+#include "formats/row-place.h"
 
 /* "orders.csv, line 21: " and the message, where the row has an origin. */
 static char *locate(RfBatch *input, const RfRowErrors *errors, guint row)
 {
-    const RfColumn *origins = rf_batch_has(input, RF_ORIGIN) ? rf_batch_column(input, RF_ORIGIN) : NULL;
-    if (!origins || origins->states[row] != RF_VALID)
-        return g_strdup(errors->messages[row]);
-    g_autofree char *place = rf_origin_describe(origins->values[row]);
-    return g_strconcat(place, ": ", errors->messages[row], NULL);
+    g_autofree char *place = rf_row_place(input, row);
+    return g_strconcat(place, errors->messages[row], NULL);
 }
 
 static char *locate_first(RfBatch *input, const RfRowErrors *errors)

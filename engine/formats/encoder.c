@@ -1,8 +1,8 @@
 #include "formats/encoder.h"
 
 #include "base/error.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "base/utf8.h"
+#include "formats/row-place.h"
 
 struct RfEncoder {
     char *encoding;
@@ -24,7 +24,7 @@ static gssize encoded_length(const char *encoding, RfText text)
 /* Plain UTF-16 writes a mark by itself, which makes its first character the longest. */
 static gboolean wants_mark(const char *encoding)
 {
-    return encoded_length(encoding, rf_text(BYTE_ORDER_MARK)) > 0 &&
+    return encoded_length(encoding, rf_text(RF_BYTE_ORDER_MARK)) > 0 &&
            encoded_length(encoding, rf_text("aa")) == 2 * encoded_length(encoding, rf_text("a"));
 }
 
@@ -84,7 +84,7 @@ gboolean rf_encoder_encode(RfEncoder *self, RfText *text)
     if (!self->converter && !marks)
         return TRUE;
     self->encoded.length = 0;
-    if ((marks && !append(self, rf_text(BYTE_ORDER_MARK))) || !append(self, *text))
+    if ((marks && !append(self, rf_text(RF_BYTE_ORDER_MARK))) || !append(self, *text))
         return FALSE;
     *text = (RfText){self->encoded.bytes, self->encoded.length};
     return TRUE;
@@ -94,15 +94,9 @@ static gboolean fail_value(const RfEncoder *self, const char *column, RfBatch *b
                            GError **error)
 {
     g_autofree char *quoted = rf_text_quote(value);
-    rf_fail(error, RF_ERROR_DATA, "In the column “%s”, %s cannot be written in the encoding %s", column,
-            quoted, self->encoding);
-    const RfColumn *origins =
-        batch && rf_batch_has(batch, RF_ORIGIN) ? rf_batch_column(batch, RF_ORIGIN) : NULL;
-    if (origins && origins->states[row] == RF_VALID) {
-        g_autofree char *place = rf_origin_describe(origins->values[row]);
-        g_prefix_error(error, "%s: ", place);
-    }
-    return FALSE;
+    g_autofree char *place = batch ? rf_row_place(batch, row) : g_strdup("");
+    return rf_fail(error, RF_ERROR_DATA, "%sIn the column “%s”, %s cannot be written in the encoding %s",
+                   place, column, quoted, self->encoding);
 }
 
 gboolean rf_encoder_fail(const RfEncoder *self, const RfSchema *schema, RfBatch *batch, GError **error)

@@ -1,6 +1,7 @@
 /* Finds where objects end without parsing them. In a file that is not valid a cut may be wrong, but only
  * after the fault, which the parser then meets first. */
 #include "base/error.h"
+#include "base/utf8.h"
 #include "base/vector.h"
 #include "formats/json-read.h"
 
@@ -36,7 +37,7 @@ static gboolean start(RfJsonCutter *self, GError **error)
             return rf_fail(error, RF_ERROR_ENCODING,
                            "%s is not UTF-8. Set encoding to the one that it was saved in, such as UTF-16",
                            rf_input_name(self->input));
-        at = !self->offset && count >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        at = !self->offset && count >= 3 && memcmp(bytes, RF_BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
         for (; at < count && rf_json_is_space(bytes[at]); at++)
             self->lines += bytes[at] == '\n';
         self->in_array = at < count && bytes[at] == '[';

@@ -12,8 +12,10 @@ engine_sources += files(
   'input.c',
   'unpacker.c',
   'outline.c',
+  'row-place.c',
   'totals.c',
   'type-choice.c',
+  'type-fit.c',
   'type-votes.c',
 )
 
@@ -62,6 +64,7 @@ engine_sources += files(
   'json-quick.c',
   'json-write.c',
   'package.c',
+  'sheet-draft.c',
   'sheet-layout.c',
   'sheet-reader.c',
   'sheet-table.c',

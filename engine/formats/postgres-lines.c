@@ -1,6 +1,7 @@
 #include "formats/postgres-lines.h"
 
 #include "base/vector.h"
+#include "formats/row-place.h"
 #include "formats/shortest.h"
 #include "table/calendar.h"
 

@@ -82,11 +82,17 @@ static RfColumn *read_cells(RfCells *cells, guint cell, const guint32 *rows, gui
     return written ? rf_column_write(values) : g_steal_pointer(&values);
 }
 
-RfBatch *rf_text_rows_unpack(RfTextRows *self, RfPacking *packing)
+static const char **list_starts(const RfTextRows *self)
 {
-    g_autofree const char **starts = g_new(const char *, self->ends->len + 1);
+    const char **starts = g_new(const char *, self->ends->len + 1);
     for (guint row = 0; row < self->ends->len; row++)
         starts[row] = self->bytes.bytes + row_start(self, row);
+    return starts;
+}
+
+RfBatch *rf_text_rows_unpack(RfTextRows *self, RfPacking *packing)
+{
+    g_autofree const char **starts = list_starts(self);
     return rf_unpack(packing, starts, self->ends->len, self);
 }
 
@@ -105,50 +111,20 @@ RfBatch *rf_text_rows_batch(RfTextRows *self, RfPacking *packing)
     return batch;
 }
 
-/* A marker such as NA fits any type, but is no value. */
-static void fit_cell(RfTypeFit *fit, char *head, RfText text, RfArena *arena)
-{
-    if (!text.length || rf_text_is_marker(text))
-        return;
-    fit->has_values = TRUE;
-    for (RfType type = RF_TYPE_NUMBER; type < RF_N_TYPES; type++) {
-        if (!(fit->types & RF_TYPE_BIT(type)) || rf_is_written(text, type) ||
-            rf_value_read(text, type, RF_READ_STRICTLY, arena).state != RF_MISMATCHED)
-            continue;
-        if (type == fit->lenient_type && fit->allowance) {
-            fit->allowance--;
-            *head |= RF_MISMATCHED;
-        } else {
-            fit->types &= ~RF_TYPE_BIT(type);
-        }
-    }
-}
-
 void rf_text_rows_fit(RfTextRows *self, RfTypeFit *fits, guint n_columns)
 {
-    g_auto(RfArena) arena = {0};
-    const char *at = self->bytes.bytes;
-    for (guint row = 0; row < self->ends->len; row++) {
-        for (guint column = 0; column < n_columns; column++) {
-            char *head = (char *)at;
-            gsize length = rf_varint_get(&at) >> 2;
-            if (fits[column].types > RF_TYPE_BIT(RF_TYPE_TEXT))
-                fit_cell(&fits[column], head, (RfText){at, length}, &arena);
-            at += length;
+    guint count = self->ends->len;
+    g_autofree const char **rows = list_starts(self);
+    g_autofree RfText *cells = g_new(RfText, count + 1);
+    for (guint column = 0; column < n_columns; column++) {
+        for (guint row = 0; row < count; row++) {
+            gsize length = rf_varint_get(&rows[row]) >> 2;
+            cells[row] = (RfText){rows[row], length};
+            rows[row] += length;
         }
+        if (rf_type_fit_is_open(&fits[column]))
+            rf_type_fit_add(&fits[column], cells, count);
     }
-}
-
-RfField rf_type_fit_result(const RfTypeFit *fit, const RfField *preferred)
-{
-    if (preferred &&
-        (preferred->untyped ? !fit->has_values
-                            : preferred->type == RF_TYPE_TEXT || (fit->types & RF_TYPE_BIT(preferred->type))))
-        return (RfField){.type = preferred->type, .untyped = preferred->untyped};
-    for (RfType type = RF_TYPE_NUMBER; fit->has_values && type < RF_N_TYPES; type++)
-        if (fit->types & RF_TYPE_BIT(type))
-            return (RfField){.type = type};
-    return (RfField){.type = RF_TYPE_TEXT, .untyped = !fit->has_values};
 }
 
 /* A record is the rows, their ends and then their count. */
@@ -186,20 +162,4 @@ gboolean rf_cell_is_utf8(RfText text)
         if (*at++)
             return FALSE;
     return TRUE;
-}
-
-char *rf_row_place(RfBatch *batch, guint row)
-{
-    const RfColumn *origins = rf_batch_has(batch, RF_ORIGIN) ? rf_batch_column(batch, RF_ORIGIN) : NULL;
-    g_autofree char *place =
-        origins && origins->states[row] == RF_VALID ? rf_origin_describe(origins->values[row]) : NULL;
-    return place ? g_strconcat(place, ": ", NULL) : g_strdup("");
-}
-
-gboolean rf_fail_cell(GError **error, RfBatch *batch, guint row, const char *column, RfText value,
-                      const char *problem)
-{
-    g_autofree char *place = rf_row_place(batch, row);
-    g_autofree char *shown = rf_text_quote(value);
-    return rf_fail(error, RF_ERROR_DATA, "%sThe value %s in “%s” %s", place, shown, column, problem);
 }

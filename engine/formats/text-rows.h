@@ -1,9 +1,10 @@
 #pragma once
 
+#include "formats/type-fit.h"
 #include "table/packed.h"
 #include "table/spool.h"
 
-/* Rows as a database or a script gives them: packed (table/packed.h), but with cells of text that need not be
+/* Rows as a database gives them: packed (table/packed.h), but with cells of text that need not be
  * in written form, and whose types may be known only later. */
 
 static inline void rf_text_row_add(RfBuffer *row, RfState state, RfText text)
@@ -34,23 +35,8 @@ RfBatch *rf_text_rows_batch(RfTextRows *rows, RfPacking *packing);
 /* The same for cells that are in written form already, and keep their states. */
 RfBatch *rf_text_rows_unpack(RfTextRows *rows, RfPacking *packing);
 
-#define RF_TYPE_BIT(type) (1u << (type))
-#define RF_ALL_TYPES (RF_TYPE_BIT(RF_N_TYPES) - 1)
-
-/* The types that every value of a column has read as so far. Starts as {.types = those allowed}. */
-typedef struct {
-    guint types;
-    gboolean has_values;
-    /* So many more values may be mismatched as this type without ruling it out. */
-    RfType lenient_type;
-    guint64 allowance;
-} RfTypeFit;
-
 /* `fits` has an entry for each cell of a row. */
 void rf_text_rows_fit(RfTextRows *rows, RfTypeFit *fits, guint n_columns);
-/* The preferred type if it fits, or else the narrowest that does; the name is NULL. `preferred` may be NULL.
- */
-RfField rf_type_fit_result(const RfTypeFit *fit, const RfField *preferred);
 
 /* Rows may wait in a spool, as one record, until their types are known. */
 gboolean rf_text_rows_spool(RfTextRows *rows, RfSpool *spool, GError **error);
@@ -58,9 +44,3 @@ RfTextRows *rf_text_rows_from_record(RfText record);
 
 /* NULs are allowed. */
 gboolean rf_cell_is_utf8(RfText text);
-
-/* "orders.csv, line 21: ", or "" for a row that has no origin. */
-char *rf_row_place(RfBatch *batch, guint row);
-/* Sets `error` to a message about a cell that cannot be written, and returns FALSE. */
-gboolean rf_fail_cell(GError **error, RfBatch *batch, guint row, const char *column, RfText value,
-                      const char *problem);

@@ -1,5 +1,6 @@
 #include "formats/totals.h"
 
+#include "base/utf8.h"
 #include "formula/decimal.h"
 
 #include <math.h>
@@ -57,14 +58,14 @@ gboolean rf_row_has_total_label(RfTextRow row)
 
 gboolean rf_row_repeats_header(RfTextRow row, const GPtrArray *names)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     gboolean named = FALSE;
     for (guint i = 0; i < names->len; i++) {
         RfText cell = i < row.n_cells ? row.cells[i] : RF_NO_TEXT;
         /* Files that were joined end to end keep their marks. */
-        if (!i && cell.length >= strlen(byte_order_mark) &&
-            memcmp(cell.bytes, byte_order_mark, strlen(byte_order_mark)) == 0)
-            cell = (RfText){cell.bytes + strlen(byte_order_mark), cell.length - strlen(byte_order_mark)};
+        if (!i && cell.length >= strlen(RF_BYTE_ORDER_MARK) &&
+            memcmp(cell.bytes, RF_BYTE_ORDER_MARK, strlen(RF_BYTE_ORDER_MARK)) == 0)
+            cell =
+                (RfText){cell.bytes + strlen(RF_BYTE_ORDER_MARK), cell.length - strlen(RF_BYTE_ORDER_MARK)};
         if (!rf_text_equal(cell, rf_text(names->pdata[i])))
             return FALSE;
         named |= cell.length > 0;

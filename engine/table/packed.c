@@ -157,3 +157,15 @@ RfBatch *rf_unpack(RfPacking *packing, const char **rows, guint count, gpointer 
     rf_unref(self);
     return batch;
 }
+
+RfBatch *rf_unpack_page(RfPacking *packing, RfSpoolPage *page)
+{
+    g_autofree const char **rows = g_new(const char *, page->count);
+    const char *at = page->bytes;
+    for (guint i = 0; i < page->count; i++) {
+        gsize length = rf_varint_get(&at);
+        rows[i] = at;
+        at += length;
+    }
+    return rf_unpack(packing, rows, page->count, page);
+}

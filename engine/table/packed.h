@@ -2,6 +2,7 @@
 
 #include "table/batch.h"
 #include "table/schema.h"
+#include "table/spool.h"
 
 /* Rows as self-contained bytes: the one form in which cells are kept, sorted and spilled. A packed row is its
  * cells one after another, each a varint (length << 2 | state) and its written form. So two packed rows laid
@@ -28,6 +29,8 @@ RfColumn *rf_pack(const RfPacking *packing, RfBatch *batch);
 /* A batch of packed rows that are padded and kept alive by `owner`, a shared struct that the batch refers to.
  * It reads a row's first `n_cells` cells and moves `rows[i]` past them, so another packing can go on. */
 RfBatch *rf_unpack(RfPacking *packing, const char **rows, guint count, gpointer owner);
+/* The same for a page whose records are packed rows. */
+RfBatch *rf_unpack_page(RfPacking *packing, RfSpoolPage *page);
 
 static inline char *rf_varint_put(char *to, guint64 number)
 {

@@ -146,8 +146,7 @@ static gboolean push_rows(Split *self, RfTask *task, RfBatch *batch, GError **er
     g_auto(RfRowErrors) errors = {.n_rows = batch->n_rows};
     if (self->pattern)
         try_pattern(self, &splitter, whole, &errors);
-    g_autoptr(RfBatch) unused = rf_batch_new(batch->n_rows, 0);
-    if (!rf_task_settle(task, batch, &errors, &unused, error))
+    if (!rf_task_settle(task, batch, &errors, NULL, error))
         return FALSE;
 
     guint most = rf_batch_rows_for(batch->n_columns);

@@ -1,6 +1,8 @@
 #include "steps/databases/write-database.h"
 
 #include "formats/database-url.h"
+#include "formats/row-place.h"
+#include "steps/choice.h"
 
 /* In the order of RfIfExists. */
 static const RfChoice if_exists_choices[] = {
@@ -99,10 +101,7 @@ RfLanding rf_ask_about_receipt(RfEnvironment *environment, RfStep *step, const c
 
 static RfIfExists read_if_exists(RfStep *step)
 {
-    RfIfExists choice = 0;
-    while (!g_str_equal(if_exists_choices[choice].value, rf_step_get_text(step, "if_exists")))
-        choice++;
-    return choice;
+    return rf_choice_index(if_exists_choices, rf_step_get_text(step, "if_exists"));
 }
 
 static RfOperator *bind_step(RfBinding *binding, GError **error)

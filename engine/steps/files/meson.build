@@ -6,6 +6,7 @@ engine_sources += files(
   'file-columns.c',
   'file-queue.c',
   'file-source.c',
+  'file-writer.c',
   'folder-keys.c',
   'read-csv.c',
   'table-settings.c',

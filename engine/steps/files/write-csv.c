@@ -1,56 +1,40 @@
 #include "steps/files/write-csv.h"
 
-#include "base/replacement.h"
 #include "flow/json.h"
 #include "formats/encoder.h"
 #include "formula/date-format.h"
 #include "steps/files/csv-parts.h"
 #include "steps/files/csv-source.h"
+#include "steps/files/file-writer.h"
 #include "steps/files/table-settings.h"
 
 typedef struct {
-    RfOperator op;
-    char *path;
+    RfFileWriter writer;
     char *date_format;
     RfCsvStyle style;
-    gboolean adds; /* to what the file has */
-
-    /* In turn. */
-    RfEncoder *encoder;
-    RfReplacement *file;
-    gboolean begun;
+    RfEncoder *encoder; /* in turn */
 } CsvWriter;
 
 static void clear(RfOperator *op)
 {
     CsvWriter *self = (CsvWriter *)op;
-    rf_replacement_free(self->file);
+    rf_file_writer_clear(op);
     rf_encoder_free(self->encoder);
     g_free(self->date_format);
-    g_free(self->path);
-}
-
-static gboolean start(RfOperator *op, GError **error)
-{
-    CsvWriter *self = (CsvWriter *)op;
-    self->file = rf_replacement_new(self->path, error);
-    return self->file != NULL;
 }
 
 /* Not at the start: on standard output, a run that fails before its first row then prints nothing. The header
  * is encoded even where the file has it, which takes the encoder past the byte-order mark. */
 static gboolean begin(CsvWriter *self, GError **error)
 {
-    if (self->begun)
+    if (self->writer.begun)
         return TRUE;
-    self->begun = TRUE;
     g_auto(RfBuffer) line = {0};
-    rf_csv_write_styled_header(&line, self->op.inputs[0], &self->style);
+    rf_csv_write_styled_header(&line, self->writer.op.inputs[0], &self->style);
     RfText header = {line.bytes, line.length};
     if (!rf_encoder_encode(self->encoder, &header))
-        return rf_encoder_fail(self->encoder, self->op.inputs[0], NULL, error);
-    return self->adds ? rf_replacement_copy_old(self->file, self->op.cancellable, error)
-                      : rf_replacement_write(self->file, header.bytes, header.length, error);
+        return rf_encoder_fail(self->encoder, self->writer.op.inputs[0], NULL, error);
+    return self->writer.adds || rf_file_writer_write(&self->writer, header, error);
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
@@ -64,37 +48,26 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
         return FALSE;
     if (!rf_encoder_encode(self->encoder, &text))
         return rf_encoder_fail(self->encoder, op->inputs[0], batch, error);
-    return rf_replacement_write(self->file, text.bytes, text.length, error);
-}
-
-static gboolean stays_untouched(const CsvWriter *self)
-{
-    return self->adds && !self->begun;
+    return rf_file_writer_write(&self->writer, text, error);
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
 {
     CsvWriter *self = (CsvWriter *)op;
-    return stays_untouched(self) || (begin(self, error) && rf_replacement_sync(self->file, error));
-}
-
-static gboolean commit(RfOperator *op, GError **error)
-{
-    CsvWriter *self = (CsvWriter *)op;
-    return stays_untouched(self) || rf_replacement_commit(self->file, error);
+    return begin(self, error) && rf_file_writer_end(&self->writer, error);
 }
 
 /* Takes over `encoder`. */
 static CsvWriter *new_writer(RfSchema *schema, const char *path, const RfCsvStyle *style, RfEncoder *encoder)
 {
     static const RfOperatorClass class = {.size = sizeof(CsvWriter),
-                                          .start = start,
+                                          .start = rf_file_writer_start,
                                           .push = push,
                                           .end_input = end_input,
-                                          .commit = commit,
+                                          .commit = rf_file_writer_commit,
                                           .clear = clear};
     CsvWriter *self = rf_operator_new(&class, &schema, 1, 0);
-    self->path = g_strdup(path);
+    self->writer.path = g_strdup(path);
     self->style = *style;
     self->style.date_format = self->date_format = g_strdup(style->date_format);
     self->encoder = encoder;
@@ -103,7 +76,7 @@ static CsvWriter *new_writer(RfSchema *schema, const char *path, const RfCsvStyl
 
 RfOperator *rf_csv_writer_new(RfSchema *schema, const char *path, char delimiter)
 {
-    return &new_writer(schema, path, &(RfCsvStyle){delimiter}, rf_encoder_new(NULL, FALSE, NULL))->op;
+    return &new_writer(schema, path, &(RfCsvStyle){delimiter}, rf_encoder_new(NULL, FALSE, NULL))->writer.op;
 }
 
 static gboolean read_style(RfStep *step, RfCsvStyle *style, GError **error)
@@ -142,8 +115,8 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
     if (is_partitioned(step))
         return rf_csv_parts_new(binding, path, &style, error);
     CsvWriter *self = new_writer(binding->inputs[0], path, &style, g_steal_pointer(&encoder));
-    self->adds = binding->writing == RF_WRITE_ADDED;
-    return &self->op;
+    self->writer.adds = binding->writing == RF_WRITE_ADDED;
+    return &self->writer.op;
 }
 
 /* Nothing shows whether a folder's parts are still as they were written, and a stream keeps nothing. */

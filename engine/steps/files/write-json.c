@@ -1,28 +1,11 @@
-#include "base/replacement.h"
 #include "flow/binding.h"
 #include "formats/json-write.h"
+#include "steps/files/file-writer.h"
 
 typedef struct {
-    RfOperator op;
-    char *path;
-    gboolean lines, adding;
-    RfReplacement *file;
-    gboolean has_rows;
+    RfFileWriter writer;
+    gboolean lines;
 } JsonWriter;
-
-static void clear(RfOperator *op)
-{
-    JsonWriter *self = (JsonWriter *)op;
-    rf_replacement_free(self->file);
-    g_free(self->path);
-}
-
-static gboolean start(RfOperator *op, GError **error)
-{
-    JsonWriter *self = (JsonWriter *)op;
-    self->file = rf_replacement_new(self->path, error);
-    return self->file && (!self->adding || rf_replacement_copy_old(self->file, op->cancellable, error));
-}
 
 /* In an array every row starts with a comma, and the first one's becomes the bracket. */
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
@@ -31,23 +14,18 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     g_auto(RfBuffer) rows = {0};
     rf_json_write_rows(&rows, op->inputs[0], batch, self->lines ? "" : ",\n", self->lines ? "\n" : "");
     rf_task_enter(task);
-    if (!self->lines && !self->has_rows)
+    if (!self->lines && !self->writer.begun)
         rows.bytes[0] = '[';
-    self->has_rows = TRUE;
-    return rf_task_check(task, error) && rf_replacement_write(self->file, rows.bytes, rows.length, error);
+    return rf_task_check(task, error) &&
+           rf_file_writer_write(&self->writer, (RfText){rows.bytes, rows.length}, error);
 }
 
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
 {
     JsonWriter *self = (JsonWriter *)op;
-    const char *end = self->lines ? "" : self->has_rows ? "\n]\n" : "[]\n";
-    return rf_replacement_write(self->file, end, strlen(end), error) &&
-           rf_replacement_sync(self->file, error);
-}
-
-static gboolean commit(RfOperator *op, GError **error)
-{
-    return rf_replacement_commit(((JsonWriter *)op)->file, error);
+    RfText closing = rf_text(self->writer.begun ? "\n]\n" : "[]\n");
+    return (self->lines || rf_file_writer_write(&self->writer, closing, error)) &&
+           rf_file_writer_end(&self->writer, error);
 }
 
 static gboolean names_lines(const char *path)
@@ -64,19 +42,19 @@ static RfStepFlags more_flags(RfStep *step)
 static RfOperator *bind_step(RfBinding *binding, GError **error)
 {
     static const RfOperatorClass class = {.size = sizeof(JsonWriter),
-                                          .start = start,
+                                          .start = rf_file_writer_start,
                                           .push = push,
                                           .end_input = end_input,
-                                          .commit = commit,
-                                          .clear = clear};
+                                          .commit = rf_file_writer_commit,
+                                          .clear = rf_file_writer_clear};
     char *path = rf_environment_path(binding->environment, binding->step, "path", error);
     if (!path)
         return NULL;
     JsonWriter *self = rf_binding_new_operator(binding, &class);
-    self->path = path;
+    self->writer.path = path;
     self->lines = names_lines(path);
-    self->adding = binding->writing == RF_WRITE_ADDED;
-    return &self->op;
+    self->writer.adds = binding->writing == RF_WRITE_ADDED;
+    return &self->writer.op;
 }
 
 const RfStepType rf_step_write_json = {

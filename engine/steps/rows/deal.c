@@ -25,8 +25,7 @@ gboolean rf_deal_errors(RfOperator *self, RfTask *task, RfBatch *batch, const Rf
         if (rf_row_errors_has(errors, row))
             ports[row] = RF_PORT_ERRORS;
     }
-    g_autoptr(RfBatch) unused = rf_batch_new(batch->n_rows, 0);
-    return rf_task_settle(task, batch, errors, &unused, error);
+    return rf_task_settle(task, batch, errors, NULL, error);
 }
 
 void rf_deal_need(RfOperator *self, guint8 **inputs)
