@@ -109,9 +109,10 @@ char *rf_file_resolve(const char *path)
 
 char *rf_file_identity(const char *path)
 {
-    g_autofree char *resolved = rf_file_resolve(path);
+    /* A path through a folder that is yet to be made may still lead to a file: new/../old.csv */
     struct stat status;
-    if (stat(resolved, &status) != 0)
+    g_autofree char *resolved = stat(path, &status) == 0 ? NULL : rf_file_resolve(path);
+    if (resolved && stat(resolved, &status) != 0)
         return g_steal_pointer(&resolved);
     return g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }

@@ -6,10 +6,20 @@ enum {
     MOST_THREADS = 4
 };
 
+static _Thread_local guint workers;
+
+guint rf_thread_set_workers(guint count)
+{
+    guint before = workers;
+    workers = count;
+    return before;
+}
+
 typedef struct {
     RfParallelWork work;
     gpointer data;
     gsize count;
+    guint workers; /* for the loops inside each of its calls */
     _Atomic gsize next;
 } Loop;
 
@@ -24,22 +34,25 @@ static void *take_turns(void *data)
 {
     Share *share = data;
     Loop *loop = share->loop;
+    guint outer = rf_thread_set_workers(loop->workers);
     while ((share->index = loop->next++) < loop->count) {
         if (!loop->work(loop->data, share->index, &share->error)) {
             loop->next = loop->count;
             break;
         }
     }
+    rf_thread_set_workers(outer);
     return NULL;
 }
 
 gboolean rf_parallel_for(gsize count, RfParallelWork work, gpointer data, GError **error)
 {
-    Loop loop = {work, data, count};
+    guint allowed = workers ? workers : g_get_num_processors();
+    gsize wanted = CLAMP(MIN(count, allowed), 1, MOST_THREADS);
+    Loop loop = {work, data, count, allowed / (guint)wanted};
     Share shares[MOST_THREADS];
     for (gsize i = 0; i < MOST_THREADS; i++)
         shares[i] = (Share){&loop};
-    gsize wanted = count > 1 ? MIN(MIN(count, MOST_THREADS), g_get_num_processors()) : 1;
     gsize started = 1;
     while (started < wanted &&
            pthread_create(&shares[started].thread, NULL, take_turns, &shares[started]) == 0)

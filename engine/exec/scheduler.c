@@ -1,4 +1,5 @@
 #include "base/cancel.h"
+#include "base/parallel.h"
 #include "exec/executor-private.h"
 
 /* A chunk's way through a flow of the most steps allowed is that many calls deep. */
@@ -181,6 +182,7 @@ static void *work(void *data)
     RfWorker *worker = data;
     RfExecutor *self = worker->executor;
     GCancellable *outer = rf_thread_set_cancellable(self->options.cancellable);
+    guint outer_workers = rf_thread_set_workers(self->options.n_workers);
     pthread_mutex_lock(&self->lock);
     for (;;) {
         if (!self->stopped && g_cancellable_is_cancelled(self->options.cancellable)) {
@@ -209,6 +211,7 @@ static void *work(void *data)
     }
     pthread_cond_broadcast(&self->work_changed);
     pthread_mutex_unlock(&self->lock);
+    rf_thread_set_workers(outer_workers);
     rf_thread_set_cancellable(outer);
     return NULL;
 }

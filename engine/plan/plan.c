@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "flow/paths.h"
 #include "plan/clash.h"
 #include "plan/plan-private.h"
@@ -205,7 +206,6 @@ static void prepare_outputs(RfPlan *self)
 static void commit_outputs(RfPlan *self)
 {
     rf_links_flag_descendants(self->links, self->lost);
-    rf_plan_gather_sheets(self);
     rf_plan_suspend_increments(self);
     /* One that was prepared may share a transaction with those that do land. */
     for (guint i = 0; i < self->n_steps; i++)
@@ -243,6 +243,9 @@ static void run_stages(RfPlan *self)
         compute_here(self);
     rf_links_flag_descendants(self->links, self->lost);
     prepare_outputs(self);
+    /* Making a workbook takes long, and a cancel meanwhile must hold every output back. */
+    if (!rf_plan_must_stop(self))
+        rf_plan_gather_sheets(self);
     self->record->cancelled = g_cancellable_is_cancelled(self->options->executor.cancellable);
     if (!rf_plan_must_stop(self))
         commit_outputs(self);
@@ -260,6 +263,7 @@ void rf_plan_run(RfLinks *links, const RfPlanOptions *options, RfRunRecord *reco
                            g_new0(guint8, count + 1),
                            g_new0(guint8, count + 1),
                            g_new0(guint8, count + 1)};
+    guint outer_workers = rf_thread_set_workers(options->executor.n_workers);
     rf_plan_start_record(&plan);
     g_autoptr(GError) error = NULL;
     if (!choose_goals(&plan, &error))
@@ -267,4 +271,5 @@ void rf_plan_run(RfLinks *links, const RfPlanOptions *options, RfRunRecord *reco
     else if (!refuse_clashes(&plan))
         run_stages(&plan);
     rf_plan_finish_record(&plan);
+    rf_thread_set_workers(outer_workers);
 }

@@ -1,5 +1,6 @@
 # Each folder adds the stems of its GLib test programs here, as 'folder/stem'.
 engine_tests = []
+subdir('base')
 subdir('table')
 subdir('formula')
 subdir('formats')

@@ -5,6 +5,7 @@
 #include "jobs/run.h"
 #include "steps/registry.h"
 
+#include <stdio.h>
 #include <time.h>
 
 enum {
@@ -13,6 +14,7 @@ enum {
 };
 
 static double after = 0.1;
+static gboolean on_input;
 static GCancellable *cancellable;
 static _Atomic gboolean ended;
 static double used_when_cancelled, time_when_cancelled;
@@ -27,7 +29,9 @@ static double seconds_on(clockid_t clock)
 static gpointer cancel_later(gpointer data)
 {
     double used = 0;
-    for (guint resting = 0; !ended && used < after && resting < POLLS_AT_REST;) {
+    while (on_input && getchar() != EOF)
+        ;
+    for (guint resting = 0; !on_input && !ended && used < after && resting < POLLS_AT_REST;) {
         g_usleep(POLL_MICROSECONDS);
         double now = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - seconds_on(CLOCK_THREAD_CPUTIME_ID);
         resting = now - used < 0.001 ? resting + 1 : 0;
@@ -61,6 +65,7 @@ int main(int argc, char **argv)
     g_autofree char *previewed = NULL;
     const GOptionEntry entries[] = {
         {"after", 0, 0, G_OPTION_ARG_DOUBLE, &after, "Cancel after this much processor time", "SECONDS"},
+        {"on-input", 0, 0, G_OPTION_ARG_NONE, &on_input, "Cancel at the end of standard input instead"},
         {"preview", 0, 0, G_OPTION_ARG_STRING, &previewed, "Preview this step instead", "STEP"},
         {NULL},
     };

@@ -3,15 +3,18 @@
  *   CALLS      changes   those that change a file or a folder
  *              reads     reads of a file at an offset
  *              traffic   what a socket sends and receives
+ *              packing   those that compress the parts of a workbook
  *   NUMBER     which of those, from 1; with 0 they are only counted
  *   FAULT      kill      SIGKILL, half way through a write
  *              full      it fails for lack of space, as does every later one that needs space
  *              error     it alone fails, as on a failing disk
  *              pause     SIGSTOP before it, so that a test can do anything meanwhile
  *              drop      the socket is shut down before it
+ *              stall     it never returns, while other threads go on
  *
  * Standard error gets "[fault]" when that happens, and "[N calls]" at the end. With RIFFLE_FAULT_NAMED_ONLY,
  * the file system seems to lack unnamed files, as NFS does. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -77,6 +80,8 @@ static bool strike(int fd)
 {
     if (is("kill") || is("pause"))
         (void)raise(is("kill") ? SIGKILL : SIGSTOP);
+    while (is("stall"))
+        pause();
     if (is("drop"))
         shutdown(fd, SHUT_RDWR);
     errno = is("full") ? ENOSPC : EIO;
@@ -221,4 +226,13 @@ ssize_t send(int fd, const void *bytes, size_t length, int flags)
 ssize_t recv(int fd, void *bytes, size_t length, int flags)
 {
     return is_struck("traffic", false) && strike(fd) ? -1 : recvfrom(fd, bytes, length, flags, NULL, NULL);
+}
+
+int deflate(void *stream, int flush);
+
+int deflate(void *stream, int flush)
+{
+    if (is_struck("packing", false))
+        strike(-1);
+    return ((int (*)(void *, int))dlsym(RTLD_NEXT, "deflate"))(stream, flush);
 }

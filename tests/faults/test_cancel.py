@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import os
 import sqlite3
+import subprocess
 
 import pytest
 
@@ -88,6 +89,17 @@ def test_slow_cells(riffle, table, slow, options):
 def test_what_others_compute(riffle, slow, options):
     riffle.chain(["a", 1], slow | {"id": "slow"})
     cancel(riffle, *options)
+
+
+def test_the_packing_of_a_workbook(riffle):
+    riffle.write("out.xlsx", b"old")
+    riffle.flow(*riffle.tables(a=["a", 1]), step("write-excel", path="out.xlsx"), writer(source="a"))
+    process = riffle.start([CANCEL_FLOW, "--on-input"], "stall packing 1", stdin=subprocess.PIPE)
+    assert process.stderr.readline() == b"[fault]\n"
+    assert riffle.finish(process).json["cancelled"]
+    assert riffle.text("out.xlsx") == "old"
+    assert not (riffle.folder / "out.csv").exists()
+    assert riffle.litter() == []
 
 
 def test_a_query_in_sqlite(riffle):

@@ -1,1 +1,1 @@
-engine_tests += ['table/test-batch', 'table/test-plain-numbers', 'table/test-spool', 'table/test-utf8', 'table/test-value']
+engine_tests += ['table/test-batch', 'table/test-plain-numbers', 'table/test-spool', 'table/test-value']

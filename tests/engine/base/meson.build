@@ -1,0 +1,1 @@
+engine_tests += ['base/test-parallel', 'base/test-utf8']
