@@ -1,6 +1,8 @@
 #include "formats/sqlite-load.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
+#include "formats/row-place.h"
 #include "formats/shortest.h"
 #include "table/number.h"
 #include "table/spelling.h"
@@ -10,6 +12,7 @@
 
 enum {
     DEFAULT_BATCH_SIZE = 32,
+    BYTES_A_ROUND = 4 << 20,
 };
 
 /* What text would be to SQLite as a number. */
@@ -178,27 +181,42 @@ gboolean rf_sqlite_load_create(const RfSqliteLoad *self, RfSqlite *sqlite, const
     return made;
 }
 
+/* A cell as it is given to SQLite. */
+typedef struct {
+    int kind; /* SQLITE_INTEGER and the like; 0 if its column would change the value */
+    int length;
+    union {
+        gint64 whole;
+        double real;
+        const char *text;
+    };
+} Argument;
+
+/* A page of the spool, ready to be inserted. */
+typedef struct {
+    RfBatch *batch;
+    Argument *arguments; /* row after row */
+} Page;
+
+/* Only one thread can insert, so another makes the next round's pages ready meanwhile. */
 typedef struct {
     RfSqliteLoad *load;
     RfSqlite *sqlite;
     RfAffinity *affinities; /* by cell */
-    const RfColumn **cells;
     sqlite3_stmt *one, *many;
     guint n_many;
+    GArray *ready, *next; /* of Page */
+    gsize next_bytes;
+    guint n_read;
 } Inserting;
 
-/* FALSE if the column would change the value. */
-static inline gboolean bind_cell(const Inserting *self, sqlite3_stmt *statement, int place, guint cell,
-                                 guint row)
+static inline Argument make_argument(RfText text, RfState state, RfType type, RfAffinity affinity,
+                                     gboolean exactly)
 {
-    RfText text = self->cells[cell]->texts[row];
-    RfState state = self->cells[cell]->states[row];
-    RfType type = state == RF_VALID ? self->load->packing->types[cell] : RF_TYPE_TEXT;
-    RfAffinity affinity = self->affinities[cell];
-    gboolean exactly = self->load->loading == RF_LOAD_EXACTLY;
     Number number = {NO_NUMBER};
     if (state == RF_MISSING)
-        return sqlite3_bind_null(statement, place) == SQLITE_OK;
+        return (Argument){SQLITE_NULL};
+    type = state == RF_VALID ? type : RF_TYPE_TEXT;
     if (affinity != RF_AFFINITY_TEXT && type == RF_TYPE_BOOLEAN)
         number = (Number){WHOLE, text.bytes[0] == 't'};
     else if (affinity != RF_AFFINITY_TEXT &&
@@ -207,26 +225,75 @@ static inline gboolean bind_cell(const Inserting *self, sqlite3_stmt *statement,
         number = read_number(text, type == RF_TYPE_NUMBER);
 
     if (number.shape & (WHOLE | BIG_WHOLE))
-        return sqlite3_bind_int64(statement, place, number.whole) == SQLITE_OK &&
-               (number.shape == WHOLE || affinity != RF_AFFINITY_REAL);
+        return (Argument){number.shape == WHOLE || affinity != RF_AFFINITY_REAL ? SQLITE_INTEGER : 0,
+                          .whole = number.whole};
     if (number.shape == FRACTION || (number.shape == LONG && !exactly))
-        return sqlite3_bind_double(statement, place, number.real) == SQLITE_OK;
-    return sqlite3_bind_text(statement, place, text.bytes, (int)text.length, SQLITE_STATIC) == SQLITE_OK &&
-           (number.shape == NO_NUMBER || affinity == RF_AFFINITY_NONE);
+        return (Argument){SQLITE_FLOAT, .real = number.real};
+    return (Argument){number.shape == NO_NUMBER || affinity == RF_AFFINITY_NONE ? SQLITE_TEXT : 0,
+                      (int)text.length, .text = text.bytes};
 }
 
-static gboolean insert_rows(const Inserting *self, RfBatch *batch, guint first, guint count, GError **error)
+static void clear_page(gpointer data)
+{
+    rf_unref(((Page *)data)->batch);
+    g_free(((Page *)data)->arguments);
+}
+
+static gboolean read_page(Inserting *self, GError **error)
 {
     const RfSqliteLoad *load = self->load;
+    g_autoptr(RfSpoolPage) stored = rf_spool_read_page(load->spool, self->n_read++, error);
+    if (!stored)
+        return FALSE;
+    Page page = {rf_unpack_page(load->packing, stored),
+                 g_new(Argument, (gsize)stored->count * load->n_cells + 1)};
+    for (guint cell = 0; cell < load->n_cells; cell++) {
+        const RfColumn *written = rf_batch_written(page.batch, load->packing->columns[cell]);
+        for (gsize row = 0; row < stored->count; row++)
+            page.arguments[row * load->n_cells + cell] =
+                make_argument(written->texts[row], written->states[row], load->packing->types[cell],
+                              self->affinities[cell], load->loading == RF_LOAD_EXACTLY);
+    }
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    self->next_bytes +=
+        rf_batch_footprint(page.batch, counted) + sizeof(Argument) * stored->count * load->n_cells;
+    g_array_append_val(self->next, page);
+    return TRUE;
+}
+
+static inline gboolean bind_argument(sqlite3_stmt *statement, int place, const Argument *argument)
+{
+    switch (argument->kind) {
+    case SQLITE_NULL:
+        return sqlite3_bind_null(statement, place) == SQLITE_OK;
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, place, argument->whole) == SQLITE_OK;
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, place, argument->real) == SQLITE_OK;
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, place, argument->text, argument->length, SQLITE_STATIC) ==
+               SQLITE_OK;
+    default:
+        return FALSE;
+    }
+}
+
+static gboolean fail_argument(const RfSqliteLoad *load, const Page *page, gsize index, GError **error)
+{
+    guint row = (guint)(index / load->n_cells);
+    guint column = load->packing->columns[index % load->n_cells];
+    return rf_fail_cell(error, page->batch, row, rf_schema_field(load->schema, column)->name,
+                        rf_batch_written(page->batch, column)->texts[row],
+                        "would lose digits in the table's numeric column; a TEXT column keeps them");
+}
+
+static gboolean insert_rows(const Inserting *self, const Page *page, guint first, guint count, GError **error)
+{
     sqlite3_stmt *statement = count > 1 ? self->many : self->one;
-    int place = 0;
-    for (guint row = first; row < first + count; row++)
-        for (guint cell = 0; cell < load->n_cells; cell++)
-            if (!bind_cell(self, statement, ++place, cell, row))
-                return rf_fail_cell(
-                    error, batch, row, rf_schema_field(load->schema, load->packing->columns[cell])->name,
-                    self->cells[cell]->texts[row],
-                    "would lose digits in the table's numeric column; a TEXT column keeps them");
+    gsize start = (gsize)first * self->load->n_cells;
+    for (guint i = 0, n_arguments = count * self->load->n_cells; i < n_arguments; i++)
+        if (!bind_argument(statement, (int)i + 1, &page->arguments[start + i]))
+            return fail_argument(self->load, page, start + i, error);
     sqlite3_step(statement);
     int status = sqlite3_reset(statement);
     if (status == SQLITE_OK)
@@ -237,34 +304,48 @@ static gboolean insert_rows(const Inserting *self, RfBatch *batch, guint first, 
     gboolean by_row = status == SQLITE_CONSTRAINT || status == SQLITE_MISMATCH;
     /* One by one, to name the row. */
     for (guint i = 0; by_row && count > 1 && i < count && !sqlite3_get_autocommit(self->sqlite->handle); i++)
-        if (!insert_rows(self, batch, first + i, 1, error))
+        if (!insert_rows(self, page, first + i, 1, error))
             return FALSE;
-    g_autofree char *where = by_row && count == 1 ? rf_row_place(batch, first) : g_strdup("");
+    g_autofree char *where = by_row && count == 1 ? rf_row_place(page->batch, first) : g_strdup("");
     g_propagate_prefixed_error(error, g_steal_pointer(&failure), "%s", where);
     return FALSE;
 }
 
-static gboolean insert_page(Inserting *self, guint index, GError **error)
+static gboolean insert_page(const Inserting *self, const Page *page, GError **error)
 {
-    RfPacking *packing = self->load->packing;
-    g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->load->spool, index, error);
-    if (!page || g_cancellable_set_error_if_cancelled(self->sqlite->cancellable, error))
-        return FALSE;
-    g_autofree const char **rows = g_new(const char *, page->count);
-    const char *at = page->bytes;
-    for (guint i = 0; i < page->count; i++) {
-        gsize length = rf_varint_get(&at);
-        at = (rows[i] = at) + length;
-    }
-    g_autoptr(RfBatch) batch = rf_unpack(packing, rows, page->count, page);
-    for (guint cell = 0; cell < self->load->n_cells; cell++)
-        self->cells[cell] = rf_batch_written(batch, packing->columns[cell]);
-    for (guint row = 0, count = 0; row < batch->n_rows; row += count) {
-        count = batch->n_rows - row >= self->n_many ? self->n_many : 1;
-        if (!insert_rows(self, batch, row, count, error))
+    for (guint row = 0, count = 0; row < page->batch->n_rows; row += count) {
+        count = page->batch->n_rows - row >= self->n_many ? self->n_many : 1;
+        if (!insert_rows(self, page, row, count, error))
             return FALSE;
     }
-    return TRUE;
+    return !g_cancellable_set_error_if_cancelled(self->sqlite->cancellable, error);
+}
+
+static gboolean do_half_a_round(gpointer data, gsize half, GError **error)
+{
+    Inserting *self = data;
+    gboolean done = TRUE;
+    for (guint i = 0; half == 0 && done && i < self->ready->len; i++)
+        done = insert_page(self, &g_array_index(self->ready, Page, i), error);
+    while (half == 1 && done && self->next_bytes < BYTES_A_ROUND &&
+           self->n_read < rf_spool_n_pages(self->load->spool))
+        done = read_page(self, error);
+    return done;
+}
+
+static gboolean insert_pages(Inserting *self, GError **error)
+{
+    gboolean inserted = TRUE;
+    do {
+        g_autoptr(GArray) ready = self->ready =
+            self->next ? self->next : g_array_new(FALSE, FALSE, sizeof(Page));
+        self->next = g_array_new(FALSE, FALSE, sizeof(Page));
+        g_array_set_clear_func(self->next, clear_page);
+        self->next_bytes = 0;
+        inserted = rf_parallel_for(2, do_half_a_round, self, error);
+    } while (inserted && self->next->len);
+    g_array_unref(self->next);
+    return inserted;
 }
 
 static sqlite3_stmt *prepare_insert(const Inserting *self, const char *table, const char *names,
@@ -304,14 +385,11 @@ gboolean rf_sqlite_load_insert(RfSqliteLoad *load, RfSqlite *sqlite, const char 
                                guint64 batch_size, GError **error)
 {
     g_autofree RfAffinity *affinities = g_new0(RfAffinity, load->n_cells + 1);
-    g_autofree const RfColumn **cells = g_new0(const RfColumn *, load->n_cells + 1);
     guint most = (guint)sqlite3_limit(sqlite->handle, SQLITE_LIMIT_VARIABLE_NUMBER, -1) / (load->n_cells + 1);
-    Inserting self = {load, sqlite, affinities, cells,
+    Inserting self = {load, sqlite, affinities,
                       .n_many = (guint)MIN(batch_size ? batch_size : DEFAULT_BATCH_SIZE,
                                            CLAMP(most, 1, 4 * DEFAULT_BATCH_SIZE))};
-    gboolean inserted = prepare_inserts(&self, table, clause, error);
-    for (guint page = 0; inserted && page < rf_spool_n_pages(load->spool); page++)
-        inserted = insert_page(&self, page, error);
+    gboolean inserted = prepare_inserts(&self, table, clause, error) && insert_pages(&self, error);
     sqlite3_finalize(self.one);
     sqlite3_finalize(self.many);
     return inserted;
