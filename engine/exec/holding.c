@@ -18,6 +18,7 @@ static void clear_rows(gpointer data)
     rf_unref(rows->schema);
     rf_unref(rows->packing);
     rf_unref(rows->spool);
+    rf_unref(rows->keeper);
 }
 
 RfHeldRows *rf_held_rows_new(void)
@@ -70,19 +71,14 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
 static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
 {
     RfHeldRows *rows = ((Holding *)op)->rows;
+    if (rows->keeper)
+        return rows->keeper->class->produce(rows->keeper, task, error);
     if (rf_task_chunk(task) >= rf_spool_n_pages(rows->spool))
         return RF_PRODUCE_DONE;
     g_autoptr(RfSpoolPage) page = rf_spool_read_page(rows->spool, (guint)rf_task_chunk(task), error);
     if (!page)
         return RF_PRODUCE_FAILED;
-    g_autofree const char **records = g_new(const char *, page->count);
-    const char *at = page->bytes;
-    for (guint i = 0; i < page->count; i++) {
-        guint64 length = rf_varint_get(&at);
-        records[i] = at;
-        at += length;
-    }
-    rf_task_emit(task, RF_PORT_MAIN, rf_unpack(rows->packing, records, page->count, page));
+    rf_task_emit(task, RF_PORT_MAIN, rf_unpack_page(rows->packing, page));
     return RF_PRODUCE_MORE;
 }
 
@@ -96,11 +92,22 @@ RfOperator *rf_gate_new(RfSchema *schema, const _Atomic gboolean *open)
     return &self->op;
 }
 
+static gboolean refer_to_keeper(RfOperator *op, RfTask *task, guint input, GError **error)
+{
+    Holding *self = (Holding *)op;
+    self->rows->schema = rf_ref(self->from->schemas[RF_PORT_MAIN]);
+    self->rows->keeper = rf_ref(self->from);
+    return TRUE;
+}
+
 RfOperator *rf_holder_new(RfHeldRows *rows, RfOperator *from, guint port)
 {
     static const RfOperatorClass class = {
         .size = sizeof(Holding), .push = push, .end_input = end_input, .clear = clear};
-    Holding *self = rf_operator_new(&class, &from->schemas[port], 1, 0);
+    static const RfOperatorClass referring = {
+        .size = sizeof(Holding), .end_input = refer_to_keeper, .clear = clear};
+    gboolean kept = from->class->replays && port == RF_PORT_MAIN;
+    Holding *self = rf_operator_new(kept ? &referring : &class, &from->schemas[port], 1, 0);
     self->rows = rf_ref(rows);
     self->from = rf_ref(from);
     self->from_port = port;

@@ -10,6 +10,7 @@ typedef struct {
     RfSchema *schema; /* these are set once all the rows are in */
     RfPacking *packing;
     RfSpool *spool;
+    RfOperator *keeper; /* instead of those two: an operator that `replays` them */
 } RfHeldRows;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfHeldRows, rf_unref)

@@ -47,6 +47,9 @@ typedef struct {
     gboolean last_first;   /* takes its inputs from the last to the first, as a join does */
     gboolean sees_all;     /* must see every row, even those that no output needs */
     gboolean filters_gain; /* it is costly enough per row that moving a filter above it pays */
+    /* It keeps its result, and `produce` gives the main port's chunks to any task, any number of times. A
+     * later stage then reads them from it, and needs no copy. */
+    gboolean replays;
 
     /* Given `needed`, flags the columns that it needs of each input. Called once, before `start`. If NULL,
      * it needs them all. */

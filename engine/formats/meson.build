@@ -12,6 +12,7 @@ engine_sources += files(
   'input.c',
   'unpacker.c',
   'outline.c',
+  'plain-csv.c',
   'row-place.c',
   'totals.c',
   'type-choice.c',

@@ -24,6 +24,28 @@ def test_columns_keep_their_types(riffle):
     assert riffle.apply(table, shell("cat"), step("sort", by=["n"]))[1::22] == ["8,8.50,NA", "007,x,NA"]
 
 
+def test_mismatched_cells_come_back_as_they_went(riffle):
+    table = ["n", *range(100_000, 0, -1), "5%", "x"]
+    assert riffle.apply(table, shell("cat"), step("sort", by=["n"]))[1::100_000] == ["1", "5%"]
+    assert riffle.apply(table, shell("cat; echo y"), step("sort", by=["n"]))[1:3] == ["1", "10"]
+
+
+@pytest.mark.parametrize("printed, read", [
+    (",", ['"",']), ("", []), ("1", ["1,"]), ('1,"a\r\n"\r', ['1,"a\r', '"']), ("1,\0", ["1,\0"]),
+    ("1,a\r2,b", ["1,a", "2,b"]), (f"1,{'x' * 600_000}", [f"1,{'x' * 600_000}"])], ids=range(7))
+def test_odd_rows_among_many(riffle, printed, read):
+    riffle.write("printed", "\n".join(["\ufeffn,note", *MANY[1:20_000], printed, *MANY[1:20_000]]).encode())
+    riffle.apply(["v"], shell("cat printed"))
+    written = (riffle.folder / "out.csv").read_bytes().decode().split("\n")
+    assert written == [*MANY[:20_000], *read, *MANY[1:20_000], ""]
+
+
+@pytest.mark.parametrize("printed, words", [("1,2,", "more values"), ('1,5" pipe', "not CSV")])
+def test_a_fault_among_many_rows(riffle, printed, words):
+    riffle.write("printed", [*MANY[:50_000], printed, *MANY[1:50_000]])
+    riffle.apply_fails(["v"], shell("cat printed"), naming=["Row 50001", words])
+
+
 def test_new_columns_are_detected(riffle):
     code = "print('n,code,d\\r\\n1e-05,007,2024-01-31\\r\\n,,\\n\\nNA,é')"
     assert riffle.apply(["v"], step("script", python=code), step("formula", columns=formulas(d="d + 1"))) == [

@@ -7,6 +7,7 @@ engine_sources += files(
   'postgres-writer.c',
   'process.c',
   'read-database.c',
+  'script-output.c',
   'script.c',
   'sql.c',
   'sqlite-writer.c',
