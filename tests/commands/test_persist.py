@@ -75,6 +75,14 @@ def test_the_clock_is_reused_only_within_max_age(stored):
     stored.run_fails("max_age", "soon")
 
 
+@pytest.mark.parametrize("value, status", [
+    ("strftime('%Y')", "ran"), ("date('now')", "ran"), ("strftime('%Y', '2024-01-31')", "cached")])
+def test_a_query_that_reads_the_clock_is_not_reused(riffle, value, status):
+    riffle.chain(["n", 1], step("sql", query=f"select {value} as v", persist=True))
+    riffle.run()
+    assert riffle.run().step("sql")["status"] == status
+
+
 def test_standard_input_is_never_reused(riffle):
     riffle.flow(reader(path="-", persist=True, max_age="1h"), writer())
     for number in "12":

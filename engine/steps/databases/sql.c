@@ -3,8 +3,9 @@
 #include "formats/sqlite-load.h"
 
 enum {
-    LEAST_CACHE = 2 << 20,
-    MOST_CACHE = 16 << 20, /* SQLite sorts this much at a time, and cannot be cancelled meanwhile */
+    /* SQLite also sorts this much at a time, which is far quicker while it fits the processor's cache. Its
+     * sorter threads stay off: they reorder equal keys, and so change sums of floats. */
+    CACHE = 2 << 20,
     MOST_PREVIEWED = 64 << 20,
     CACHES = 4 /* the tables', and those of a sort and of the indexes that SQLite makes for itself */
 };
@@ -108,10 +109,10 @@ static gboolean fill_tables(Query *self, RfSqlite *sqlite, RfTask *task, GError 
     return TRUE;
 }
 
-static gboolean answer(Query *self, RfTask *task, gsize cache, GError **error)
+static gboolean answer(Query *self, RfTask *task, GError **error)
 {
     g_autoptr(RfSqlite) sqlite = make_tables(self, error);
-    if (!sqlite || !rf_sqlite_run(sqlite, error, "PRAGMA cache_size = -%d", (int)(cache >> 10)) ||
+    if (!sqlite || !rf_sqlite_run(sqlite, error, "PRAGMA cache_size = -%d", CACHE >> 10) ||
         !fill_tables(self, sqlite, task, error))
         return FALSE;
     g_autoptr(RfSqliteCursor) cursor = rf_sqlite_cursor_new(sqlite, prepare_query(self, sqlite, error));
@@ -136,10 +137,9 @@ static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **er
         return FALSE;
     if (input + 1 < op->n_inputs)
         return TRUE;
-    gsize cache = CLAMP(rf_budget_limit(op->account->budget) / 16, LEAST_CACHE, MOST_CACHE);
     gsize held = 0;
-    rf_account_insist(op->account, &held, CACHES * cache);
-    gboolean answered = answer(self, task, cache, error);
+    rf_account_insist(op->account, &held, (gsize)CACHES * CACHE);
+    gboolean answered = answer(self, task, error);
     rf_account_insist(op->account, &held, 0);
     return answered;
 }
@@ -178,6 +178,7 @@ RfOperator *rf_query_new(RfBinding *binding, RfSchema *const *inputs, const char
                          guint n_inputs, RfLateRows *late, GError **error)
 {
     static const RfOperatorClass class = {.size = sizeof(Query),
+                                          .replays = TRUE,
                                           .need = need,
                                           .start = start,
                                           .push = push,
@@ -219,7 +220,8 @@ static RfOperator *bind_step(RfBinding *binding, GError **error)
 RfStepFlags rf_query_flags(RfStep *step)
 {
     return mentions(rf_step_get_text(step, "query"),
-                    "\\brandom|'now'|\\bcurrent_(date|time)|(date|time|julianday|unixepoch)\\s*\\(\\s*\\)")
+                    "\\brandom|'now'|\\bcurrent_(date|time)|(date|time|julianday|unixepoch)\\s*\\(\\s*\\)|"
+                    "strftime\\s*\\(\\s*('[^']*'|\\$\\w+)\\s*\\)")
                ? RF_STEP_VOLATILE
                : 0;
 }
