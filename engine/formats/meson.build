@@ -71,4 +71,6 @@ engine_sources += files(
   'sheet-table.c',
   'workbook-write.c',
   'workbook.c',
+  'xml-quick.c',
+  'xml.c',
 )

@@ -38,6 +38,7 @@ struct RfSheetReader {
     gsize row_start; /* in the grid's text */
     guint row_cells; /* how many the grid had when the row began */
     guint row, column;
+    guint64 line; /* of the last cell that was kept, from 1 */
 
     gboolean in_cell, has_formula, has_value;
     char type; /* the first letter of its attribute, but 't' for "str" */
@@ -178,13 +179,24 @@ static int compare_columns(const void *a, const void *b)
     return (int)((const RfGridCell *)a)->column - (int)((const RfGridCell *)b)->column;
 }
 
+/* The sheet is read as a stream, so a cell out of order would end up in another row than its own. */
+static void keep_cell(RfSheetReader *self, guint kind, gsize start)
+{
+    RfGrid *grid = self->grid;
+    guint64 line = (guint64)self->row + 1;
+    if (grid->n_cells > self->row_cells ? line != self->line : line <= self->line)
+        refuse(self, "the rows are out of order");
+    self->line = line;
+    rf_grid_add(grid, self->column, kind, start, grid->text.length - start);
+}
+
 static void end_cell(RfSheetReader *self)
 {
     RfGrid *grid = self->grid;
     const RfRange *range = &self->range;
     self->in_cell = FALSE;
-    if (self->row < range->top || self->row > range->bottom || self->column < range->left ||
-        self->column > range->right)
+    if (self->past_range || self->row < range->top || self->row > range->bottom ||
+        self->column < range->left || self->column > range->right)
         return;
     gsize start = grid->text.length;
     guint kind = append_value(self);
@@ -193,7 +205,7 @@ static void end_cell(RfSheetReader *self)
         refuse_long_row(self);
     else if (kind == RF_CELL_UNCALCULATED ||
              rf_text_trim((RfText){grid->text.bytes + start, grid->text.length - start}).length)
-        rf_grid_add(grid, self->column, kind, start, grid->text.length - start);
+        keep_cell(self, kind, start);
     else
         grid->text.length = start;
 }
@@ -210,7 +222,7 @@ static void end_row(RfSheetReader *self)
             break;
         }
     }
-    rf_grid_end_row(grid, (guint64)self->row + 1);
+    rf_grid_end_row(grid, self->line);
     self->row_cells = grid->n_cells;
     self->row_start = grid->text.length;
     if (grid->text.length + grid->n_cells >= self->grid_bytes)

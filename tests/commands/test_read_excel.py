@@ -130,6 +130,37 @@ def test_past_what_detection_sees(riffle):
     riffle.run_fails("D1203", "beside", "range")
 
 
+def amid_plain_rows(text):
+    """The plain rows are read without expat, which has to take over for this one and hand back."""
+    plain = [["é & <b>", 1]] * 20
+    return sheet(["a", "b"], *plain, [Raw(f' t="str"><v>{text}</v>'), 2], *plain)
+
+
+@pytest.mark.parametrize("text, value", [
+    ("x&#233;", "xé"), ("<![CDATA[</v></c><c/>]]>", "</v></c><c/>"), ("x<!-- </v><v>y</v> -->z", "xz"),
+    ("x\r\ny", '"x\ny"'), ("x>&apos;&amp;lt;", "x>'&lt;"), ("x<?y </v>?>", "x"),
+    ("x" * 300_000, "x" * 300_000), ("x<a  b = '1'\n></a >", "x")], ids=range(8))
+def test_any_spelling_of_xml(riffle, text, value):
+    read(riffle, amid_plain_rows(text))
+    plain = "é & <b>,1\n" * 20
+    assert (riffle.folder / "out.csv").read_bytes().decode() == f"a,b\n{plain}{value},2\n{plain}"
+
+
+@pytest.mark.parametrize("text", [
+    "x]]>", "&nbsp;", "&amp", "\1", "\uffff", "<a></b>", "<a></ab>", '<a b="1" b="2"/>', '<a b="1"c="2"/>',
+    '<a b="<"/>', "<1/>", "<a/ >"], ids=range(12))
+def test_xml_that_is_not_well_formed(riffle, text):
+    prepare(riffle, amid_plain_rows(text))
+    riffle.run_fails("damaged")
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "UTF-16"])
+def test_xml_in_another_encoding(riffle, encoding):
+    declaration = f'<?xml version="1.0" encoding="{encoding}"?>'
+    book = workbook(sheet(["a"], *[["Ã©"]] * 20), change=lambda text: (declaration + text).encode(encoding))
+    assert read(riffle, book, header=True) == ["a", *["Ã©"] * 20]
+
+
 def declare_huge(book):
     at = book.index(b"PK\1\2") + 24
     return book[:at] + struct.pack("<I", 3 << 30) + book[at + 4:]
@@ -140,7 +171,9 @@ def declare_huge(book):
     (workbook(REPORT)[:-40], ["damaged"]), (workbook(REPORT[:-30]), ["damaged"]),
     (workbook(sheet([Raw(' t="s"><v>4</v>')])), ["damaged", "row 1"]),
     (workbook('<!DOCTYPE a [<!ENTITY b "c">]>' + REPORT), ["document type"]),
-    (declare_huge(workbook(REPORT)), ["200 times"])], ids=range(8))
+    (workbook(sheet(["a", "b"], [1, 2], [3, 4]).replace('"B2"', '"B3"')), ["row 3", "out of order"]),
+    (workbook(sheet(["a"], [1], [2], [3]).replace('3"', '9"')), ["row 4", "out of order"]),
+    (declare_huge(workbook(REPORT)), ["200 times"])], ids=range(10))
 def test_refusals(riffle, book, words):
     prepare(riffle, book)
     riffle.run_fails("in.xlsx", *words)
