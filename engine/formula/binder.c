@@ -131,7 +131,7 @@ static RfNode *fold(RfBinder *binder, RfNode *node)
             return node;
 
     g_auto(RfRowErrors) errors = {.n_rows = 1};
-    RfFrame frame = {.n_rows = 1, .tree = binder->tree, .errors = &errors};
+    RfFrame frame = {.n_rows = 1, .tree = binder->tree, .errors = &errors, .room = &(gssize){G_MAXSSIZE}};
     g_autoptr(RfColumn) column = rf_evaluate(node, &frame);
     RfValue value = rf_column_get(column, 0);
     if (errors.count || value.text.length > LONGEST_FOLDED_TEXT)

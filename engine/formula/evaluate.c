@@ -9,6 +9,8 @@
  * on. */
 #define CELL_EFFORT 256
 #define UNCHECKED_EFFORT (16 << 10)
+/* A constant from this size on counts once for each row, since whatever takes it may copy it to each. */
+#define LONG_CONSTANT 1024
 
 guint32 *rf_all_rows(guint count)
 {
@@ -77,7 +79,7 @@ RfValue rf_work_text(RfWork *work)
 {
     if (work->buffer.length > RF_MAX_ROW_BYTES)
         return rf_work_fail_too_long(work);
-    if (!work->buffer.length)
+    if (!work->buffer.length || !rf_frame_take_room(work->frame, work->buffer.length))
         return rf_value_of_text(RF_NO_TEXT);
     RfArena *arena = &work->result->arena;
     rf_text_put(rf_arena_reserve(arena, work->buffer.length),
@@ -125,7 +127,7 @@ static inline RfValue compute_cell(RfWork *work, guint row)
 void rf_work_cell(RfWork *work, guint row)
 {
     if (G_UNLIKELY(work->effort > UNCHECKED_EFFORT)) {
-        if (rf_thread_is_cancelled()) {
+        if (*work->frame->room < 0 || rf_thread_is_cancelled()) {
             rf_column_set_empty(work->result, row);
             return;
         }
@@ -160,7 +162,7 @@ void rf_work_cells(RfWork *work)
     RfValue (*compute)(RfWork *, const RfValue *) = work->node->function->cell;
     gboolean skips_empty = work->parameters[0] >= 'a';
     for (guint row = 0; row < first.length; row++) {
-        if (skips_empty && rf_state_is_empty(first.states[row])) {
+        if ((skips_empty && rf_state_is_empty(first.states[row])) || G_UNLIKELY(*work->frame->room < 0)) {
             rf_column_set_empty(work->result, row);
             continue;
         }
@@ -220,6 +222,8 @@ static RfColumn *read_constant(const RfNode *node, RfFrame *frame)
     rf_column_set_view(column, 0, &value);
     if (value.text.length)
         rf_column_borrow(column, frame->tree);
+    if (value.text.length >= LONG_CONSTANT)
+        rf_frame_take_room(frame, value.text.length * frame->n_rows);
     return rf_column_seal(column);
 }
 
@@ -265,7 +269,7 @@ RfColumn *rf_evaluate(const RfNode *node, RfFrame *frame)
         g_ptr_array_add(chain, (gpointer)node);
     RfColumn *column = evaluate_start(node, frame);
     for (guint i = chain->len; i-- > 0;) {
-        if (rf_thread_is_cancelled()) {
+        if (*frame->room < 0 || rf_thread_is_cancelled()) {
             rf_unref(column);
             return rf_column_new_repeated(&nothing, 1);
         }

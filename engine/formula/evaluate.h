@@ -15,7 +15,14 @@ struct RfFrame {
     RfBatch *results;
     RfRowErrors *errors; /* by row of the batch */
     GHashTable *taken;   /* the columns that were narrowed to `rows` so far */
+    gssize *room;        /* for text, as in rf_formula_try(); once it is negative, any result will do */
 };
+
+/* Counts text that is about to be made, and returns whether there is room for it. */
+static inline gboolean rf_frame_take_room(RfFrame *frame, gsize bytes)
+{
+    return (*frame->room -= (gssize)bytes) >= 0;
+}
 
 /* Both return a reference to a sealed column. `rows` are rising rows of the frame, at least one. */
 RfColumn *rf_evaluate(const RfNode *node, RfFrame *frame);

@@ -82,7 +82,8 @@ GPtrArray *rf_formula_conjuncts(RfFormula *formula)
     return conjuncts;
 }
 
-RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results, RfRowErrors *errors)
+RfColumn *rf_formula_try(const RfFormula *formula, RfBatch *batch, RfBatch *results, gssize *room,
+                         RfRowErrors *errors)
 {
     guint n_rows = batch->n_rows;
     if (!n_rows)
@@ -90,9 +91,15 @@ RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch 
 
     /* Kept apart, because a row that failed in an earlier formula still gets its result here. */
     g_auto(RfRowErrors) own = {.n_rows = n_rows};
-    RfFrame frame = {
-        .n_rows = n_rows, .tree = formula->tree, .batch = batch, .results = results, .errors = &own};
+    RfFrame frame = {.n_rows = n_rows,
+                     .tree = formula->tree,
+                     .batch = batch,
+                     .results = results,
+                     .errors = &own,
+                     .room = n_rows > 1 ? room : &(gssize){G_MAXSSIZE}};
     g_autoptr(RfColumn) column = rf_evaluate(formula->root, &frame);
+    if (*frame.room < 0)
+        return NULL;
     if (!own.count)
         return rf_spread(column, n_rows);
 
@@ -107,4 +114,33 @@ RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch 
         rf_column_set_view(emptied, row, &value);
     }
     return rf_column_seal(emptied);
+}
+
+/* The cells are copied, so that the text that they were made from is freed part by part. */
+static RfColumn *evaluate_in_parts(const RfFormula *formula, RfBatch *batch, RfBatch *results,
+                                   RfRowErrors *errors)
+{
+    RfColumn *whole = rf_column_new(formula->root->type, batch->n_rows);
+    for (guint first = 0, count = batch->n_rows / 2; first < batch->n_rows;) {
+        count = MIN(count, batch->n_rows - first);
+        g_autoptr(RfBatch) rows = rf_batch_slice(batch, first, count);
+        g_autoptr(RfBatch) their_results = results ? rf_batch_slice(results, first, count) : NULL;
+        g_auto(RfRowErrors) own = {.n_rows = count};
+        g_autoptr(RfColumn) part =
+            rf_formula_try(formula, rows, their_results, &(gssize){RF_FORMULA_ROOM}, &own);
+        for (guint row = 0; part && row < count; row++, first++) {
+            RfValue value = rf_column_get(part, row);
+            rf_column_set(whole, first, &value);
+            if (rf_row_errors_has(&own, row))
+                rf_row_errors_add(errors, first, "%s", own.messages[row]);
+        }
+        count = part ? count : count / 2;
+    }
+    return rf_column_seal(whole);
+}
+
+RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results, RfRowErrors *errors)
+{
+    RfColumn *column = rf_formula_try(formula, batch, results, &(gssize){RF_FORMULA_ROOM}, errors);
+    return column ? column : evaluate_in_parts(formula, batch, results, errors);
 }

@@ -89,6 +89,13 @@ GPtrArray *rf_formula_conjuncts(RfFormula *formula);
 RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results,
                               RfRowErrors *errors);
 
+/* How much text formulas may make for one batch. */
+#define RF_FORMULA_ROOM ((gssize)8 << 20)
+/* The same, but NULL if it would make more bytes of text than `*room`, which it takes them off. The caller
+ * then tries fewer rows at a time. One row always fits. */
+RfColumn *rf_formula_try(const RfFormula *formula, RfBatch *batch, RfBatch *results, gssize *room,
+                         RfRowErrors *errors);
+
 /* A column's name as a formula must spell it. */
 char *rf_formula_quote_column(const char *name);
 /* Text as a literal. */

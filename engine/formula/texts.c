@@ -17,6 +17,10 @@ static void join_columns(RfWork *work)
             rf_column_set_empty(result, row);
             continue;
         }
+        if (G_UNLIKELY(!rf_frame_take_room(work->frame, length))) {
+            rf_column_set_empty(result, row);
+            continue;
+        }
         char *to = rf_arena_reserve(&result->arena, length);
         for (guint i = 0; i < work->n_arguments; i++)
             to = rf_text_put(to, work->arguments[i]->texts[row & rf_row_mask(work->arguments[i])]);

@@ -45,3 +45,11 @@ def test_many_steps_over_a_wide_table(riffle):
     table = [",".join(f"c{n}" for n in range(width)), ",".join("1" * width)]
     steps = [step("formula", f"f{n}", columns=formulas(c0="c0 + 1")) for n in range(500)]
     assert riffle.apply(table, *steps) == [table[0], "50" + table[1]]
+
+
+def test_errors_keep_their_rows_when_a_batch_is_computed_in_parts(riffle):
+    table = ["n", *range(-20, 20)]
+    big = "length(lpad('x', 1000000 + n)) / n"
+    computed = riffle.apply(table, step("formula", columns=formulas(m=big), on_error="empty"))
+    assert computed[20:23] == ["-1,-999999", "0,", "1,1000001"]
+    riffle.apply_fails(table, step("filter", where=f"{big} > 0"), naming="line 22")

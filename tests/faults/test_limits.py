@@ -262,6 +262,21 @@ def test_data_past_a_limit(riffle, capped, name):
     riffle.run_fails(*words, arguments=["--workers", 2, "--memory", "100M"], **capped)
 
 
+@pytest.mark.parametrize("steps", [
+    [step("formula", columns=formulas(s="rpad(s, 1000000)")), step("formula", columns=formulas(s="trim(s)"))],
+    [step("formula", columns=formulas(s="left(s || lpad('x', 1000000), length(s))"))],
+    [step("filter", where="upper(if(s <> '', lpad('x', 1000000), s)) <> ''")],
+    [step("filter", where="replace(s, 'x', lpad('x', 1000000)) <> ''")],
+    [step("group", by=["s"], columns=formulas(n="max(length(lpad(s, 1000000)))")),
+     step("filter", where="n = 1000000"), step("select", keep=["s"])],
+], ids=["pad", "concatenation", "constant", "replace", "group"])
+def test_formulas_that_make_a_megabyte_of_each_row(riffle, capped, steps):
+    table = ["s", *names(450, "x")]
+    riffle.chain(table, *steps)
+    riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
+    assert riffle.lines() == table
+
+
 FLOWS = {
     "bytes": (lambda: " " * 33 * MB, "32 MB"),
     "depth": (lambda: '{"riffle": 1, "steps": ' + "[" * 20 * MB, "200"),

@@ -95,27 +95,51 @@ static void defer(RfBatch *batch, const Assignment *assignment)
     rf_unref(deferred);
 }
 
-static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+/* NULL if the batch has too many rows for the text that they make. */
+static RfBatch *assign(Formulas *self, RfBatch *batch, RfRowErrors *errors)
 {
-    Formulas *self = (Formulas *)op;
-    g_autoptr(RfBatch) result = rf_batch_new_from(batch, rf_schema_length(op->schemas[RF_PORT_MAIN]));
-    g_auto(RfRowErrors) errors = {.n_rows = batch->n_rows};
+    g_autoptr(RfBatch) result =
+        rf_batch_new_from(batch, rf_schema_length(self->parent.schemas[RF_PORT_MAIN]));
+    gssize room = RF_FORMULA_ROOM;
     for (guint i = 0; i < self->assignments->len; i++) {
         const Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
         if (assignment->skipped)
             continue;
         int copied = rf_formula_as_column(assignment->formula);
-        if (copied >= 0)
+        if (copied >= 0) {
             rf_batch_share(result, assignment->column, result, copied);
-        else if (op->deferred)
+        } else if (self->parent.deferred) {
             defer(result, assignment);
-        else
-            rf_batch_set(result, assignment->column,
-                         rf_formula_evaluate(assignment->formula, result, NULL, &errors));
+        } else {
+            RfColumn *column = rf_formula_try(assignment->formula, result, NULL, &room, errors);
+            if (!column)
+                return NULL;
+            rf_batch_set(result, assignment->column, column);
+        }
     }
-    if (!rf_task_settle(task, batch, &errors, &result, error))
-        return FALSE;
-    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
+    return g_steal_pointer(&result);
+}
+
+/* Rows that make much text go on a few at a time. */
+static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    for (guint first = 0, count = batch->n_rows; first < batch->n_rows;) {
+        count = MIN(count, batch->n_rows - first);
+        g_autoptr(RfBatch) rows =
+            count == batch->n_rows ? rf_ref(batch) : rf_batch_slice(batch, first, count);
+        g_auto(RfRowErrors) errors = {.n_rows = count};
+        g_autoptr(RfBatch) result = assign((Formulas *)op, rows, &errors);
+        if (!result) {
+            count /= 2;
+            continue;
+        }
+        if (!rf_task_settle(task, rows, &errors, &result, error))
+            return FALSE;
+        rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
+        first += count;
+        if (first < batch->n_rows && !rf_task_check(task, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
