@@ -136,7 +136,7 @@ static inline void make_room(RfXmlQuick *self)
 
 static char *read_element(RfXmlQuick *self, char *at)
 {
-    RfText open[DEEPEST];
+    RfText open[DEEPEST] = {0};
     guint depth = 0;
     if (at[0] != '<' || at[1] == '/')
         return NULL;
