@@ -6,6 +6,7 @@ engine_sources += files(
   'csv-index.c',
   'csv-layout.c',
   'csv-parser.c',
+  'csv-scan.c',
   'csv-write.c',
   'decoding.c',
   'encoder.c',
