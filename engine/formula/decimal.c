@@ -206,17 +206,18 @@ gboolean rf_decimal_to_integer(RfNumber number, gint64 *integer)
 
 RfNumber rf_decimal_sqrt(RfNumber number)
 {
-    /* A root with a digit or two to spare, of a square with an even scale. */
-    int shift = 2 * RF_INEXACT_DIGITS + 2 - rf_count_digits(magnitude_of(number));
-    shift += (number.scale + shift) & 1;
-    Magnitude square = magnitude_of(number) * power_of_ten(shift);
-    Magnitude root = (guint64)sqrtl((long double)square);
-    while (root * root > square)
-        root--;
-    while ((root + 1) * (root + 1) <= square)
-        root++;
+    guint64 magnitude = magnitude_of(number);
+    if (!magnitude)
+        return (RfNumber){0, 0};
+    /* A square with an even scale, whose root has just the digits that are wanted. */
+    int shift = 2 * RF_INEXACT_DIGITS - rf_count_digits(magnitude);
+    shift -= (number.scale + shift) & 1;
+    gint64 first = rf_powers_of_ten[shift / 2], second = rf_powers_of_ten[shift - shift / 2];
+    gint64 root = (gint64)(sqrt((double)number.coefficient * (double)first * (double)second) + 0.5);
+    /* That is off by one at most, so what is left of the square is small, even though these products wrap. */
+    gint64 rest = (gint64)(magnitude * (guint64)first * (guint64)second - (guint64)root * (guint64)root);
+    root += (rest > root) - (rest <= -root);
     RfNumber result = {0};
-    rf_decimal_make((__int128)root, (number.scale + shift) / 2, root * root != square, RF_INEXACT_DIGITS,
-                    &result);
+    make_exact(root, (number.scale + shift) / 2, &result);
     return rf_decimal_reduce(result);
 }

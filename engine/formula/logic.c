@@ -255,6 +255,31 @@ static RfValue extreme(RfWork *work, const RfValue *arguments)
     return *best;
 }
 
+static void extreme_columns(RfWork *work)
+{
+    gboolean plain = work->node->type == RF_TYPE_NUMBER && work->n_arguments > 1;
+    for (guint i = 0; i < work->n_arguments; i++)
+        plain &= !rf_keeps_text(work->arguments[i]);
+    if (!plain) {
+        rf_work_cells(work);
+        return;
+    }
+    RfArrays to = rf_arrays(work->result), best = rf_arrays(work->arguments[0]);
+    for (guint i = 1; i < work->n_arguments; i++, best = to) {
+        RfArrays other = rf_arrays(work->arguments[i]);
+        for (guint row = 0, n_rows = work->n_rows, sign = work->option; row < n_rows; row++) {
+            guint j = row & best.mask, k = row & other.mask;
+            RfNumber a = {best.values[j], best.details[j]}, b = {other.values[k], other.details[k]};
+            gint64 beaten =
+                -(gint64)((other.states[k] == RF_VALID) &
+                          ((best.states[j] != RF_VALID) | ((guint)rf_number_compare(b, a) == sign)));
+            to.states[row] = (guint8)(best.states[j] & ~beaten);
+            to.values[row] = (a.coefficient & ~beaten) | (b.coefficient & beaten);
+            to.details[row] = (gint32)((a.scale & ~beaten) | (b.scale & beaten));
+        }
+    }
+}
+
 const RfFunction rf_operator_and = {
     {"and"}, "BB", .repeats = TRUE, .type = RF_TYPE_BOOLEAN, .option = FALSE, .branch = connect};
 const RfFunction rf_operator_or = {
@@ -294,14 +319,16 @@ const RfFunction rf_logic_functions[] = {
      .repeats = TRUE,
      .option = -1,
      .bind = bind_extreme,
-     .cell = extreme},
+     .cell = extreme,
+     .columns = extreme_columns},
     {{"greatest", "greatest(value, …)", "The largest of the values, ignoring empty ones.",
       "greatest(7, null, 2.5)", "7", "Logic"},
      "V",
      .repeats = TRUE,
      .option = 1,
      .bind = bind_extreme,
-     .cell = extreme},
+     .cell = extreme,
+     .columns = extreme_columns},
     {{"is_mismatched", "is_mismatched(column)",
       "Whether the cell does not read as its column's type, like a word among numbers.",
       "is_mismatched(12.5)", "false", "Logic"},

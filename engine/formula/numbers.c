@@ -1,6 +1,7 @@
 #include "formula/arithmetic.h"
 #include "formula/operators.h"
 
+#include <float.h>
 #include <math.h>
 
 #define FEWEST_PLACES (-308)
@@ -87,7 +88,7 @@ static RfValue square_root(RfWork *work, const RfValue *arguments)
     if (rf_value_sign(&arguments[0]) < 0)
         return rf_work_fail(work, "A negative number has no square root");
     RfNumber root = rf_decimal_sqrt(rf_number_of(&arguments[0]));
-    return rf_work_number(work, TRUE, &root);
+    return rf_value_of(RF_TYPE_NUMBER, root.coefficient, root.scale);
 }
 
 static long double power_of_ten(int exponent)
@@ -129,11 +130,31 @@ static long double logarithm_of(RfNumber number)
     return logl(value);
 }
 
+/* A double is far quicker, and mostly settles all 15 digits. FALSE where its errors could change the last. */
+static inline gboolean natural_logarithm_quickly(RfNumber number, RfNumber *result)
+{
+    if ((guint)number.scale > RF_NUMBER_DIGITS)
+        return FALSE;
+    double value = log((double)number.coefficient / (double)rf_powers_of_ten[number.scale]),
+           size = fabs(value);
+    int scale = RF_INEXACT_DIGITS - 1 + (size < 1) - (size >= 10);
+    double factor = (double)rf_powers_of_ten[scale];
+    gint64 digits = (gint64)(size * factor + 0.5);
+    /* The argument was rounded twice, and log() is good to 0.52 of its last place. */
+    double error = (1 + 0.6 * size) * DBL_EPSILON * factor;
+    *result = rf_decimal_reduce((RfNumber){value < 0 ? -digits : digits, scale});
+    return digits > rf_powers_of_ten[RF_INEXACT_DIGITS - 1] &&
+           fabs(fma(size, factor, -(double)digits)) + error < 0.5;
+}
+
 /* The option is the base, or 0 for e. */
 static RfValue logarithm(RfWork *work, const RfValue *arguments)
 {
     if (arguments[0].value <= 0)
         return rf_work_fail(work, "Only a number above zero has a logarithm");
+    RfNumber result;
+    if (!work->option && natural_logarithm_quickly(rf_number_of(&arguments[0]), &result))
+        return rf_value_of(RF_TYPE_NUMBER, result.coefficient, result.scale);
     return from_float(work,
                       logarithm_of(rf_number_of(&arguments[0])) / (work->option ? logl(work->option) : 1));
 }

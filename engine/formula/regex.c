@@ -14,6 +14,9 @@
  * it is slower, but can be cancelled. */
 #define UNWATCHED_BYTES 4096
 #define UNWATCHED_STEPS 1000
+/* So many searches in short texts go by between two looks for a cancellation. */
+#define SHORT_SEARCHES 32
+#define SHORT_BYTES 128
 #define FIRST_STACK_BYTES (32 << 10)
 #define MOST_STACK_BYTES (16 << 20)
 
@@ -23,13 +26,17 @@ struct RfRegex {
     pcre2_code *code;
     pcre2_code *_Atomic watched; /* made when it is first needed */
     guint32 n_groups;
+    gsize machine_code_bytes; /* 0 if it is interpreted */
 };
 
 struct RfMatcher {
     RfRegex *regex;
     pcre2_match_data *data;
     pcre2_match_context *context;
-    pcre2_jit_stack *stack; /* only once the default has proved too small */
+    pcre2_jit_stack *stack;   /* only once the default has proved too small */
+    const PCRE2_SIZE *bounds; /* of the groups, in `data` */
+    guint32 most_steps;
+    guint n_searches;
     RfText subject;
     gsize offset;
     gboolean after_empty; /* the last match had no length */
@@ -80,6 +87,7 @@ RfRegex *rf_regex_new(RfText pattern, GError **error)
     regex->pattern = g_string_new_len(pattern.bytes, (gssize)pattern.length);
     regex->code = code;
     pcre2_pattern_info(code, PCRE2_INFO_CAPTURECOUNT, &regex->n_groups);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &regex->machine_code_bytes);
     return regex;
 }
 
@@ -110,6 +118,7 @@ RfMatcher *rf_matcher_new(RfRegex *regex)
     RfMatcher *matcher = g_new0(RfMatcher, 1);
     matcher->regex = rf_ref(regex);
     matcher->data = pcre2_match_data_create_from_pattern(regex->code, NULL);
+    matcher->bounds = pcre2_get_ovector_pointer(matcher->data);
     matcher->context = pcre2_match_context_create(NULL);
     pcre2_set_heap_limit(matcher->context, MOST_STACK_BYTES >> 10);
     pcre2_set_callout(matcher->context, call_out, NULL);
@@ -132,16 +141,19 @@ void rf_matcher_start(RfMatcher *matcher, RfText subject)
     matcher->after_empty = FALSE;
 }
 
-static int match(RfMatcher *matcher, const pcre2_code *code)
+static inline int match(RfMatcher *matcher, const pcre2_code *code)
 {
-    return pcre2_match(code, (PCRE2_SPTR)matcher->subject.bytes, matcher->subject.length, matcher->offset,
-                       PCRE2_NO_UTF_CHECK | (matcher->after_empty ? PCRE2_NOTEMPTY_ATSTART : 0),
-                       matcher->data, matcher->context);
+    gboolean direct = code == matcher->regex->code && matcher->regex->machine_code_bytes;
+    return (direct ? pcre2_jit_match : pcre2_match)(
+        code, (PCRE2_SPTR)matcher->subject.bytes, matcher->subject.length, matcher->offset,
+        PCRE2_NO_UTF_CHECK | (matcher->after_empty ? PCRE2_NOTEMPTY_ATSTART : 0), matcher->data,
+        matcher->context);
 }
 
-static int search(RfMatcher *matcher, const pcre2_code *code, gsize most_steps)
+static inline int search(RfMatcher *matcher, const pcre2_code *code, gsize most_steps)
 {
-    pcre2_set_match_limit(matcher->context, (guint32)MIN(most_steps, G_MAXUINT32));
+    if (most_steps != matcher->most_steps)
+        pcre2_set_match_limit(matcher->context, matcher->most_steps = (guint32)MIN(most_steps, G_MAXUINT32));
     int outcome = match(matcher, code);
     if (outcome != PCRE2_ERROR_JIT_STACKLIMIT || matcher->stack)
         return outcome;
@@ -152,9 +164,13 @@ static int search(RfMatcher *matcher, const pcre2_code *code, gsize most_steps)
 
 gboolean rf_matcher_next(RfMatcher *matcher, GError **error)
 {
-    if (rf_thread_is_cancelled())
-        return FALSE;
     gsize length = matcher->subject.length;
+    matcher->n_searches += length > SHORT_BYTES ? SHORT_SEARCHES : 1;
+    if (matcher->n_searches >= SHORT_SEARCHES) {
+        if (rf_thread_is_cancelled())
+            return FALSE;
+        matcher->n_searches = 0;
+    }
     int outcome = length <= UNWATCHED_BYTES ? search(matcher, matcher->regex->code, UNWATCHED_STEPS)
                                             : PCRE2_ERROR_MATCHLIMIT;
     if (outcome == PCRE2_ERROR_MATCHLIMIT)
@@ -165,7 +181,7 @@ gboolean rf_matcher_next(RfMatcher *matcher, GError **error)
         g_autofree char *reason = explain(outcome);
         return rf_fail(error, RF_ERROR_DATA, "The pattern takes too much work (%s)", reason);
     }
-    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(matcher->data);
+    const PCRE2_SIZE *bounds = matcher->bounds;
     matcher->offset = bounds[1];
     matcher->after_empty = bounds[0] == bounds[1];
     return TRUE;
@@ -174,7 +190,7 @@ gboolean rf_matcher_next(RfMatcher *matcher, GError **error)
 RfText rf_matcher_group(const RfMatcher *matcher, guint group)
 {
     g_assert(group <= matcher->regex->n_groups);
-    const PCRE2_SIZE *bounds = pcre2_get_ovector_pointer(matcher->data) + 2 * (gsize)group;
+    const PCRE2_SIZE *bounds = matcher->bounds + 2 * (gsize)group;
     if (bounds[0] == PCRE2_UNSET)
         return RF_NO_TEXT;
     return (RfText){matcher->subject.bytes + bounds[0], bounds[1] - bounds[0]};

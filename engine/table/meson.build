@@ -2,6 +2,7 @@ engine_sources += files(
   'batch.c',
   'calendar.c',
   'column.c',
+  'number-write.c',
   'number.c',
   'numeral.c',
   'packed.c',

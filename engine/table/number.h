@@ -32,6 +32,9 @@ static inline int rf_number_compare(RfNumber a, RfNumber b)
 
 /* Writes the plain decimal to `to` (RF_WRITTEN_MAX bytes) and returns its length. */
 gsize rf_number_write(RfNumber number, char *to);
+/* The same for many, as padded text in `arena`. */
+void rf_numbers_write(const gint64 *coefficients, const gint32 *scales, guint count, RfText *texts,
+                      RfArena *arena);
 
 typedef enum {
     RF_NUMBER_NONE = 0,

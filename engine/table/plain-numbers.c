@@ -1,7 +1,5 @@
 #include "table/plain-numbers.h"
 
-#include "table/number.h"
-
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
@@ -36,14 +34,9 @@ static inline guint64 digits_at(const char *digits, guint whole, guint first)
     return (load_word(digits + first) & before) | (load_word(digits + first + 1) & ~before);
 }
 
-static G_GNUC_NO_INLINE gboolean read_one(RfColumn *to, guint row, RfText text, char mark)
+gboolean rf_plain_number_read(RfText text, char mark, RfNumber *number)
 {
     guint point = 0;
-    if (!text.length) {
-        to->values[row] = to->details[row] = 0;
-        to->states[row] = RF_MISSING;
-        return TRUE;
-    }
     if (!rf_is_plain_number(text, mark, &point))
         return FALSE;
     guint minus = text.bytes[0] == '-';
@@ -52,15 +45,31 @@ static G_GNUC_NO_INLINE gboolean read_one(RfColumn *to, guint row, RfText text, 
     if (count > MOST_DIGITS)
         return FALSE;
     const char *digits = text.bytes + minus;
-    guint first = MIN(count, 8), second = MIN(count - first, 8), third = count - first - second;
+    if (count <= 8) {
+        guint64 small = word_value(digits_at(digits, whole, 0), count);
+        *number = (RfNumber){(gint64)((small ^ -(guint64)minus) + minus), (gint32)scale};
+        return TRUE;
+    }
+    guint first = 8, second = MIN(count - first, 8), third = count - first - second;
     guint64 magnitude = word_value(digits_at(digits, whole, 0), first) * (guint64)rf_powers_of_ten[second] +
                         word_value(digits_at(digits, whole, 8), second);
     if (magnitude >= (guint64)rf_powers_of_ten[RF_NUMBER_DIGITS - third])
         return FALSE;
     magnitude =
         magnitude * (guint64)rf_powers_of_ten[third] + word_value(digits_at(digits, whole, 16), third);
-    to->values[row] = (gint64)((magnitude ^ -(guint64)minus) + minus);
-    to->details[row] = (gint32)scale;
+    *number = (RfNumber){(gint64)((magnitude ^ -(guint64)minus) + minus), (gint32)scale};
+    return TRUE;
+}
+
+static G_GNUC_NO_INLINE gboolean read_one(RfColumn *to, guint row, RfText text, char mark)
+{
+    RfNumber number = {0};
+    if (!text.length)
+        to->states[row] = RF_MISSING;
+    else if (!rf_plain_number_read(text, mark, &number))
+        return FALSE;
+    to->values[row] = number.coefficient;
+    to->details[row] = number.scale;
     return TRUE;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "table/column.h"
+#include "table/number.h"
 
 /* A plain number is one in written form, but for having `mark` as its point: nearly all numbers in files. All
  * text here is padded. */
@@ -47,6 +48,9 @@ static inline gboolean rf_is_plain_number(RfText text, char mark, guint *point)
                               rf_vector_find(low, '-'), point) &&
            *point - (text.bytes[0] == '-') <= 18;
 }
+
+/* FALSE unless `text` is a plain number that needs no rounding. */
+gboolean rf_plain_number_read(RfText text, char mark, RfNumber *number);
 
 /* Sets the rows of the number column `to` whose `cells` are zero-length, or plain numbers that need no
  * rounding. Puts the other rows in `missed`, and returns how many they are. */

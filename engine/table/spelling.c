@@ -142,16 +142,10 @@ void rf_column_respell(RfColumn *texts, const RfRule *rule)
 static void write_numbers(RfColumn *written, const RfColumn *column)
 {
     const guint8 *states = memcpy(written->states, column->states, column->length);
-    const gint64 *values = column->values;
-    const gint32 *scales = column->details;
     RfText *texts = written->texts;
-    RfArena arena = written->arena;
-    for (guint row = 0, count = column->length; row < count; row++) {
-        gsize length =
-            rf_number_write((RfNumber){values[row], scales[row]}, rf_arena_reserve(&arena, RF_WRITTEN_MAX));
-        texts[row] = rf_arena_keep(&arena, length & -(gsize)(states[row] == RF_VALID));
-    }
-    written->arena = arena;
+    rf_numbers_write(column->values, column->details, column->length, texts, &written->arena);
+    for (guint row = 0, count = column->all_valid ? 0 : column->length; row < count; row++)
+        texts[row].length &= -(gsize)(states[row] == RF_VALID);
 }
 
 static void write_booleans(RfColumn *written, const RfColumn *column)

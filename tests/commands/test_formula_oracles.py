@@ -168,3 +168,16 @@ def test_only_the_clock_follows_the_time_zone(riffle, zone, offset):
         here="format_date(now(), '%z')", there="at_zone(t, 'America/New_York')", day="day(t)")))
     riffle.run(environment={"TZ": zone})
     assert riffle.lines()[1] == f"2024-01-31 23:30:00,{offset},2024-01-31T18:30:00-05:00,31"
+
+
+def test_roots_and_extremes_of_any_numbers(riffle):
+    draw = random.Random(15)
+    rows = [(random_number(draw), draw.choice(["", *[random_number(draw)] * 9])) for _ in range(4000)]
+    rows = [(a.lstrip("-"), b) for a, b in rows if len((a + b).replace(".", "").strip("-0")) <= 18
+            and all(abs(Decimal(cell or 0)) < Decimal("1e18") for cell in (a, b))]
+    rows += [(str(root * root + step), "") for root in (10**8, 999_999_999, 316_227_766) for step in (-1, 0, 1)]
+    types = {"a": "number", "b": "number"}
+    assert_agree(rows, compute(riffle, types, rows, "sqrt(a)"),
+                 [written(Decimal(a).sqrt(decimal.Context(prec=60)), 15, reduced=True) for a, b in rows])
+    assert_agree(rows, compute(riffle, types, rows, "least(b, a, 5.0)"),
+                 [min(filter(None, [b, a, "5.0"]), key=Decimal) for a, b in rows])

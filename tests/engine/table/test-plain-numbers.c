@@ -79,10 +79,42 @@ static void test_writing(void)
     }
 }
 
+static void test_writing_many(void)
+{
+    enum {
+        COUNT = 300
+    };
+    for (int digits = 0; digits <= RF_NUMBER_DIGITS; digits++) {
+        for (int most_scale = -1; most_scale <= 25; most_scale++) {
+            gint64 coefficients[COUNT];
+            gint32 scales[COUNT];
+            for (int i = 0; i < COUNT; i++) {
+                gint64 nines = rf_powers_of_ten[i % 2 ? digits : g_test_rand_int_range(0, digits + 1)] - 1;
+                coefficients[i] = (i % 3 ? 1 : -1) *
+                                  (i % 7 ? (gint64)(0.99 * g_test_rand_double() * (double)nines) : nines);
+                scales[i] = g_test_rand_int_range(0, MAX(most_scale, 0) + 1);
+            }
+            if (most_scale < 0) {
+                coefficients[COUNT / 2] = rf_powers_of_ten[RF_NUMBER_DIGITS - 1];
+                scales[COUNT / 2] = -200;
+            }
+            RfText texts[COUNT];
+            g_auto(RfArena) arena = {0};
+            rf_numbers_write(coefficients, scales, COUNT, texts, &arena);
+            for (int i = 0; i < COUNT; i++) {
+                char expected[RF_WRITTEN_MAX];
+                gsize length = rf_number_write((RfNumber){coefficients[i], scales[i]}, expected);
+                g_assert_cmpmem(texts[i].bytes, texts[i].length, expected, length);
+            }
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plain-numbers/reading", test_reading);
     g_test_add_func("/plain-numbers/writing", test_writing);
+    g_test_add_func("/plain-numbers/writing-many", test_writing_many);
     return g_test_run();
 }
