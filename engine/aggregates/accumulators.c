@@ -1,7 +1,7 @@
 #include "aggregates/accumulators.h"
 
+#include "aggregates/distinct.h"
 #include "aggregates/medians.h"
-#include "algorithms/key-table.h"
 
 /* Rows are numbered from here, which leaves smaller numbers for picked cells and medians that move to the
  * lists. */
@@ -18,16 +18,12 @@ struct RfAccumulators {
     GCancellable *cancellable;
 
     RfStates *states;
-    RfLists *lists;      /* NULL until an aggregate needs it */
-    RfMedians **medians; /* by aggregate; NULL but for a median that has not moved to the lists */
+    RfLists *lists;         /* NULL until an aggregate needs it */
+    RfMedians **medians;    /* by aggregate; NULL but for a median that has not moved to the lists */
+    RfDistinct **distincts; /* by aggregate; NULL but for a count_distinct */
     gsize n_for_medians, medians_held;
     guint64 next_row;
     guint32 n_groups, n_claimed;
-
-    /* The cells that count_distinct has counted. Once it is full, those not in it go to the lists. */
-    RfKeyTable *counted;
-    gsize counted_held;
-    gboolean counted_full;
 
     /* Once picked text outgrows its room, the picks go to the lists too. */
     gsize text_held;
@@ -72,7 +68,10 @@ RfAccumulators *rf_accumulators_new(const RfAggregate *aggregates, guint count, 
     self->states = rf_states_new(self->aggregates, count);
     self->next_row = FIRST_ROW;
     self->medians = g_new0(RfMedians *, count);
+    self->distincts = g_new0(RfDistinct *, count);
     for (guint i = 0; i < count; i++) {
+        if (aggregates[i].kind == RF_CALL_COUNT_DISTINCT)
+            self->distincts[i] = rf_distinct_new(&self->aggregates[i], account);
         if (aggregates[i].kind == RF_CALL_MEDIAN)
             self->medians[i] = rf_medians_new();
         else if (needs_all_cells(aggregates[i].kind))
@@ -81,15 +80,16 @@ RfAccumulators *rf_accumulators_new(const RfAggregate *aggregates, guint count, 
     return self;
 }
 
-static void drop_counted(RfAccumulators *self)
+static void drop_distincts(RfAccumulators *self)
 {
-    g_clear_pointer(&self->counted, rf_key_table_free);
-    rf_account_reserve(self->account, &self->counted_held, 0);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        g_clear_pointer(&self->distincts[i], rf_distinct_free);
 }
 
 void rf_accumulators_free(RfAccumulators *self)
 {
-    drop_counted(self);
+    drop_distincts(self);
+    g_free(self->distincts);
     for (guint i = 0; i < self->n_aggregates; i++)
         g_clear_pointer(&self->medians[i], rf_medians_free);
     g_free(self->medians);
@@ -118,7 +118,7 @@ RfAddition *rf_addition_new(RfAccumulators *self, guint worker, RfBatch *argumen
         part->index = i;
         if (aggregate->column != RF_NO_ARGUMENT)
             part->cells = rf_batch_column(arguments, aggregate->column);
-        if (aggregate->kind == RF_CALL_COUNT_DISTINCT)
+        if (self->distincts[i] && rf_distinct_wants_order(self->distincts[i]))
             part->order = rf_lists_order(aggregate, arguments);
     }
     return addition;
@@ -133,33 +133,6 @@ void rf_addition_free(RfAddition *addition)
     g_free(addition->parts);
     rf_unref(addition->arguments);
     g_free(addition);
-}
-
-/* Counts the cells that are new to their group, or leaves them in `part` for the lists. */
-static void count_distinct(RfAccumulators *self, RfListed *part, const guint32 *ids)
-{
-    if (!self->counted)
-        self->counted = rf_key_table_new();
-    g_autoptr(RfColumn) keys = rf_lists_keys(self->lists, part);
-    g_autofree guint64 *hashes = rf_keys_hash(keys);
-    g_autofree guint32 *numbers = g_new(guint32, keys->length);
-    guint32 next = rf_key_table_length(self->counted);
-    self->counted_full = self->counted_full || keys->length >= RF_NO_KEY - next ||
-                         !rf_aggregates_reserve(self->account, &self->counted_held,
-                                                rf_key_table_footprint(self->counted, keys));
-    if (self->counted_full) {
-        rf_key_table_find(self->counted, keys, hashes, numbers);
-        part->skip = g_steal_pointer(&numbers);
-        return;
-    }
-    rf_key_table_add(self->counted, keys, hashes, numbers);
-    for (guint row = 0; row < keys->length; row++) {
-        if (numbers[row] != next)
-            continue;
-        next++;
-        *rf_states_count(self->states, part->index, ids[row]) += !rf_state_is_empty(part->cells->states[row]);
-    }
-    part->ids = NULL;
 }
 
 static gboolean list_picked(RfAccumulators *self, guint worker, guint index, guint32 first, guint count,
@@ -244,7 +217,7 @@ gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_g
         part->ids = listed ? ids : NULL;
         part->first_row = self->next_row;
         if (kind == RF_CALL_COUNT_DISTINCT)
-            count_distinct(self, part, ids);
+            rf_distinct_count(self->distincts[i], addition->arguments, part, n_groups, self->states);
         else if (!listed || kind == RF_CALL_MEDIAN)
             rf_states_update(self->states, i, part->cells, ids, n_rows);
     }
@@ -272,7 +245,7 @@ gboolean rf_accumulators_close(RfAccumulators *self, guint32 n_groups, GError **
 {
     self->n_groups = n_groups;
     rf_states_grow(self->states, n_groups);
-    drop_counted(self);
+    drop_distincts(self);
     for (guint i = 0; i < self->n_aggregates; i++)
         if (self->medians[i])
             rf_medians_close(self->medians[i], n_groups);

@@ -3,6 +3,7 @@
 #include "aggregates/accumulators.h"
 #include "aggregates/records.h"
 #include "aggregates/runs.h"
+#include "algorithms/id-cache.h"
 #include "algorithms/key-table.h"
 
 struct RfGrouping {
@@ -16,6 +17,9 @@ struct RfGrouping {
 
     /* The early groups. */
     RfKeyTable *table;
+    RfIdCache *caches; /* by family */
+    guint n_caches;
+    gsize cache_bytes;
     RfAccumulators *accumulators;
     RfSpool *kept;
     RfSpoolReader kept_reader;
@@ -33,7 +37,8 @@ struct RfIntake {
     RfGrouping *grouping;
     guint worker;
     RfBatch *rows;
-    RfColumn *keys;
+    RfIdCache *cache; /* may be NULL */
+    RfColumn *keys;   /* of the rows that the table is asked about; NULL while those are not known */
     guint64 *hashes;
     guint32 *ids;
     RfAddition *addition;
@@ -69,6 +74,8 @@ RfGrouping *rf_grouping_new(const RfGroupingPlan *plan, RfOperator *owner)
     self->aggregates = g_memdup2(plan->aggregates, plan->n_aggregates * sizeof(RfAggregate));
     make_packings(self, plan->schema);
     self->table = rf_key_table_new();
+    self->n_caches = plan->n_families ? plan->n_families : plan->n_parts == 1;
+    self->caches = g_new0(RfIdCache, self->n_caches);
     self->accumulators = rf_accumulators_new(plan->aggregates, plan->n_aggregates, owner->account,
                                              owner->n_workers, owner->cancellable);
     self->kept = rf_spool_new(owner->account);
@@ -77,12 +84,20 @@ RfGrouping *rf_grouping_new(const RfGroupingPlan *plan, RfOperator *owner)
     return self;
 }
 
+static void drop_table(RfGrouping *self)
+{
+    g_clear_pointer(&self->table, rf_key_table_free);
+    while (self->n_caches)
+        rf_id_cache_clear(&self->caches[--self->n_caches]);
+    g_clear_pointer(&self->caches, g_free);
+}
+
 void rf_grouping_free(RfGrouping *self)
 {
     g_clear_pointer(&self->late_cursor, rf_cursor_free);
     g_clear_pointer(&self->late_groups, rf_sorter_free);
     g_clear_pointer(&self->late_rows, rf_sorter_free);
-    g_clear_pointer(&self->table, rf_key_table_free);
+    drop_table(self);
     rf_spool_reader_rewind(&self->kept_reader);
     rf_unref(self->kept);
     rf_accumulators_free(self->accumulators);
@@ -101,14 +116,24 @@ RfSchema *rf_grouping_schema(const RfGrouping *self)
     return self->schema;
 }
 
-RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows)
+static void encode_keys(RfIntake *intake, RfBatch *rows)
+{
+    rf_unref(intake->keys);
+    g_free(intake->hashes);
+    intake->keys = rf_keys_encode(rows, intake->grouping->parts, intake->grouping->n_parts);
+    intake->hashes = rf_keys_hash(intake->keys);
+}
+
+RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows, guint family)
 {
     RfIntake *intake = g_new(RfIntake, 1);
-    *intake = (RfIntake){self, worker, rf_ref(rows), .ids = g_new0(guint32, rows->n_rows)};
-    if (self->n_parts) {
-        intake->keys = rf_keys_encode(rows, self->parts, self->n_parts);
-        intake->hashes = rf_keys_hash(intake->keys);
-    }
+    *intake = (RfIntake){self, worker, rf_ref(rows), self->caches ? &self->caches[family] : NULL,
+                         .ids = g_new0(guint32, rows->n_rows)};
+    /* The cache can be asked only in turn, but its cells are decoded before. */
+    if (intake->cache && rf_id_cache_helps(intake->cache))
+        rf_batch_column(rows, self->parts[self->n_parts - 1].column);
+    else if (self->n_parts)
+        encode_keys(intake, rows);
     intake->addition = rf_addition_new(self->accumulators, worker, rows);
     return intake;
 }
@@ -133,24 +158,30 @@ RfBatch *rf_intake_fresh(const RfIntake *intake)
 static gboolean has_room(RfGrouping *self, const RfColumn *keys)
 {
     gsize most_groups = (gsize)self->n_groups + keys->length;
-    gsize bytes = rf_key_table_footprint(self->table, keys) +
+    gsize bytes = rf_key_table_footprint(self->table, keys) + self->cache_bytes +
                   rf_accumulators_footprint(self->accumulators, most_groups);
     return most_groups < RF_NO_KEY && rf_aggregates_reserve(self->owner->account, &self->held, bytes);
 }
 
-static gboolean add_groups(RfGrouping *self, RfIntake *intake, GError **error)
+static gboolean add_groups(RfGrouping *self, RfIntake *intake, const RfMisses *misses, GError **error)
 {
-    rf_key_table_add(self->table, intake->keys, intake->hashes, intake->ids);
+    rf_key_table_add(self->table, intake->keys, intake->hashes, misses->ids);
+    rf_misses_fill_in(misses);
     guint count = rf_key_table_length(self->table) - self->n_groups;
+    if (intake->cache) {
+        self->cache_bytes -= rf_id_cache_footprint(intake->cache);
+        rf_id_cache_learn(intake->cache, misses, count);
+        self->cache_bytes += rf_id_cache_footprint(intake->cache);
+    }
     if (!count)
         return TRUE;
     g_autofree guint32 *firsts = g_new(guint32, count);
     for (guint row = 0, found = 0; found < count; row++) {
         firsts[found] = row;
-        found += intake->ids[row] == self->n_groups + found;
+        found += misses->ids[row] == self->n_groups + found;
     }
     self->n_groups += count;
-    intake->fresh = rf_batch_take(intake->rows, firsts, count);
+    intake->fresh = rf_batch_take(misses->batch, firsts, count);
     g_autoptr(RfColumn) kept = rf_pack(self->kept_packing, intake->fresh);
     return rf_spool_add(self->kept, kept->texts, count, error);
 }
@@ -159,6 +190,8 @@ static gboolean add_groups(RfGrouping *self, RfIntake *intake, GError **error)
 static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
 {
     guint n_rows = intake->rows->n_rows, n_early = 0, n_late = 0;
+    if (!intake->keys || intake->keys->length < n_rows)
+        encode_keys(intake, intake->rows);
     rf_key_table_find(self->table, intake->keys, intake->hashes, intake->ids);
     g_autofree guint32 *early = g_new(guint32, n_rows);
     g_autofree guint32 *late = g_new0(guint32, n_rows);
@@ -179,21 +212,29 @@ static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
     intake->addition = rf_addition_new(self->accumulators, intake->worker, rows);
 }
 
+static gboolean find_groups(RfGrouping *self, RfIntake *intake, GError **error)
+{
+    if (!self->late_rows) {
+        g_auto(RfMisses) misses = rf_id_cache_find(intake->keys ? NULL : intake->cache, intake->rows,
+                                                   self->parts[self->n_parts - 1], intake->ids);
+        if (!intake->keys)
+            encode_keys(intake, misses.batch);
+        if (has_room(self, intake->keys))
+            return add_groups(self, intake, &misses, error);
+        self->late_rows =
+            rf_sorter_new(self->owner->account, self->owner->n_workers, self->owner->cancellable);
+    }
+    set_late_rows_aside(self, intake);
+    return TRUE;
+}
+
 gboolean rf_intake_apply(RfIntake *intake, GError **error)
 {
     RfGrouping *self = intake->grouping;
     intake->first_row = self->n_rows;
     self->n_rows += intake->rows->n_rows;
-    if (self->n_parts) {
-        if (!self->late_rows && !has_room(self, intake->keys))
-            self->late_rows =
-                rf_sorter_new(self->owner->account, self->owner->n_workers, self->owner->cancellable);
-        if (self->late_rows)
-            set_late_rows_aside(self, intake);
-        else if (!add_groups(self, intake, error))
-            return FALSE;
-    }
-    return rf_addition_apply(intake->addition, intake->ids, self->n_groups, error);
+    return (!self->n_parts || find_groups(self, intake, error)) &&
+           rf_addition_apply(intake->addition, intake->ids, self->n_groups, error);
 }
 
 gboolean rf_intake_end(RfIntake *intake, GError **error)
@@ -214,7 +255,7 @@ gboolean rf_grouping_push(RfGrouping *self, RfTask *task, RfBatch *rows, GError 
 {
     if (!rows->n_rows)
         return TRUE;
-    g_autoptr(RfIntake) intake = rf_intake_new(self, task ? rf_task_worker(task) : 0, rows);
+    g_autoptr(RfIntake) intake = rf_intake_new(self, task ? rf_task_worker(task) : 0, rows, 0);
     if (task)
         rf_task_enter(task);
     gboolean ok = rf_intake_apply(intake, error);
@@ -255,7 +296,7 @@ static gboolean total_late_rows(RfGrouping *self, GError **error)
 gboolean rf_grouping_close(RfGrouping *self, GError **error)
 {
     RfOperator *owner = self->owner;
-    g_clear_pointer(&self->table, rf_key_table_free);
+    drop_table(self);
     gsize states = rf_accumulators_footprint(self->accumulators, self->n_groups);
     rf_account_reserve(owner->account, &self->held, MIN(states, self->held));
     if (!self->n_parts && !rf_spool_add(self->kept, &RF_NO_TEXT, 1, error))

@@ -18,6 +18,7 @@ typedef struct {
     guint n_parts; /* with none there is always one group, and it keeps no columns */
     const RfAggregate *aggregates;
     guint n_aggregates;
+    guint n_families; /* may be 0; see rf_intake_new() */
 } RfGroupingPlan;
 
 /* Copies the plan. `owner` has been started, and outlives the grouping. */
@@ -33,7 +34,8 @@ gboolean rf_grouping_push(RfGrouping *self, RfTask *task, RfBatch *rows, GError 
 /* The same in three calls, for a step with more to do in its turn. Only the second needs the turn. */
 typedef struct RfIntake RfIntake;
 
-RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows);
+/* `family` is 0, unless the plan has several. All the rows of one family differ only in their last part. */
+RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows, guint family);
 gboolean rf_intake_apply(RfIntake *intake, GError **error);
 gboolean rf_intake_end(RfIntake *intake, GError **error);
 /* Once applied: some of the rows, among them all that start a group; NULL if there are none. */

@@ -73,17 +73,6 @@ static inline void put_key(const RfLists *lists, const RfListed *listed, guint r
         rf_text_put(to + lists->prefix_length, listed->order->texts[row]);
 }
 
-RfColumn *rf_lists_keys(const RfLists *lists, const RfListed *listed)
-{
-    RfColumn *keys = rf_column_new(RF_TYPE_TEXT, listed->cells->length);
-    for (guint row = 0; row < keys->length; row++) {
-        gsize length = key_length(lists, listed, row);
-        put_key(lists, listed, row, rf_arena_reserve(&keys->arena, length));
-        keys->texts[row] = rf_arena_keep(&keys->arena, length);
-    }
-    return rf_column_seal(keys);
-}
-
 static RfText write_cell(const RfColumn *cells, guint row, RfBuffer *buffer)
 {
     if (cells->type == RF_TYPE_TEXT)

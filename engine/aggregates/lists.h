@@ -26,9 +26,6 @@ typedef struct {
     const guint32 *skip; /* may be NULL; else cells are added only where this is RF_NO_KEY */
 } RfListed;
 
-/* A text column of keys that are equal exactly for equal cells of one group and aggregate. */
-RfColumn *rf_lists_keys(const RfLists *lists, const RfListed *listed);
-
 /* Different workers may add at the same time. */
 gboolean rf_lists_add(RfLists *lists, guint worker, const RfListed *listed, GError **error);
 gboolean rf_lists_close(RfLists *lists, GError **error);

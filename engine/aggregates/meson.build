@@ -1,6 +1,7 @@
 engine_sources += files(
   'accumulators.c',
   'aggregate.c',
+  'distinct.c',
   'grouping.c',
   'lists.c',
   'medians.c',

@@ -198,6 +198,36 @@ static void update_totals(RfStates *states, Targets targets, const RfColumn *arg
     }
 }
 
+/* With one group, each addition would wait for the one before it to be stored. FALSE if the numbers need the
+ * general way. */
+static gboolean total_at_once(RfStates *states, Total *total, RfSum *squares, const RfColumn *argument,
+                              guint count)
+{
+    if (argument->texts || !argument->one_detail || argument->detail < 0 || count > G_MAXUINT16)
+        return FALSE;
+    __int128 sum = 0, sum_of_squares = 0;
+    guint64 bits = 0;
+    guint n_valid = 0;
+    for (guint row = 0; row < count; row++) {
+        sum += argument->values[row];
+        bits |= (guint64)ABS(argument->values[row]);
+        n_valid += argument->states[row] == RF_VALID;
+    }
+    if (squares && bits >> 54)
+        return FALSE;
+    for (guint row = 0; squares && row < count; row++)
+        sum_of_squares += (__int128)argument->values[row] * argument->values[row];
+    if (n_valid) {
+        states->n_wide -= (total->sum.wide != NULL) + (squares && squares->wide);
+        total->count += n_valid;
+        rf_sum_add_scaled(&total->sum, sum, argument->detail);
+        if (squares)
+            rf_sum_add_scaled(squares, sum_of_squares, 2 * argument->detail);
+        states->n_wide += (total->sum.wide != NULL) + (squares && squares->wide);
+    }
+    return TRUE;
+}
+
 static void update_squares(RfStates *states, Targets targets, const RfColumn *argument)
 {
     targets.first += offsetof(Spread, squares);
@@ -214,6 +244,17 @@ static void update_squares(RfStates *states, Targets targets, const RfColumn *ar
             rf_sum_add_square(squares, number);
         states->n_wide += !was_wide && squares->wide;
     }
+}
+
+static void update_sums(RfStates *states, Targets targets, gboolean squares, const RfColumn *argument)
+{
+    if (states->n_groups == 1 &&
+        total_at_once(states, (Total *)targets.first, squares ? &((Spread *)targets.first)->squares : NULL,
+                      argument, targets.count))
+        return;
+    update_totals(states, targets, argument);
+    if (squares)
+        update_squares(states, targets, argument);
 }
 
 static inline RfValue picked_value(const Pick *pick, RfType type)
@@ -277,11 +318,31 @@ static inline __attribute__((always_inline)) void update_extreme_numbers(RfState
     }
 }
 
+/* The first valid row with the extreme of numbers of one scale, or `count`. */
+static guint find_extreme(const RfColumn *numbers, int sign, guint count)
+{
+    gint64 best = G_MININT64;
+    guint found = count;
+    for (guint row = 0; row < count; row++) {
+        gint64 value = sign * numbers->values[row] - ((gint64)(numbers->states[row] != RF_VALID) << 62);
+        if (G_UNLIKELY(value > best)) {
+            best = value;
+            found = numbers->states[row] == RF_VALID ? row : count;
+        }
+    }
+    return found;
+}
+
 /* Of equal values, the earliest stays. */
 static void update_extremes(RfStates *states, Targets targets, int sign, const RfColumn *argument)
 {
     if (argument->type == RF_TYPE_NUMBER && !argument->texts) {
-        if (argument->one_detail)
+        if (argument->one_detail && states->n_groups == 1) {
+            Pick *pick = (Pick *)targets.first;
+            guint row = find_extreme(argument, sign, targets.count);
+            if (row < targets.count && (!pick->taken || sign * compare_with_pick(argument, row, pick) > 0))
+                take_cell(states, pick, argument, row);
+        } else if (argument->one_detail)
             update_extreme_numbers(states, targets, sign, argument, TRUE);
         else
             update_extreme_numbers(states, targets, sign, argument, FALSE);
@@ -311,16 +372,15 @@ void rf_states_update(RfStates *states, guint index, const RfColumn *argument, c
     if (states->n_groups * states->stride > CACHED_BYTES && count > ROWS_AHEAD)
         targets.n_ahead = count - ROWS_AHEAD;
     RfCallKind kind = states->aggregates[index].kind;
-    if (kind == RF_CALL_COUNT_ROWS || kind == RF_CALL_COUNT || kind == RF_CALL_MEDIAN)
+    if (kind == RF_CALL_COUNT_ROWS || kind == RF_CALL_COUNT || kind == RF_CALL_MEDIAN ||
+        kind == RF_CALL_COUNT_DISTINCT)
         update_counts(targets, kind, argument);
     else if (kind == RF_CALL_MIN || kind == RF_CALL_MAX)
         update_extremes(states, targets, kind == RF_CALL_MIN ? -1 : 1, argument);
     else if (kind == RF_CALL_FIRST || kind == RF_CALL_LAST)
         update_ends(states, targets, kind, argument);
     else if (kind == RF_CALL_SUM || kind == RF_CALL_AVG || kind == RF_CALL_STDDEV)
-        update_totals(states, targets, argument);
-    if (kind == RF_CALL_STDDEV)
-        update_squares(states, targets, argument);
+        update_sums(states, targets, kind == RF_CALL_STDDEV, argument);
 }
 
 static RfValue finish_state(const RfAggregate *aggregate, gconstpointer state)

@@ -4,6 +4,7 @@
 #include "aggregates/runs.h"
 #include "algorithms/key-table.h"
 #include "base/parallel.h"
+#include "table/plain-numbers.h"
 
 #define MOST_LANES 4
 /* Each lane's sorters take their share of the budget, so a small one allows only one lane. */
@@ -96,17 +97,25 @@ gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 fi
     g_autoptr(RfColumn) orders = rf_keys_encode(rows, n_order ? parts + n_partition : NULL, n_order);
     g_autoptr(RfColumn) arguments = rf_pack(self->argument_packing, rows);
     g_autofree guint64 *hashes = rf_keys_hash(partitions);
-    g_auto(RfBuffer) key = {0};
-    g_auto(RfBuffer) payload = {0};
+    g_autoptr(RfColumn) keys = rf_column_new(RF_TYPE_TEXT, rows->n_rows);
+    g_autoptr(RfColumn) payloads = rf_column_new(RF_TYPE_TEXT, rows->n_rows);
     for (guint row = 0; row < rows->n_rows; row++) {
-        key.length = payload.length = 0;
-        rf_buffer_append_text(&key, partitions->texts[row]);
-        rf_buffer_append_varint(&payload, key.length);
-        rf_buffer_append_text(&key, orders->texts[row]);
-        rf_buffer_append_text(&payload, arguments->texts[row]);
-        RfRecord record = {rf_buffer_text(&key), first + row, rf_buffer_text(&payload)};
-        Lane *lane = &self->lanes[(guint64)(guint32)hashes[row] * self->n_lanes >> 32];
-        if (!rf_sorter_add(lane->rows, worker, &record, error))
+        RfText partition = partitions->texts[row], order = orders->texts[row], packed = arguments->texts[row];
+        rf_text_put(rf_text_put(rf_arena_reserve(&keys->arena, partition.length + order.length), partition),
+                    order);
+        keys->texts[row] = rf_arena_keep(&keys->arena, partition.length + order.length);
+        char *to = rf_arena_reserve(&payloads->arena, RF_LONGEST_VARINT + packed.length);
+        payloads->texts[row] =
+            rf_arena_keep(&payloads->arena, rf_text_put(rf_varint_put(to, partition.length), packed) - to);
+    }
+    g_autofree guint32 *chosen = g_new(guint32, rows->n_rows + 1);
+    for (guint lane = 0; lane < self->n_lanes; lane++) {
+        guint count = 0;
+        for (guint row = 0; row < rows->n_rows; row++) {
+            chosen[count] = row;
+            count += (guint64)(guint32)hashes[row] * self->n_lanes >> 32 == lane;
+        }
+        if (!rf_sorter_add_rows(self->lanes[lane].rows, worker, keys, first, payloads, chosen, count, error))
             return FALSE;
     }
     return TRUE;
@@ -117,12 +126,14 @@ typedef struct {
     Lane *lane;
     RfRuns *runs; /* NULL without aggregates */
     GArray *starts;
-    RfBuffer last_partition, last_key, place;
+    RfBuffer last_partition, last_key;
+    gboolean ranks; /* only those need to know which rows tie */
     guint64 partition;
 } Scan;
 
 static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GError **error)
 {
+    g_autoptr(RfColumn) places = rf_column_new(RF_TYPE_TEXT, records->count);
     g_array_set_size(scan->starts, 0);
     for (guint row = 0; row < records->count; row++) {
         const RfRecord *record = &records->records[row];
@@ -132,17 +143,15 @@ static gboolean scan_records(RfWindows *self, Scan *scan, RfRecords *records, GE
             g_array_append_val(scan->starts, start);
         }
         RfText aggregated = rf_packed_prefix(records->payloads[row], self->aggregate_packing->n_cells);
-        const char *rest = aggregated.bytes + aggregated.length;
-        scan->place.length = 0;
-        rf_buffer_append_varint(&scan->place, record->sequence);
-        rf_buffer_append_varint(&scan->place,
-                                scan->partition << 1 | rf_key_begins(&scan->last_key, record->key));
-        rf_buffer_append_text(&scan->place,
-                              (RfText){rest, record->payload.bytes + record->payload.length - rest});
-        RfText place = rf_buffer_text(&scan->place);
-        if (!rf_spool_add(scan->lane->ordered, &place, 1, error))
-            return FALSE;
+        RfText rest = {aggregated.bytes + aggregated.length};
+        rest.length = record->payload.bytes + record->payload.length - rest.bytes;
+        guint64 marks = scan->partition << 1 | (scan->ranks && rf_key_begins(&scan->last_key, record->key));
+        char *to = rf_arena_reserve(&places->arena, (gsize)2 * RF_LONGEST_VARINT + rest.length);
+        char *end = rf_text_put(rf_varint_put(rf_varint_put(to, record->sequence), marks), rest);
+        places->texts[row] = rf_arena_keep(&places->arena, end - to);
     }
+    if (!rf_spool_add(scan->lane->ordered, places->texts, records->count, error))
+        return FALSE;
     if (!scan->runs)
         return TRUE;
     g_autoptr(RfBatch) arguments =
@@ -172,16 +181,17 @@ static gboolean total_partitions(RfWindows *self, Lane *lane, GError **error)
                                                 : NULL;
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
     Scan scan = {lane, runs, starts};
+    for (guint i = plan->n_aggregates; i < plan->n_calls; i++)
+        scan.ranks |= plan->calls[i].kind == RF_CALL_RANK || plan->calls[i].kind == RF_CALL_DENSE_RANK;
     gboolean ok = scan_all(self, &scan, error);
     rf_buffer_clear(&scan.last_partition);
     rf_buffer_clear(&scan.last_key);
-    rf_buffer_clear(&scan.place);
     g_clear_pointer(&lane->rows, rf_sorter_free);
     return ok && rf_spool_close(lane->ordered, error) && (!runs || rf_runs_flush(runs, error));
 }
 
 /* At the end, and on failure, gives `nowhere`. */
-static Place next_place(RfSpoolReader *reader, GError **failure)
+static inline Place next_place(RfSpoolReader *reader, GError **failure)
 {
     RfText record;
     if (*failure || !rf_spool_reader_next(reader, &record, failure))
@@ -214,12 +224,13 @@ static RfText argument_of(const Function *function, const Place *place)
     return rf_packed_next(&at);
 }
 
-static void append_value(RfBuffer *results, RfValue value)
+static inline void append_number(RfBuffer *results, RfNumber number)
 {
-    char scratch[RF_WRITTEN_MAX + RF_PADDING];
-    RfText written = rf_value_written(&value, scratch);
-    rf_buffer_append_varint(results, written.length << 2 | value.state);
-    rf_buffer_append_text(results, written);
+    char *to = rf_buffer_reserve(results, RF_LONGEST_VARINT + RF_WRITTEN_MAX);
+    gsize length = rf_number_write(number, to + 1);
+    if (G_UNLIKELY(length << 2 >= 0x80))
+        memmove(to + 2, to + 1, length);
+    results->length = rf_varint_put(to, length << 2 | RF_VALID) + length - results->bytes;
 }
 
 static void append_neighbour(Walk *walk, Function *function)
@@ -233,7 +244,7 @@ static void append_neighbour(Walk *walk, Function *function)
         rf_buffer_append_varint(&walk->results, RF_MISSING);
 }
 
-static RfValue running_sum(const Walk *walk, Function *function)
+static void append_running_sum(Walk *walk, Function *function)
 {
     if (walk->number == 1) {
         rf_sum_clear(&function->sum);
@@ -245,15 +256,22 @@ static RfValue running_sum(const Walk *walk, Function *function)
     RfNumber number;
     if ((head & 3) == RF_VALID) {
         RfText digits = {cell, head >> 2};
-        if (rf_number_read(digits, &number) & RF_NUMBER_ROUNDED)
+        if (!rf_plain_number_read(digits, '.', &number) &&
+            (rf_number_read(digits, &number) & RF_NUMBER_ROUNDED))
             rf_sum_add_digits(&function->sum, digits);
         else
             rf_sum_add(&function->sum, number);
         function->has_sum = TRUE;
     }
-    if (!function->has_sum)
-        return rf_value_empty(RF_TYPE_NUMBER);
-    return rf_aggregate_number(rf_sum_total(&function->sum, &number), &number);
+    if (!function->has_sum) {
+        rf_buffer_append_varint(&walk->results, RF_MISSING);
+    } else if (rf_sum_total(&function->sum, &number)) {
+        append_number(&walk->results, number);
+    } else {
+        RfValue overflow = rf_aggregate_number(FALSE, NULL);
+        rf_buffer_append_varint(&walk->results, overflow.text.length << 2 | overflow.state);
+        rf_buffer_append_text(&walk->results, overflow.text);
+    }
 }
 
 static void append_result(Walk *walk, Function *function)
@@ -262,12 +280,12 @@ static void append_result(Walk *walk, Function *function)
     if (kind == RF_CALL_LAG || kind == RF_CALL_LEAD) {
         append_neighbour(walk, function);
     } else if (kind == RF_CALL_RUNNING_SUM) {
-        append_value(&walk->results, running_sum(walk, function));
+        append_running_sum(walk, function);
     } else {
         guint64 number = kind == RF_CALL_RANK         ? walk->rank
                          : kind == RF_CALL_DENSE_RANK ? walk->dense_rank
                                                       : walk->number;
-        append_value(&walk->results, rf_value_of(RF_TYPE_NUMBER, (gint64)number, 0));
+        append_number(&walk->results, (RfNumber){(gint64)number, 0});
     }
 }
 

@@ -2,6 +2,7 @@ engine_sources += files(
   'division.c',
   'draw.c',
   'fold.c',
+  'id-cache.c',
   'key-table.c',
   'keys.c',
   'leaders.c',

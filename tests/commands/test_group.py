@@ -163,3 +163,18 @@ def test_a_later_filter_sees_whole_groups(riffle):
     by_spelling = step("filter", where="length(to_text(k)) = 3")
     assert riffle.apply(table, group(["k"], n="count(*)"), by_spelling) == ["k,n", "1.0,2"]
     assert riffle.apply(table, group(["t"], n="count(*)"), step("filter", where="t = 'a'")) == ["t,n", "a,2"]
+
+
+@pytest.mark.parametrize("n_groups", [1, 64, 150])
+def test_distinct_numbers_are_counted_over_many_batches(riffle, n_groups):
+    """The groups appear one by one, and one number has two spellings."""
+    dice = random.Random(n_groups)
+    rows = [(dice.randrange(1 + i * n_groups // 120_000), dice.choice(["", "7.0", *[dice.randrange(3000)] * 30]))
+            for i in range(120_000)]
+    riffle.apply(["k,v", *(f"{k},{v}" for k, v in rows)],
+                 group(["k"], n="count_distinct(v)", total="sum(v)", low="min(v - 1)"))
+    groups = {}
+    for k, v in rows:
+        groups.setdefault(str(k), []).extend([Decimal(v)] if v != "" else [])
+    assert [(row["k"], int(row["n"]), Decimal(row["total"]), Decimal(row["low"])) for row in riffle.rows()] == [
+        (k, len(set(cells)), sum(cells), min(cells) - 1) for k, cells in groups.items()]

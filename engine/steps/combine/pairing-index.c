@@ -1,3 +1,4 @@
+#include "algorithms/id-cache.h"
 #include "algorithms/key-table.h"
 #include "base/allocate.h"
 #include "steps/combine/pairing-private.h"
@@ -33,7 +34,8 @@ struct RfPairingIndex {
     gsize reserved;
     Store *store;
     RfKeyTable *keys;
-    Chain *chains; /* by key */
+    RfIdCache cache; /* empty unless the key has one part */
+    Chain *chains;   /* by key */
     gsize n_chains, chains_capacity;
     GPtrArray *rows; /* in the order of the input */
     guint n_produced;
@@ -61,6 +63,7 @@ void rf_pairing_index_free(RfPairingIndex *index)
         return;
     rf_unref(index->store);
     rf_key_table_free(index->keys);
+    rf_id_cache_clear(&index->cache);
     rf_free_large(index->chains, index->chains_capacity * sizeof(Chain));
     g_ptr_array_unref(index->rows);
     rf_account_reserve(index->account, &index->reserved, 0);
@@ -90,15 +93,15 @@ static gboolean make_room(RfPairingIndex *index, const RfColumn *keys, const RfC
     gsize n_rows = (gsize)index->rows->len + keys->length;
     gsize n_chains = index->n_chains + keys->length;
     /* An array that grows is in two places for a moment. */
-    gsize bytes = rf_key_table_footprint(index->keys, keys) + index->store->arena.size +
-                  2 * (n_rows * sizeof(Row *) + n_chains * sizeof(Chain));
+    gsize bytes = rf_key_table_footprint(index->keys, keys) + rf_id_cache_footprint(&index->cache) +
+                  index->store->arena.size + 2 * (n_rows * sizeof(Row *) + n_chains * sizeof(Chain));
 
     for (guint row = 0; row < packed->length; row++)
         bytes += sizeof(Row) + packed->texts[row].length;
     return n_rows < G_MAXINT && rf_account_reserve(index->account, &index->reserved, bytes);
 }
 
-gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint64 *hashes,
+gboolean rf_pairing_index_add(RfPairing *self, RfBatch *right, const RfColumn *keys, const guint64 *hashes,
                               const RfColumn *packed)
 {
     RfPairingIndex *index = self->index;
@@ -108,6 +111,11 @@ gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint
 
     g_autofree guint32 *ids = g_new(guint32, keys->length);
     rf_key_table_add(index->keys, keys, hashes, ids);
+    if (self->keys[RF_RIGHT]->len == 1) {
+        g_auto(RfMisses) all =
+            rf_id_cache_find(NULL, right, g_array_index(self->keys[RF_RIGHT], RfKeyPart, 0), ids);
+        rf_id_cache_learn(&index->cache, &all, (guint)(rf_key_table_length(index->keys) - index->n_chains));
+    }
     index->n_chains = rf_key_table_length(index->keys);
     if (index->n_chains > index->chains_capacity) {
         index->chains = rf_reallocate_large(index->chains, index->chains_capacity * sizeof(Chain),
@@ -160,13 +168,25 @@ static inline gboolean mark_matched(Chain *chain)
            atomic_exchange_explicit(&chain->matched, TRUE, memory_order_relaxed);
 }
 
-static void count_matches(RfPairing *self, const RfColumn *keys, const char **partners, guint n_matched)
+/* Each left row's key in the index, or RF_NO_KEY. */
+static guint32 *find_keys(RfPairing *self, RfBatch *left)
 {
-    self->n_matched += n_matched;
-    for (guint i = 0;
-         n_matched < keys->length && i < keys->length && rf_near_misses_has_room(self->near_misses); i++)
-        if (!partners[i] && keys->states[i] != RF_MISSING)
-            rf_near_misses_add_unmatched(self->near_misses, keys->texts[i]);
+    const GArray *parts = self->keys[RF_LEFT];
+    guint32 *ids = g_new(guint32, left->n_rows);
+    g_auto(RfMisses) misses = rf_id_cache_find(
+        &self->index->cache, left, parts->len ? g_array_index(parts, RfKeyPart, 0) : (RfKeyPart){0}, ids);
+    g_autoptr(RfColumn) keys = rf_keys_encode_array(misses.batch, parts);
+    g_autofree guint64 *hashes = rf_keys_hash(keys);
+    rf_key_table_find(self->index->keys, keys, hashes, misses.ids);
+    rf_misses_fill_in(&misses);
+    for (guint i = 0; i < keys->length; i++) {
+        if (misses.ids[i] != RF_NO_KEY || keys->states[i] == RF_MISSING)
+            continue;
+        if (!rf_near_misses_has_room(self->near_misses))
+            break;
+        rf_near_misses_add_unmatched(self->near_misses, keys->texts[i]);
+    }
+    return ids;
 }
 
 void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task)
@@ -181,15 +201,12 @@ void rf_pairing_index_find_near_misses(RfPairing *self, RfTask *task)
 /* Each left row's first partner, as in RfPairs. A loop of its own lets the cache misses overlap. */
 static const char **find_partners(RfPairing *self, RfTask *task, RfBatch *left)
 {
-    g_autoptr(RfColumn) keys = rf_keys_encode_array(left, self->keys[RF_LEFT]);
-    g_autofree guint64 *hashes = rf_keys_hash(keys);
-    g_autofree guint32 *ids = g_new(guint32, left->n_rows);
+    g_autofree guint32 *ids = find_keys(self, left);
     const char **partners = g_new0(const char *, left->n_rows);
 
     guint n_matched = 0, n_repeats = 0, first_repeat = 0;
     gboolean takes_all = self->rule.pick == RF_PICK_ALL;
 
-    rf_key_table_find(self->index->keys, keys, hashes, ids);
     for (guint i = 0; i < left->n_rows; i++) {
         if (i + PREFETCH_DISTANCE < left->n_rows && ids[i + PREFETCH_DISTANCE] != RF_NO_KEY)
             __builtin_prefetch(chain_of(self->index, ids[i + PREFETCH_DISTANCE]));
@@ -205,7 +222,7 @@ static const char **find_partners(RfPairing *self, RfTask *task, RfBatch *left)
         if ((several || self->wants_right_only) && mark_matched(chain) && several && !n_repeats++)
             first_repeat = i;
     }
-    count_matches(self, keys, partners, n_matched);
+    self->n_matched += n_matched;
     rf_pairing_measure_repeats(self, task, n_repeats, left, first_repeat);
     return partners;
 }

@@ -104,7 +104,7 @@ void rf_pairing_index_free(RfPairingIndex *index);
 /* Readies an index that is full for another join, and gives its reservation back. */
 void rf_pairing_index_reset(RfPairingIndex *index);
 /* In turn. FALSE, with nothing added, if the budget has no room. */
-gboolean rf_pairing_index_add(RfPairing *self, const RfColumn *keys, const guint64 *hashes,
+gboolean rf_pairing_index_add(RfPairing *self, RfBatch *right, const RfColumn *keys, const guint64 *hashes,
                               const RfColumn *packed);
 /* Gives all its rows to `by_key` or `product`, whichever there is. */
 gboolean rf_pairing_index_hand_over(RfPairing *self, guint worker, GError **error);

@@ -130,7 +130,7 @@ static gboolean push_right(RfPairing *self, RfTask *task, RfBatch *batch, GError
     rf_task_enter(task);
     guint64 first = self->n_rows[RF_RIGHT];
     self->n_rows[RF_RIGHT] += batch->n_rows;
-    if (self->index && rf_pairing_index_add(self, keys, hashes, packed))
+    if (self->index && rf_pairing_index_add(self, batch, keys, hashes, packed))
         return TRUE;
     if (self->index && !give_up_index(self, task, error))
         return FALSE;

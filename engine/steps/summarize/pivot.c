@@ -103,7 +103,7 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
     g_autoptr(RfBatch) rows = rf_summary_rows(self->summary, task, batch, error);
     if (!rows || !rows->n_rows)
         return rows != NULL;
-    g_autoptr(RfIntake) intake = rf_intake_new(self->cells, rf_task_worker(task), rows);
+    g_autoptr(RfIntake) intake = rf_intake_new(self->cells, rf_task_worker(task), rows, 0);
     rf_task_enter(task);
     if (!rf_intake_apply(intake, error))
         return FALSE;

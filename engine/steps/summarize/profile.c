@@ -83,9 +83,9 @@ static gboolean start(RfOperator *base, GError **error)
     static const RfAggregate count = {RF_CALL_COUNT_ROWS, RF_TYPE_NUMBER, RF_NO_ARGUMENT};
     Profile *self = (Profile *)base;
     g_autoptr(RfSchema) cells = schema_of(cell_fields, 2);
-    self->counts = rf_grouping_new(&(RfGroupingPlan){cells, 2, parts, 2, &count, 1}, base);
-
     self->n_columns = rf_schema_length(base->inputs[0]);
+    self->counts = rf_grouping_new(&(RfGroupingPlan){cells, 2, parts, 2, &count, 1, self->n_columns}, base);
+
     self->tallies = g_new0(Tally, self->n_columns);
     g_autoptr(GArray) aggregates = g_array_new(FALSE, FALSE, sizeof(RfAggregate));
     for (guint column = 0; column < self->n_columns; column++) {
@@ -119,7 +119,7 @@ static RfIntake *take_in(Profile *self, RfTask *task, RfBatch *batch, guint colu
     g_autoptr(RfBatch) cells = rf_batch_new(batch->n_rows, 2);
     rf_batch_set(cells, OF_COLUMN, rf_column_new_repeated(&number, batch->n_rows));
     rf_batch_share(cells, VALUE, batch, column);
-    return rf_intake_new(self->counts, rf_task_worker(task), cells);
+    return rf_intake_new(self->counts, rf_task_worker(task), cells, column);
 }
 
 static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
