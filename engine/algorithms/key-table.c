@@ -1,6 +1,7 @@
 #include "algorithms/key-table.h"
 
 #include "base/allocate.h"
+#include "base/cancel.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -13,6 +14,7 @@
 /* Tables of more keys than this outgrow the processor's nearer caches. */
 #define PREFETCH_FROM 8192
 #define PREFETCH_DISTANCE 12
+#define SLOTS_BETWEEN_CHECKS (1U << 19)
 
 /* A short key is its bytes, zeros, and its length in the last byte, so that two words compare it. */
 typedef union {
@@ -27,7 +29,8 @@ typedef union {
 /* A slot is 0, or the top half of a key's hash above its id plus one. The hash's top bits are also the
  * slot's home, so growing needs no keys and walks both arrays in order. */
 struct RfKeyTable {
-    guint64 *slots; /* twice `capacity` */
+    guint64 *slots;
+    gsize n_slots; /* twice `capacity`, unless the job is cancelled */
     Entry *entries;
     gsize capacity;
     guint shift;
@@ -45,23 +48,36 @@ static gsize entries_size(gsize capacity)
     return capacity ? capacity * sizeof(Entry) + RF_PADDING : 0;
 }
 
-static void resize(RfKeyTable *table, gsize capacity)
+static gboolean double_slots(RfKeyTable *table, gboolean may_give_up)
 {
-    guint64 *slots = rf_allocate_large(slots_size(capacity));
-    gsize mask = 2 * capacity - 1;
+    gsize n_slots = 2 * MAX(table->n_slots, LEAST_CAPACITY), mask = n_slots - 1;
+    guint64 *slots = rf_allocate_large(n_slots * sizeof *slots);
+    guint shift = __builtin_clzll(mask);
 
-    table->shift = __builtin_clzll(mask);
-    for (gsize i = 0; i < 2 * table->capacity; i++) {
+    for (gsize i = 0; i < table->n_slots; i++) {
+        if (G_UNLIKELY((i + 1) % SLOTS_BETWEEN_CHECKS == 0) && may_give_up && rf_thread_is_cancelled()) {
+            rf_free_large(slots, n_slots * sizeof *slots);
+            return FALSE;
+        }
         if (!table->slots[i])
             continue;
-        gsize at = table->slots[i] >> table->shift;
+        gsize at = table->slots[i] >> shift;
         while (slots[at])
             at = (at + 1) & mask;
         slots[at] = table->slots[i];
     }
-    if (table->slots)
-        rf_free_large(table->slots, slots_size(table->capacity));
+    rf_free_large(table->slots, table->n_slots * sizeof *slots);
     table->slots = slots;
+    table->n_slots = n_slots;
+    table->shift = shift;
+    return TRUE;
+}
+
+/* Doubling a large table takes seconds. A cancelled job lets it get fuller instead, for its last batches. */
+static void grow(RfKeyTable *table)
+{
+    gsize fuller = table->capacity + table->n_slots / 8;
+    gsize capacity = double_slots(table, fuller < table->n_slots) ? table->n_slots / 2 : fuller;
     table->entries =
         rf_reallocate_large(table->entries, entries_size(table->capacity), entries_size(capacity));
     table->capacity = capacity;
@@ -70,7 +86,7 @@ static void resize(RfKeyTable *table, gsize capacity)
 RfKeyTable *rf_key_table_new(void)
 {
     RfKeyTable *table = g_new0(RfKeyTable, 1);
-    resize(table, LEAST_CAPACITY);
+    grow(table);
     return table;
 }
 
@@ -78,7 +94,7 @@ void rf_key_table_free(RfKeyTable *table)
 {
     if (!table)
         return;
-    rf_free_large(table->slots, slots_size(table->capacity));
+    rf_free_large(table->slots, table->n_slots * sizeof *table->slots);
     rf_free_large(table->entries, entries_size(table->capacity));
     rf_arena_clear(&table->long_keys);
     g_free(table);
@@ -128,7 +144,7 @@ static inline gboolean holds(const Entry *entry, RfText key)
 /* The slot that has the key, or else the free one where it belongs. */
 static inline guint64 *probe(const RfKeyTable *table, RfText key, guint64 hash)
 {
-    for (gsize at = hash >> table->shift;; at = (at + 1) & (2 * table->capacity - 1)) {
+    for (gsize at = hash >> table->shift;; at = (at + 1) & (table->n_slots - 1)) {
         guint64 slot = table->slots[at];
         if (!slot || ((slot ^ hash) >> 32 == 0 && holds(&table->entries[(guint32)slot - 1], key)))
             return &table->slots[at];
@@ -139,7 +155,7 @@ G_ALWAYS_INLINE static inline const Entry *likely_entry(const RfKeyTable *table,
 {
     gsize at = hash >> table->shift;
     at += (table->slots[at] ^ hash) >> 32 != 0;
-    guint32 number = (guint32)table->slots[at & (2 * table->capacity - 1)];
+    guint32 number = (guint32)table->slots[at & (table->n_slots - 1)];
     return &table->entries[number - (number != 0)];
 }
 
@@ -163,7 +179,7 @@ G_ALWAYS_INLINE static inline void look_ahead(const RfKeyTable *table, const gui
 static guint32 insert(RfKeyTable *table, guint64 *slot, RfText key, guint64 hash)
 {
     if (G_UNLIKELY(table->length == table->capacity)) {
-        resize(table, 2 * table->capacity);
+        grow(table);
         slot = probe(table, key, hash);
     }
     Entry *entry = &table->entries[table->length];
@@ -218,7 +234,7 @@ gsize rf_key_table_footprint(const RfKeyTable *table, const RfColumn *keys)
 {
     guint n_new = keys ? keys->length : 0;
     gsize length = (gsize)table->length + n_new;
-    gsize capacity = table->capacity;
+    gsize capacity = table->n_slots / 2;
     gsize bytes = table->long_keys.size;
 
     if (length > MOST_KEYS)

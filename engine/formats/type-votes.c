@@ -11,6 +11,11 @@ enum {
     LONGEST_SPELLING = 64, /* of a value that starts with a letter */
 };
 
+static inline guint find_letters(RfVector bytes)
+{
+    return rf_vector_bits((RfVector)((RfVector)((bytes | 0x20) - 'a') < 26));
+}
+
 /* As in a hash or a UUID. A date goes from a digit to a letter three times at most: 1st Jan 2024T9am. */
 static inline gboolean mixes_digits_and_letters(RfText text)
 {
@@ -18,7 +23,7 @@ static inline gboolean mixes_digits_and_letters(RfText text)
     for (guint at = 0; at < 32; at += 16) {
         RfVector bytes = rf_vector_load(text.bytes + at);
         digits |= (guint64)rf_vector_find_digits(bytes) << at;
-        letters |= (guint64)rf_vector_bits((RfVector)((RfVector)((bytes | 0x20) - 'a') < 26)) << at;
+        letters |= (guint64)find_letters(bytes) << at;
     }
     return __builtin_popcountll(digits << 1 & letters & ~(G_MAXUINT64 << MIN(text.length, 32))) > 3;
 }
@@ -39,6 +44,10 @@ static inline gboolean may_be_typed(RfText text)
     gsize tail = MIN(text.length, 6);
     if (text.length > LONGEST_SPELLING ||
         !(rf_vector_find_digits(rf_vector_load(text.bytes + text.length - tail)) & ((1u << tail) - 1)))
+        return FALSE;
+    /* No unit has four letters. */
+    if (text.length > 4 && (find_letters(rf_vector_load(text.bytes)) & 0xf) == 0xf &&
+        !rf_spelled_date_may_start(text.bytes))
         return FALSE;
     return (rf_vector_bits((RfVector)(rf_vector_load(text.bytes) < '0')) &
             ((1u << MIN(text.length, 10)) - 1)) ||

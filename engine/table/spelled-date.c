@@ -71,6 +71,21 @@ static int take_name(Cursor *cursor, const char *const *names)
     return 0;
 }
 
+static inline gboolean starts_one_of(const char *letters, const char *const *names)
+{
+    gboolean found = FALSE;
+#pragma GCC unroll 12
+    for (; *names; names++)
+        found |= (((letters[0] ^ (*names)[0]) | (letters[1] ^ (*names)[1]) | (letters[2] ^ (*names)[2])) &
+                  ~0x20) == 0;
+    return found;
+}
+
+gboolean rf_spelled_date_may_start(const char *letters)
+{
+    return starts_one_of(letters, months) || starts_one_of(letters, weekdays);
+}
+
 static gboolean take_part(Cursor *cursor, Part *part)
 {
     *part = take_digits(cursor);

@@ -15,6 +15,9 @@ typedef struct {
 /* FALSE if trimmed `text` is a date in neither order. */
 gboolean rf_spelled_date_read(RfText text, RfSpelledDate *date);
 
+/* Whether text that starts with three letters starts like the name of a month or a weekday. */
+gboolean rf_spelled_date_may_start(const char *letters);
+
 /* Whether it is not a date without an order to read it in. */
 static inline gboolean rf_spelled_date_is_ambiguous(const RfSpelledDate *date)
 {

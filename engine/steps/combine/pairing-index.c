@@ -38,6 +38,7 @@ struct RfPairingIndex {
     Chain *chains;   /* by key */
     gsize n_chains, chains_capacity;
     GPtrArray *rows; /* in the order of the input */
+    gboolean has_keyless;
     guint n_produced;
 };
 
@@ -130,6 +131,7 @@ gboolean rf_pairing_index_add(RfPairing *self, RfBatch *right, const RfColumn *k
         *row = (Row){NULL, keys->states[i] == RF_MISSING ? RF_NO_KEY : ids[i], text.length};
         rf_arena_keep(arena, rf_text_put(row->bytes, text) - (char *)row);
         g_ptr_array_add(index->rows, row);
+        index->has_keyless |= row->key == RF_NO_KEY;
         if (row->key == RF_NO_KEY)
             continue;
 
@@ -207,7 +209,14 @@ static const char **find_partners(RfPairing *self, RfTask *task, RfBatch *left)
     guint n_matched = 0, n_repeats = 0, first_repeat = 0;
     gboolean takes_all = self->rule.pick == RF_PICK_ALL;
 
-    for (guint i = 0; i < left->n_rows; i++) {
+    /* With a row for each key, a key's id is its row's number, and the chains need not be fetched. */
+    const RfPairingIndex *index = self->index;
+    gboolean direct = index->n_chains == index->rows->len && !index->has_keyless && !self->wants_right_only;
+    for (guint i = 0; direct && i < left->n_rows; i++) {
+        partners[i] = ids[i] == RF_NO_KEY ? NULL : ((const Row *)index->rows->pdata[ids[i]])->bytes;
+        n_matched += ids[i] != RF_NO_KEY;
+    }
+    for (guint i = 0; !direct && i < left->n_rows; i++) {
         if (i + PREFETCH_DISTANCE < left->n_rows && ids[i + PREFETCH_DISTANCE] != RF_NO_KEY)
             __builtin_prefetch(chain_of(self->index, ids[i + PREFETCH_DISTANCE]));
         if (ids[i] == RF_NO_KEY)

@@ -1,4 +1,5 @@
 #include "algorithms/key-table.h"
+#include "base/cancel.h"
 
 /* Key number n is n zero bytes up to 40, and then its digits, padded to lengths on both sides of inline. */
 static RfColumn *keys_of(const guint *numbers, guint count)
@@ -69,11 +70,22 @@ static void test_equal_hashes(void)
     check_against_array(700, G_MAXUINT64);
 }
 
+/* The table outgrows its slots at 262,144 keys, and can do without more until 458,752. */
+static void test_cancelled(void)
+{
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    g_cancellable_cancel(cancellable);
+    rf_thread_set_cancellable(cancellable);
+    check_against_array(520000, 0);
+    rf_thread_set_cancellable(NULL);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/key-table/few", test_few);
     g_test_add_func("/key-table/many", test_many);
     g_test_add_func("/key-table/equal-hashes", test_equal_hashes);
+    g_test_add_func("/key-table/cancelled", test_cancelled);
     return g_test_run();
 }
