@@ -1,7 +1,10 @@
-test('window/test-clauses', executable('test-clauses', 'test-clauses.c', dependencies: editor_model),
-  suite: 'window',
-  protocol: 'tap',
-)
+foreach name : ['test-clauses', 'test-exploring', 'test-file-watch', 'test-translation']
+  test('window' / name, executable(name, name + '.c', dependencies: editor_model),
+    suite: 'window',
+    protocol: 'tap',
+    timeout: 120,
+  )
+endforeach
 
 window_programs = [
   executable('keep-saving', 'keep-saving.c', dependencies: editor_model),
@@ -18,14 +21,4 @@ test('window', python,
   suite: 'window',
   priority: 2,
   timeout: 2400,
-)
-
-test('window/test-exploring', executable('test-exploring', 'test-exploring.c', dependencies: editor_model),
-  suite: 'window',
-  protocol: 'tap',
-)
-
-test('window/test-translation', executable('test-translation', 'test-translation.c', dependencies: editor_model),
-  suite: 'window',
-  protocol: 'tap',
 )

@@ -1,14 +1,19 @@
 /* Events in the files' folders only prompt a look. What counts is how the files' versions differ between
- * looks, so files that are replaced, matched by a glob or not there yet need no cases of their own. */
+ * looks, so files that are replaced, matched by a glob or not there yet need no cases of their own.
+ *
+ * After an edit that may bring in other files, previews wait for a look. So no preview reads a file before
+ * its version is known, and any later change shows. */
 
 #include "model/file-watch.h"
 
 #include "base/file.h"
 #include "base/replacement.h"
+#include "flow/json.h"
 #include "formats/database-url.h"
 #include "jobs/dry-run.h"
 #include "model/background.h"
 #include "model/document.h"
+#include "model/session-private.h"
 
 #define LEAST_PAUSE_MS 500
 #define MOST_FOLDERS 64
@@ -20,11 +25,12 @@ struct _RfFileWatch {
     GHashTable *known;    /* path to the version that the user has been told of, or has seen from the start */
     GHashTable *seen;     /* the same at the last look */
     char *own_version;    /* of the flow's file */
+    char *sources;        /* see describe_sources() */
     guint timeout;
     gint64 next_look; /* the earliest */
     gboolean looking;
     gboolean looks_again;
-    gboolean edited; /* since the last look began, so the flow may read other files */
+    gboolean edited; /* `sources` has changed since the last look began */
 };
 
 G_DEFINE_FINAL_TYPE(RfFileWatch, rf_file_watch, G_TYPE_OBJECT)
@@ -178,6 +184,7 @@ static void on_looked(gpointer owner, gpointer data, const GError *error)
     }
     self->looking = FALSE;
     self->next_look = g_get_monotonic_time() + LEAST_PAUSE_MS * G_TIME_SPAN_MILLISECOND;
+    rf_session_pause_previews(self->session, self->edited);
     if (self->looks_again)
         rf_file_watch_look(self);
 }
@@ -191,7 +198,7 @@ static void clear_look(gpointer data)
     g_free(look->own_version);
 }
 
-static void on_timeout(gpointer data)
+static void begin_look(gpointer data)
 {
     static const RfErrand errand = {sizeof(Look), take_versions, on_looked, clear_look};
     RfFileWatch *self = data;
@@ -206,13 +213,57 @@ void rf_file_watch_look(RfFileWatch *self)
 {
     gint64 wait = MAX(self->next_look - g_get_monotonic_time(), 0) / G_TIME_SPAN_MILLISECOND;
     self->looks_again = TRUE;
-    if (!self->looking && !self->timeout)
-        self->timeout = g_timeout_add_once((guint)wait, on_timeout, self);
+    if (self->looking)
+        return;
+    if (self->edited) {
+        g_clear_handle_id(&self->timeout, g_source_remove);
+        begin_look(self);
+    } else if (!self->timeout) {
+        self->timeout = g_timeout_add_once((guint)wait, begin_look, self);
+    }
+}
+
+static gboolean names_a_file(const RfStepType *type)
+{
+    for (const RfSetting *setting = type->settings; setting && setting->name; setting++)
+        if (setting->kind == RF_SETTING_SOURCE_PATH || setting->kind == RF_SETTING_FLOW_PATH ||
+            (setting->flags & RF_SETTING_DATABASE))
+            return TRUE;
+    return FALSE;
+}
+
+static void describe(GString *text, const char *name, JsonNode *value)
+{
+    g_autofree char *json = value ? rf_json_to_line(value) : NULL;
+    if (json)
+        g_string_append_printf(text, "\n%s=%s", name, json);
+}
+
+/* All in the flow that has a say in which files it reads. */
+static char *describe_sources(RfFlow *flow)
+{
+    GString *text = g_string_new(rf_flow_path(flow));
+    g_autoptr(GList) parameters = json_object_get_members(rf_flow_parameters(flow));
+    for (const GList *name = parameters; name; name = name->next)
+        describe(text, name->data, json_object_get_member(rf_flow_parameters(flow), name->data));
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++) {
+        RfStep *step = rf_flow_step(flow, i);
+        if (!names_a_file(rf_step_type(step)))
+            continue;
+        for (const RfSetting *setting = rf_step_type(step)->settings; setting->name; setting++)
+            describe(text, setting->name, rf_step_get(step, setting->name));
+    }
+    return g_string_free(text, FALSE);
 }
 
 static void on_edited(RfFileWatch *self)
 {
+    g_autofree char *before = self->sources;
+    self->sources = describe_sources(rf_session_flow(self->session));
+    if (g_strcmp0(before, self->sources) == 0)
+        return;
     self->edited = TRUE;
+    rf_session_pause_previews(self->session, TRUE);
     rf_file_watch_look(self);
 }
 
@@ -224,6 +275,7 @@ static void rf_file_watch_finalize(GObject *object)
     g_hash_table_unref(self->known);
     g_hash_table_unref(self->seen);
     g_free(self->own_version);
+    g_free(self->sources);
     G_OBJECT_CLASS(rf_file_watch_parent_class)->finalize(object);
 }
 

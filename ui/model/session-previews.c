@@ -73,14 +73,24 @@ static void ask(RfSession *self, RfStep *step)
                                g_object_ref(self->cancellable));
 }
 
-static void on_pause(gpointer data)
+static void begin(gpointer data)
 {
     RfSession *self = data;
     self->timeout = 0;
+    self->overdue = self->paused;
+    if (self->paused)
+        return;
     self->next_to_count = 0;
     self->cancellable = g_cancellable_new();
     g_object_set_data(G_OBJECT(self->cancellable), "session", self);
     ask(self, self->step);
+}
+
+void rf_session_pause_previews(RfSession *self, gboolean paused)
+{
+    self->paused = paused;
+    if (self->overdue)
+        begin(self);
 }
 
 void rf_session_stop_previewing(RfSession *self)
@@ -88,14 +98,14 @@ void rf_session_stop_previewing(RfSession *self)
     g_clear_handle_id(&self->timeout, g_source_remove);
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
-    self->completing = self->completed = FALSE;
+    self->completing = self->completed = self->overdue = FALSE;
 }
 
 void rf_session_refresh(RfSession *self)
 {
     rf_session_stop_previewing(self);
     self->busy = TRUE;
-    self->timeout = g_timeout_add_once(self->typing ? TYPING_PAUSE_MS : 0, on_pause, self);
+    self->timeout = g_timeout_add_once(self->typing ? TYPING_PAUSE_MS : 0, begin, self);
     g_signal_emit_by_name(self, "previewed");
 }
 

@@ -30,6 +30,8 @@ struct _RfSession {
     gboolean completed;
     gboolean recompute;
     gboolean typing;
+    gboolean paused;  /* no preview may begin, */
+    gboolean overdue; /* and one would have */
 
     GFileMonitor *monitor; /* of the samples, which commands can add to */
     char *picked;
@@ -44,6 +46,8 @@ struct _RfSession {
 };
 
 void rf_session_stop_previewing(RfSession *self);
+/* While they are paused, a preview that is asked for waits. */
+void rf_session_pause_previews(RfSession *self, gboolean paused);
 /* Gives the samples to the flow's file, if that is another than before. */
 void rf_session_follow_file(RfSession *self);
 void rf_session_open_store(RfSession *self);
