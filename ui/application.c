@@ -1,9 +1,9 @@
 #include "application.h"
 
-#include "quick-clicks.h"
 #include "shortcuts.h"
 #include "style.h"
 #include "window.h"
+#include "workarounds/workarounds.h"
 
 #include <glib/gi18n.h>
 
@@ -74,7 +74,7 @@ static void rf_application_startup(GApplication *application)
                                            {"shortcuts", show_shortcuts},
                                            {"present", present, "u"}};
     G_APPLICATION_CLASS(rf_application_parent_class)->startup(application);
-    rf_keep_quick_clicks();
+    rf_workarounds_install();
     gtk_window_set_default_icon_name(RF_APPLICATION_ID);
     g_action_map_add_action_entries(G_ACTION_MAP(application), actions, G_N_ELEMENTS(actions), application);
     rf_style_install(G_ACTION_MAP(application));

@@ -70,8 +70,6 @@ static void on_saved(RfWindow *self, const GError *error)
 
 static gboolean destroy_now(gpointer window)
 {
-    /* GTK 4.8 leaks a widget that has the focus when it is removed. */
-    gtk_window_set_focus(window, NULL);
     gtk_window_destroy(window);
     return G_SOURCE_REMOVE;
 }

@@ -1,6 +1,6 @@
 /* Linked with all of the editor's own objects, this makes an editor that works itself at random: it edits,
  * undoes, samples, runs, cancels, saves and closes, seldom waiting for anything to end. At last it closes
- * every window, and fails unless all the editor's objects are then freed. See test_random_actions.py.
+ * every window, and fails unless all the editor's objects are then freed. See test_at_random.py.
  *
  * RIFFLE_SEED and RIFFLE_ACTIONS give the seed and the number of actions, each of which is printed. */
 #include "flow/json.h"
@@ -231,9 +231,7 @@ static void count_birth(GObject *object)
 {
     static const char *const of_the_process[] = {"RfApplication", "RfRecentFlows", "RfWorkspaces", NULL};
     const char *type = G_OBJECT_TYPE_NAME(object);
-    /* GTK 4.8 leaks a popover that has the focus if another thing with the focus is hidden in the same frame.
-     * What such a popover keeps alive is still counted. */
-    if (!g_str_has_prefix(type, "Rf") || g_strv_contains(of_the_process, type) || GTK_IS_POPOVER(object))
+    if (!g_str_has_prefix(type, "Rf") || g_strv_contains(of_the_process, type))
         return;
     G_LOCK(living);
     g_hash_table_insert(living, object, (gpointer)type);

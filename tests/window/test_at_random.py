@@ -25,8 +25,8 @@ def test_random_actions_raise_no_warning_and_leak_nothing(start, notifications, 
     riffle.flow(*sources, step("subflow", path="part.riffle"),
                 step("join", source=["subflow", "customers"], on=["customer"]), step("sort", by=["price"]),
                 writer(), settings={"sample_size": "50K"})
-    # With the pointer over a window that closes, a timer of GTK 4.8 sometimes uses its lost surface.
-    current_screen().move((0, 0))
+    # Windows then open and close under the pointer.
+    current_screen().move((700, 450))
     suppressions = Path(__file__).with_name("leaks.supp")
     ended = subprocess.run(
         [PROGRAMS / "random-actions", "flow.riffle"], cwd=riffle.folder, capture_output=True, text=True,
