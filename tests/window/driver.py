@@ -16,7 +16,7 @@ import time
 
 from gi.repository import GLib
 
-from desktop import wait_for
+from desktop import PATIENCE, wait_for
 from screen import current_screen
 from tree import ACCESSIBLE, Tree
 
@@ -187,11 +187,20 @@ class Editor:
         self.screen.release(1)
         self.catch_up()
 
+    def wait_for_keyboard(self):
+        """The window manager takes its time over a window that has opened or closed."""
+        def is_settled():
+            managed = [place for place in self.windows() if not place.is_popup]
+            return len(managed) == self.application.childCount and self.screen.is_active(self.process.pid)
+        self.wait(is_settled, "a window to have the keyboard")
+
     def press(self, *keys):
+        self.wait_for_keyboard()
         xdotool("key", *keys)
         self.catch_up()
 
     def type(self, text):
+        self.wait_for_keyboard()
         xdotool("type", "--delay", 4, "--", text)
         self.catch_up()
 
@@ -210,13 +219,18 @@ class Editor:
         self.wait(lambda: not self.popups(), "the popup to close")
 
     def dismiss(self, title):
-        """Closes a dialog by Escape. Right after a list in it has closed, the first may not reach it."""
-        def closed():
-            xdotool("search", "--name", f"^{title}$", "windowfocus")
-            self.press("Escape")
-            time.sleep(15 * FRAME_SECONDS)
-            return not list(self.search(title, "frame"))
-        self.wait(closed, f"{title!r} to close")
+        self.press("Escape")
+        self.wait_gone(title, "frame")
+
+    def quit(self):
+        self.press("ctrl+q")
+        assert self.process.wait(PATIENCE) == 0
+
+    def resize(self, width, height):
+        """The active window."""
+        xdotool("getactivewindow", "windowsize", width, height)
+        self.wait(lambda: self.windows()[0].width == width, "the window's new size")
+        self.catch_up()
 
     def open_list(self, button):
         self.click(button)

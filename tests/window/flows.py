@@ -10,12 +10,20 @@ CUSTOMERS = ["Customer,city", "ann,Oslo", "bob,Rome", "eve,Lima"]
 
 
 def expect_saved(editor, path, check):
-    """Saves until the file's steps, by id, pass `check`, and returns the flow."""
-    def saved():
+    """Saves until the file's steps, by id, pass `check`, and returns the flow. A save lands in the
+    background, so `check` must be something that the file did not pass before."""
+    def has_landed():
         editor.press("ctrl+s")
-        flow = json.loads(path.read_text())
-        return flow if check({step["id"]: step for step in flow["steps"]}) else None
-    return editor.wait(saved, "the saved flow to be as expected")
+        try:
+            return check({step["id"]: step for step in saved(path, "steps")})
+        except KeyError:
+            return False
+    editor.wait(has_landed, "the saved flow to be as expected")
+    return json.loads(path.read_text())
+
+
+def saved(path, key):
+    return json.loads(path.read_text()).get(key)
 
 
 def select(editor, title):

@@ -44,6 +44,11 @@ class Screen:
         places = (self.place(window, pid) for window in reversed(managed + self.root.query_tree().children))
         return [place for place in places if place]
 
+    def is_active(self, pid):
+        """Whether one of a process's visible windows gets the keys."""
+        return any(number and self.place(self.server.create_resource_object("window", number), pid)
+                   for number in self.property(self.root, "_NET_ACTIVE_WINDOW")[:1])
+
     def is_over_tooltip(self):
         window = self.root.query_pointer().child
         try:

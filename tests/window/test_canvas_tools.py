@@ -6,7 +6,7 @@ import struct
 from xml.etree import ElementTree
 
 from driver import BUTTON, GROUP, ITEM, xdotool
-from flows import CUSTOMERS, ORDERS, expect_saved
+from flows import CUSTOMERS, ORDERS, expect_saved, saved
 from harness import ROOT, step, writer
 from other_program import OtherProgram
 
@@ -17,10 +17,6 @@ MENU_ITEM = "menu item"
 def corner(editor):
     """Of the canvas, near enough."""
     return editor.point(editor.canvas)
-
-
-def saved(path, key):
-    return json.loads(path.read_text()).get(key)
 
 
 def activate(editor):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from desktop import PATIENCE
 from driver import BUTTON, GROUP, ITEM, LABEL, extents, xdotool
 from flows import ORDERS
 from harness import step, writer
@@ -40,8 +39,7 @@ def test_an_example_keeps_its_edits_and_recent_flows_are_listed(start, riffle):
     editor.find("R&D <1>.riffle", BUTTON)
     editor.click("Sales by Region", BUTTON, editor.application[1])
     editor.expect("5 rows", editor.application[1])
-    editor.press("ctrl+q")
-    editor.process.wait(PATIENCE)
+    editor.quit()
 
     editor = start()
     editor.click("Remove sales.riffle From This List", BUTTON)
@@ -111,12 +109,11 @@ def test_the_dark_style_is_chosen_in_the_menu_and_kept(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), writer())
     editor = start(path)
     editor.expect("5 rows")
-    assert greys(editor, editor.results)[-1000] > 240
+    editor.wait(lambda: greys(editor, editor.results)[-1000] > 240, "the light style")
     editor.press("F10")
     editor.click("Dark", LABEL)
     expect_dark(editor)
-    editor.press("ctrl+q")
-    editor.process.wait(PATIENCE)
+    editor.quit()
     expect_dark(start(path))
 
 
@@ -127,7 +124,7 @@ def test_high_contrast_follows_the_desktop_and_has_no_faint_text(start, riffle, 
     footer = editor.expect("5 rows")
     expect_dark(editor)
     for faint in (footer, editor.expect("Reads a table", editor.form)):
-        assert greys(editor, faint)[-1] > 230
+        editor.wait(lambda: greys(editor, faint)[-1] > 230, f"{faint.name!r} to be bright")
 
 
 def test_any_folder_becomes_a_workspace(start, riffle):

@@ -1,17 +1,11 @@
 """Sources as people save them, databases, scripts and trust, and renaming."""
 
 import contextlib
-import json
 import sqlite3
 
 from driver import BUTTON, LABEL
+from flows import expect_saved
 from harness import formulas, reader, step, writer
-
-
-def saved(editor, path):
-    editor.press("ctrl+s")
-    editor.wait_active("flow")
-    return {entry["id"]: entry for entry in json.loads(path.read_text())["steps"]}
 
 
 def test_an_encoding_and_ambiguous_dates_are_asked_about(start, riffle):
@@ -22,8 +16,8 @@ def test_an_encoding_and_ambiguous_dates_are_asked_about(start, riffle):
     editor.click("Day First", BUTTON, editor.form)
     editor.wait_gone("Day First", BUTTON, editor.form)
     editor.expect("Semicolon", editor.form)
-    source = saved(editor, path)["in"]
-    assert (source["encoding"], source["date_order"], source["decimal"]) == ("windows-1252", "dmy", ",")
+    chosen = {"encoding": "windows-1252", "date_order": "dmy", "decimal": ","}
+    expect_saved(editor, path, lambda steps: {name: steps["in"][name] for name in chosen} == chosen)
     assert riffle.command("preview", path, "in").lines[1] == "Zoë,2024-03-02,1200.50"
 
 
@@ -41,7 +35,7 @@ def test_a_script_waits_for_trust_which_lapses_when_the_flow_changes(start, riff
     assert not (riffle.folder / "first").exists()
     allow(editor)
     editor.expect("1 row")
-    editor.press("ctrl+q")
+    editor.quit()
 
     open_with("first").expect("1 row")
     changed = open_with("second")
@@ -58,7 +52,8 @@ def test_tables_are_browsed_and_a_password_stays_out_of_the_flow(start, riffle):
     editor.expect("3 rows")
     editor.fill("Database", "postgresql://me:hunter2@/shop?host=/nonexistent")
     editor.find("Review and Allow…", BUTTON, editor.form)
-    assert saved(editor, path)["read-database"]["url"] == "postgresql://me@/shop?host=/nonexistent"
+    safe = "postgresql://me@/shop?host=/nonexistent"
+    expect_saved(editor, path, lambda steps: steps["read-database"]["url"] == safe)
 
 
 def test_later_steps_follow_a_renamed_or_a_lost_column(start, riffle):
@@ -69,9 +64,8 @@ def test_later_steps_follow_a_renamed_or_a_lost_column(start, riffle):
     editor.pick("Use Instead", "amount")
     editor.click(editor.step("Formula"))
     editor.fill("Name", "double")
-    steps = saved(editor, path)
-    assert steps["formula"]["columns"] == formulas(double="amount * 2")
-    assert steps["filter"]["where"] == "double > 1"
+    expect_saved(editor, path, lambda steps: steps["formula"]["columns"] == formulas(double="amount * 2")
+                 and steps["filter"]["where"] == "double > 1")
 
 
 def test_a_run_asks_for_trust_first(start, riffle):
@@ -88,5 +82,4 @@ def test_a_file_that_was_only_looked_at_closes_without_a_question(start, riffle)
     riffle.write("in.csv", ["day;amount", "31/12/2024;1,5"])
     editor = start(riffle.folder / "in.csv")
     editor.expect("1 row")
-    editor.press("ctrl+q")
-    assert editor.process.wait(timeout=20) == 0
+    editor.quit()

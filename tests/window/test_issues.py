@@ -103,6 +103,7 @@ def test_a_trusted_script_joins_the_check_only_when_asked(start, riffle):
 
     editor.click("Review and Allow…", BUTTON, editor.form)
     editor.click("Trust", LABEL, editor.find("Trust This Flow?"))
+    editor.expect("1 row ·")
     editor.expect("Full data partly checked")
     editor.click("Refresh", BUTTON, editor.results)
     editor.wait(lambda: len(seen()) == 2, "the script to run on the sample again")

@@ -78,7 +78,7 @@ def test_closing_can_be_cancelled_and_a_failed_save_keeps_the_window(start, riff
     editor.fill("Step Name", "Mine")
     wait_for_draft("Mine")
     editor.press("ctrl+w")
-    editor.wait_active("Save Changes\\?|")
+    editor.find("Save Changes?")
     editor.press("Escape")
     editor.wait_gone("Save Changes?")
 
@@ -166,7 +166,7 @@ def test_a_subflow_that_two_steps_use_has_one_window(start, riffle):
         select(editor, title)
         editor.click("Open", BUTTON, editor.canvas)
         editor.wait_active("part")
-        xdotool("getactivewindow", "windowsize", 1200, 700)
+        editor.resize(1200, 700)
         editor.click("First Rows", GROUP, editor.application[1])
         editor.expect(f"All the data: {rows}", editor.application[1])
     assert len(editor.application) == 2

@@ -66,6 +66,7 @@ def test_every_screen_is_named_translated_and_fits_a_small_display(start_transla
     faults = set()
     for editor, root in tour(start_translated, riffle):
         faults.update(faults_in(editor, root))
+        editor.wait_for_keyboard()
         width, height = least_size()
         if width > ROOM[0] or height > ROOM[1]:
             faults.add(f"needs {width} by {height}: {root.name}")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from driver import BUTTON, LABEL
-from flows import expect_saved, select
+from flows import expect_saved, saved, select
 from harness import reader, writer
 from mock_spark import PLACES, MockSpark, path_without_spark
 
@@ -48,11 +48,11 @@ def test_a_profile_is_made_and_its_job_is_asked_about_followed_and_cancelled(sta
     editor.fill("Folder", str(riffle.folder / "shared"), profiles)
     editor.click("Save Profile", BUTTON, profiles)
     editor.find("R&D", "list item", profiles)
-    editor.press("Escape")
-    editor.wait_gone("Spark Profiles", "frame")
+    editor.dismiss("Spark Profiles")
     editor.pick("Spark profile", "R&D", within=settings)
     editor.dismiss("Run Settings")
-    assert expect_saved(editor, path, bool)["settings"] == {"backend": "spark", "spark_profile": "R&D"}
+    chosen = {"backend": "spark", "spark_profile": "R&D"}
+    expect_saved(editor, path, lambda steps: saved(path, "settings") == chosen)
 
     spark.set_mode("hang")
     editor.click("Run", BUTTON)

@@ -45,7 +45,7 @@ def test_steps_are_extracted_and_opened_with_the_parents_rows(start, riffle):
     editor.wait(opened, "the sub-flow to open")
     editor.wait_active("large")
     inner = editor.application[1]
-    xdotool("getactivewindow", "windowsize", 1200, 700)
+    editor.resize(1200, 700)
     editor.click("Filter", GROUP, inner)
     editor.expect("All the data: 3 rows", inner)
 

@@ -20,11 +20,6 @@ def default_workspace(start, monkeypatch):
     monkeypatch.delenv("RIFFLE_WORKSPACE")
 
 
-def resize(editor, width, height):
-    xdotool("getactivewindow", "windowsize", width, height)
-    editor.wait(lambda: editor.windows()[0][2] == width, "the window's new size")
-
-
 def photograph(editor, name, pointing=False):
     if not PICTURES:
         return
@@ -42,7 +37,7 @@ def test_the_tutorial(start, riffle):
     for name in ("orders.csv", "products.csv"):
         shutil.copy(ROOT / "data" / name, riffle.folder)
     editor = start()
-    resize(editor, 1280, 760)
+    editor.resize(1280, 760)
     editor.click("Open a File…", BUTTON)
     editor.choose_file("Open", riffle.folder / "orders.csv")
     editor.expect("1,200 rows")

@@ -40,8 +40,7 @@ def test_preferences_belong_to_the_workspace(start, riffle, monkeypatch):
     editor.fill("Name", "R&D", editor.find("New Workspace"))
     editor.press("Return")
     editor.find("Workspace: R&D", LABEL, editor.find("Workspace", BUTTON))
-    editor.press("ctrl+q")
-    editor.process.wait()
+    editor.quit()
 
     monkeypatch.delenv("RIFFLE_WORKSPACE")
     editor = start(path)
@@ -94,13 +93,13 @@ def test_schedules_are_added_and_removed_or_shown_for_cron(start, riffle, monkey
     editor.click("R&D", LABEL, dialog)
     editor.click("Add Schedule", LABEL, dialog)
     editor.expect("Every day at 06:00", dialog)
-    (service,) = units.glob("*.service")
+    (service,) = editor.wait(lambda: list(units.glob("*.service")), "the service")
     assert "--only" in service.read_text() and "other" not in service.read_text().split("--only")[1]
 
     riffle.write("bin/systemctl.absent", "")
     editor.click("Remove Schedule", BUTTON, dialog)
     editor.expect("0 6 * * * ", dialog)
-    assert not list(units.glob("*.timer"))
+    editor.wait(lambda: not list(units.glob("*.timer")), "the timer to go")
 
 
 def test_a_report_from_elsewhere_opens(start, riffle):
