@@ -179,8 +179,7 @@ static void fill(RfPicker *self)
     g_string_chunk_clear(self->strings);
     for (Rank rank = 0; rank < N_RANKS; rank++)
         g_array_set_size(self->found[rank], 0);
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    rf_list_box_clear(self->list);
 
     g_signal_emit(self, signals[FILL], 0);
     guint count = add_rows(self);

@@ -1,6 +1,41 @@
 #include "question.h"
 
+#include "model/translation.h"
+
 #include <glib/gi18n.h>
+
+AdwMessageDialog *rf_question_new(gpointer owner, const char *heading, const char *body)
+{
+    g_autofree char *valid = body ? g_utf8_make_valid(body, -1) : NULL;
+    AdwMessageDialog *dialog =
+        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), heading, valid));
+    adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
+    adw_message_dialog_set_close_response(dialog, "cancel");
+    return dialog;
+}
+
+void rf_question_add_answer(AdwMessageDialog *dialog, const char *id, const char *label,
+                            AdwResponseAppearance appearance)
+{
+    adw_message_dialog_add_response(dialog, id, label);
+    adw_message_dialog_set_response_appearance(dialog, id, appearance);
+    if (appearance == ADW_RESPONSE_SUGGESTED)
+        adw_message_dialog_set_default_response(dialog, id);
+}
+
+void rf_show_failure(gpointer owner, const char *heading, const char *message)
+{
+    AdwMessageDialog *dialog = rf_question_new(owner, heading, rf_translated(message));
+    adw_message_dialog_set_response_label(dialog, "cancel", _("_Close"));
+    gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void rf_question_propose(AdwMessageDialog *dialog, const char *text)
+{
+    GtkEditable *entry = GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog));
+    gtk_editable_set_text(entry, text);
+    gtk_editable_select_region(entry, 0, -1);
+}
 
 const char *rf_question_answer(AdwMessageDialog *dialog)
 {
@@ -16,15 +51,12 @@ static void on_typed(AdwMessageDialog *dialog)
 AdwMessageDialog *rf_question_show(gpointer owner, const char *heading, const char *body, const char *label,
                                    const char *verb)
 {
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), heading, body));
+    AdwMessageDialog *dialog = rf_question_new(owner, heading, body);
     GtkWidget *entry =
         g_object_new(GTK_TYPE_ENTRY, "placeholder-text", label, "activates-default", TRUE, NULL);
     rf_widget_set_label(entry, label);
     adw_message_dialog_set_extra_child(dialog, entry);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "accept", verb, NULL);
-    adw_message_dialog_set_response_appearance(dialog, "accept", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "accept");
+    rf_question_add_answer(dialog, "accept", verb, ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(entry, "changed", G_CALLBACK(on_typed), dialog, G_CONNECT_SWAPPED);
     on_typed(dialog);
     gtk_window_present(GTK_WINDOW(dialog));

@@ -67,7 +67,7 @@ static void show_page(RfSqlDialog *self, const char *page, const char *query)
 static void on_written(gpointer dialog, gpointer query, const GError *error)
 {
     RfSqlDialog *self = dialog;
-    gtk_label_set_text(self->reason, error ? error->message : "");
+    rf_label_show(self->reason, error ? rf_translated(error->message) : NULL);
     gtk_widget_set_visible(self->trust, g_error_matches(error, RF_ERROR, RF_ERROR_TRUST));
     show_page(self, query ? "query" : "refused", query);
 }

@@ -1,6 +1,8 @@
 #include "trust-dialog.h"
 
 #include "jobs/trust.h"
+#include "model/translation.h"
+#include "question.h"
 
 #include <glib/gi18n.h>
 
@@ -37,11 +39,14 @@ static void list_requests(AdwMessageDialog *dialog, const GPtrArray *requests)
     GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     for (guint i = 0; i < requests->len; i++) {
         const RfTrustRequest *request = requests->pdata[i];
-        GtkWidget *description = rf_paragraph_new(request->description, "monospace");
-        gtk_widget_add_css_class(description, "trust-request");
         g_autofree char *heading = g_strdup_printf(_("Step “%s”"), request->step);
         gtk_box_append(GTK_BOX(list), rf_label_new(heading, "heading"));
-        gtk_box_append(GTK_BOX(list), description);
+        for (GStrv part = request->parts; *part; part += 2) {
+            GtkWidget *text = rf_paragraph_new(part[1], "monospace");
+            gtk_widget_add_css_class(text, "trust-request");
+            gtk_box_append(GTK_BOX(list), rf_label_new(rf_translated(part[0]), "aside"));
+            gtk_box_append(GTK_BOX(list), text);
+        }
     }
     GtkWidget *scroller =
         g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
@@ -61,14 +66,11 @@ void rf_ask_trust(gpointer owner, RfSession *session, RfTrusted then)
             then(owner);
         return;
     }
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(owner)), _("Trust This Flow?"),
-                               _("It runs programs or contacts servers with all your "
-                                 "rights. You are asked again if any of this changes.")));
+    AdwMessageDialog *dialog = rf_question_new(owner, _("Trust This Flow?"),
+                                               _("It runs programs or contacts servers with all your "
+                                                 "rights. You are asked again if any of this changes."));
     list_requests(dialog, requests);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "trust", _("_Trust"), NULL);
-    adw_message_dialog_set_response_appearance(dialog, "trust", ADW_RESPONSE_DESTRUCTIVE);
-    adw_message_dialog_set_close_response(dialog, "cancel");
+    rf_question_add_answer(dialog, "trust", _("_Trust"), ADW_RESPONSE_DESTRUCTIVE);
     adw_message_dialog_set_default_response(dialog, "cancel");
     Question question = {g_object_ref(owner), g_object_ref(session), g_steal_pointer(&requests), then};
     g_signal_connect_data(dialog, "response", G_CALLBACK(on_response), g_memdup2(&question, sizeof question),

@@ -2,8 +2,8 @@
 
 #include "model/background.h"
 #include "model/examples.h"
+#include "model/graph.h"
 #include "model/recent-flows.h"
-#include "steps/registry.h"
 
 #include <glib/gi18n.h>
 
@@ -94,11 +94,8 @@ static void on_example_clicked(GtkWidget *button, const Example *example)
 
 static void add_example(RfWelcome *self, const Example *example)
 {
-    const RfStepType *const *type = rf_step_types();
-    while (!g_str_equal((*type)->name, example->step))
-        type++;
-    GtkWidget *button =
-        new_choice(rf_step_icon_new(*type), _(example->title), rf_paragraph_new(_(example->help), "aside"));
+    GtkWidget *button = new_choice(rf_step_icon_new(rf_graph_step_type(example->step)), _(example->title),
+                                   rf_paragraph_new(_(example->help), "aside"));
     g_signal_connect(button, "clicked", G_CALLBACK(on_example_clicked), (gpointer)example);
     gtk_box_append(self->examples, button);
 }

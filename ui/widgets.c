@@ -32,6 +32,12 @@ void rf_widget_remove_children(gpointer widget)
         gtk_widget_unparent(child);
 }
 
+void rf_list_box_clear(GtkListBox *list)
+{
+    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, 0));)
+        gtk_list_box_remove(list, GTK_WIDGET(row));
+}
+
 gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color)
 {
     return gtk_style_context_lookup_color(gtk_widget_get_style_context(widget), name, color);

@@ -15,6 +15,7 @@ void rf_widget_set_class(gpointer widget, const char *css_class, gboolean on);
 /* While the focus is in the widget. `trigger` is like "<Control>f"; takes over `action`. */
 void rf_widget_add_key(gpointer widget, const char *trigger, GtkShortcutAction *action);
 void rf_widget_remove_children(gpointer widget);
+void rf_list_box_clear(GtkListBox *list);
 gboolean rf_widget_theme_color(gpointer widget, const char *name, GdkRGBA *color);
 
 /* For drawn text and lines that are faint by design: `alpha`, but much nearer to 1 in high contrast. */

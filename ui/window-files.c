@@ -109,13 +109,10 @@ static void on_loaded(gpointer window, gpointer data, const GError *error)
     RfWindow *self = window;
     if (!self->session)
         return;
-    if (error) {
-        AdwMessageDialog *dialog = rf_window_ask(self, _("Could Not Open the Flow"), error->message);
-        adw_message_dialog_set_response_label(dialog, "cancel", _("_Close"));
-        gtk_window_present(GTK_WINDOW(dialog));
-    } else if (rf_window_open_flow(self, ((Opening *)data)->flow) == self) {
+    if (error)
+        rf_show_failure(self, _("Could Not Open the Flow"), error->message);
+    else if (rf_window_open_flow(self, ((Opening *)data)->flow) == self)
         rf_autosave_search(rf_autosave_of(self->session));
-    }
 }
 
 static void clear_opening(gpointer data)

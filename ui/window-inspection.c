@@ -101,7 +101,7 @@ static void show_preferences(GtkWidget *widget, const char *action, GVariant *pa
 static void show_schedules(GtkWidget *widget, const char *action, GVariant *parameter)
 {
     RfWindow *self = RF_WINDOW(widget);
-    RfSession *outermost = rf_session_outer(self->session) ? rf_session_outer(self->session) : self->session;
+    RfSession *outermost = rf_session_root(self->session);
     if (rf_flow_path(rf_session_flow(outermost)))
         rf_schedule_dialog_show(GTK_WINDOW(self), outermost);
     else

@@ -63,8 +63,8 @@ static void on_discard_confirmed(RfWindow *self)
 static void discard_draft(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     AdwMessageDialog *dialog =
-        rf_window_ask(window, _("Discard the Unsaved Work?"), _("It cannot be recovered afterwards."));
-    rf_window_add_answer(dialog, "discard", _("_Discard"), ADW_RESPONSE_DESTRUCTIVE);
+        rf_question_new(window, _("Discard the Unsaved Work?"), _("It cannot be recovered afterwards."));
+    rf_question_add_answer(dialog, "discard", _("_Discard"), ADW_RESPONSE_DESTRUCTIVE);
     g_signal_connect_object(dialog, "response::discard", G_CALLBACK(on_discard_confirmed), window,
                             G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));

@@ -11,6 +11,7 @@
 #include "model/drafts.h"
 #include "notice.h"
 #include "picker.h"
+#include "question.h"
 #include "runs/run-details.h"
 #include "samples/sample-panel.h"
 #include "window.h"
@@ -61,10 +62,6 @@ struct _RfWindow {
 };
 
 void rf_window_tell(RfWindow *self, const char *message);
-/* A dialog that can be cancelled, for the caller to present. A suggested answer is its default. */
-AdwMessageDialog *rf_window_ask(RfWindow *self, const char *heading, const char *body);
-void rf_window_add_answer(AdwMessageDialog *dialog, const char *id, const char *label,
-                          AdwResponseAppearance appearance);
 /* Shows a list that is a child of the content beside `point` of `anchor` or, if that is NULL, all of it. */
 void rf_window_pop_up(RfWindow *self, RfPicker *list, GtkWidget *anchor, const graphene_point_t *point,
                       GtkPositionType side);

@@ -112,7 +112,7 @@ static void cancel(GSimpleAction *action, GVariant *parameter, gpointer window)
 static void show_settings(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     RfSession *session = RF_WINDOW(window)->session;
-    rf_flow_dialog_show_for_runs(window, rf_session_outer(session) ? rf_session_outer(session) : session);
+    rf_flow_dialog_show_for_runs(window, rf_session_root(session));
 }
 
 static void show_spark_profiles(GSimpleAction *action, GVariant *parameter, gpointer window)

@@ -46,7 +46,7 @@ static void on_max_age_chosen(RfWindow *self, const char *response)
 {
     RfFlow *flow = rf_session_flow(self->session);
     RfStep *step = rf_session_step(self->session);
-    if (step && g_str_equal(response, "close"))
+    if (step && g_str_equal(response, "cancel"))
         rf_flow_set(flow, step, "persist", NULL, NULL);
     else if (step)
         rf_flow_set(flow, step, "max_age", json_node_init_string(json_node_alloc(), response), NULL);
@@ -62,11 +62,11 @@ static void ask_for_max_age(RfWindow *self)
     if (!facts || !facts->persisted || !facts->result.needs_max_age)
         return;
 
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(self), _("How Long May It Be Reused?"),
-                               _("This result depends on a server, a script, the clock or chance, so Riffle "
-                                 "cannot tell when it is out of date.")));
-    adw_message_dialog_add_response(dialog, "close", _("Do _Not Persist"));
+    AdwMessageDialog *dialog =
+        rf_question_new(self, _("How Long May It Be Reused?"),
+                        _("This result depends on a server, a script, the clock or chance, so Riffle "
+                          "cannot tell when it is out of date."));
+    adw_message_dialog_set_response_label(dialog, "cancel", _("Do _Not Persist"));
     for (const RfChoice *age = rf_setting_find(rf_step_common_settings(), "max_age")->choices; age->value;
          age++)
         adw_message_dialog_add_response(dialog, age->value, rf_translated(age->label));
@@ -76,9 +76,7 @@ static void ask_for_max_age(RfWindow *self)
 
 static void on_unsampled(RfWindow *self, const char *problem)
 {
-    GtkWidget *dialog = adw_message_dialog_new(GTK_WINDOW(self), _("No Sample Was Taken"), problem);
-    adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-    gtk_window_present(GTK_WINDOW(dialog));
+    rf_show_failure(self, _("No Sample Was Taken"), problem);
 }
 
 static void on_selected(RfWindow *self)

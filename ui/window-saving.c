@@ -2,6 +2,7 @@
 
 #include "model/autosave.h"
 #include "model/document.h"
+#include "model/translation.h"
 #include "window-private.h"
 
 #include <glib/gi18n.h>
@@ -49,11 +50,12 @@ static void on_failure_answered(RfWindow *self, const char *response)
 static void explain_failure(RfWindow *self, const GError *error)
 {
     gboolean clashes = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG);
-    AdwMessageDialog *dialog = rf_window_ask(
-        self, clashes ? _("Replace the Changed File?") : _("Could Not Save the Flow"), error->message);
+    AdwMessageDialog *dialog =
+        rf_question_new(self, clashes ? _("Replace the Changed File?") : _("Could Not Save the Flow"),
+                        rf_translated(error->message));
     if (clashes)
-        rf_window_add_answer(dialog, "replace", _("_Replace"), ADW_RESPONSE_DESTRUCTIVE);
-    rf_window_add_answer(dialog, "save-as", _("Save _As…"), ADW_RESPONSE_SUGGESTED);
+        rf_question_add_answer(dialog, "replace", _("_Replace"), ADW_RESPONSE_DESTRUCTIVE);
+    rf_question_add_answer(dialog, "save-as", _("Save _As…"), ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_failure_answered), self, G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
 }
@@ -94,12 +96,12 @@ static void on_close_answered(RfWindow *self, const char *response)
 static void ask_about_closing(RfWindow *self, gboolean unsaved)
 {
     AdwMessageDialog *dialog =
-        unsaved
-            ? rf_window_ask(self, _("Save Changes?"), _("Changes that are not saved will be lost."))
-            : rf_window_ask(self, _("Stop the Run?"), _("Outputs that are not finished stay as they were."));
-    rf_window_add_answer(dialog, "discard", unsaved ? _("_Discard") : _("_Stop"), ADW_RESPONSE_DESTRUCTIVE);
+        unsaved ? rf_question_new(self, _("Save Changes?"), _("Changes that are not saved will be lost."))
+                : rf_question_new(self, _("Stop the Run?"),
+                                  _("Outputs that are not finished stay as they were."));
+    rf_question_add_answer(dialog, "discard", unsaved ? _("_Discard") : _("_Stop"), ADW_RESPONSE_DESTRUCTIVE);
     if (unsaved)
-        rf_window_add_answer(dialog, "save", _("_Save"), ADW_RESPONSE_SUGGESTED);
+        rf_question_add_answer(dialog, "save", _("_Save"), ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_close_answered), self, G_CONNECT_SWAPPED);
     self->asks_about_closing = TRUE;
     gtk_window_present(GTK_WINDOW(dialog));

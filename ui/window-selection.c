@@ -162,11 +162,7 @@ void rf_window_init_selection(RfWindow *self)
         {"paste", paste},           {"duplicate", duplicate},
     };
     g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-    GtkEventController *keys = gtk_shortcut_controller_new();
-    gtk_shortcut_controller_add_shortcut(
-        GTK_SHORTCUT_CONTROLLER(keys), gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_v, GDK_CONTROL_MASK),
-                                                        gtk_callback_action_new(paste_if_empty, NULL, NULL)));
-    gtk_widget_add_controller(GTK_WIDGET(self), keys);
+    rf_widget_add_key(self, "<Control>v", gtk_callback_action_new(paste_if_empty, NULL, NULL));
     g_signal_connect_swapped(self->session, "selected", G_CALLBACK(update_actions), self);
     update_actions(self);
 }

@@ -13,24 +13,6 @@ void rf_window_tell(RfWindow *self, const char *message)
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
-AdwMessageDialog *rf_window_ask(RfWindow *self, const char *heading, const char *body)
-{
-    g_autofree char *valid = g_utf8_make_valid(rf_translated(body), -1);
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), heading, valid));
-    adw_message_dialog_add_response(dialog, "cancel", _("_Cancel"));
-    adw_message_dialog_set_close_response(dialog, "cancel");
-    return dialog;
-}
-
-void rf_window_add_answer(AdwMessageDialog *dialog, const char *id, const char *label,
-                          AdwResponseAppearance appearance)
-{
-    adw_message_dialog_add_response(dialog, id, label);
-    adw_message_dialog_set_response_appearance(dialog, id, appearance);
-    if (appearance == ADW_RESPONSE_SUGGESTED)
-        adw_message_dialog_set_default_response(dialog, id);
-}
-
 void rf_window_pop_up(RfWindow *self, RfPicker *list, GtkWidget *anchor, const graphene_point_t *point,
                       GtkPositionType side)
 {

@@ -17,7 +17,7 @@ static void free_request(gpointer data)
 {
     RfTrustRequest *request = data;
     g_free(request->step);
-    g_free(request->description);
+    g_strfreev(request->parts);
     g_free(request->hash);
     g_free(request);
 }
@@ -41,18 +41,19 @@ static void add_script(GChecksum *hash, const char *folder, const char *argument
         add(hash, contents, length);
 }
 
-static void add_command(GChecksum *hash, GString *description, const RfLinkedStep *linked,
-                        const char *setting)
+static void add_command(GChecksum *hash, GStrvBuilder *parts, const RfLinkedStep *linked, const char *setting)
 {
     g_autoptr(GArray) arguments = rf_step_get_entries(linked->step, setting);
+    g_autoptr(GString) line = g_string_new(NULL);
     for (guint i = 0, n_programs = 0; i < arguments->len; i++) {
         const char *argument = g_array_index(arguments, RfEntry, i).name;
         gboolean plain = *argument && !strpbrk(argument, " \t\n'\"\\");
         g_autofree char *shown = plain ? g_strdup(argument) : g_shell_quote(argument);
-        g_string_append_printf(description, "%s %s", i ? "" : "Runs", shown);
+        g_string_append_printf(line, "%s%s", i ? " " : "", shown);
         if (*argument != '-' && n_programs++ < PROGRAM_ARGUMENTS)
             add_script(hash, rf_flow_folder(linked->environment->flow), argument);
     }
+    g_strv_builder_add_many(parts, "Runs this command", line->str, NULL);
 }
 
 static RfTrustRequest *new_request(const RfLinkedStep *linked)
@@ -60,7 +61,7 @@ static RfTrustRequest *new_request(const RfLinkedStep *linked)
     const RfStepType *type = rf_step_type(linked->step);
     const char *folder = rf_flow_folder(linked->environment->flow);
     g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
-    GString *description = g_string_new(NULL);
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     add(hash, type->name, strlen(type->name));
     add(hash, folder, strlen(folder));
     for (const RfSetting *setting = type->settings; setting->name; setting++) {
@@ -71,16 +72,15 @@ static RfTrustRequest *new_request(const RfLinkedStep *linked)
         add(hash, setting->name, strlen(setting->name));
         add(hash, value, strlen(value));
         if (setting->flags & RF_SETTING_COMMAND)
-            add_command(hash, description, linked, setting->name);
+            add_command(hash, parts, linked, setting->name);
         else if (setting->flags & RF_SETTING_DATABASE)
-            g_string_append_printf(description, "%s %s",
-                                   linked->flags & RF_STEP_OUTPUT ? "Writes to" : "Reads from", value);
+            g_strv_builder_add_many(parts, linked->flags & RF_STEP_OUTPUT ? "Writes to" : "Reads from", value,
+                                    NULL);
         else if (setting->flags & (RF_SETTING_TABLE | RF_SETTING_SQL | RF_SETTING_PYTHON))
-            g_string_append_printf(description, "%s%s:%c%s", description->len ? "\n" : "", setting->label,
-                                   setting->flags & RF_SETTING_TABLE ? ' ' : '\n',
-                                   rf_step_get_text(linked->step, setting->name));
+            g_strv_builder_add_many(parts, setting->label, rf_step_get_text(linked->step, setting->name),
+                                    NULL);
     }
-    RfTrustRequest request = {g_strdup(linked->id), g_string_free(description, FALSE),
+    RfTrustRequest request = {g_strdup(linked->id), g_strv_builder_end(parts),
                               g_strdup(g_checksum_get_string(hash))};
     return g_memdup2(&request, sizeof request);
 }

@@ -9,8 +9,10 @@
  */
 
 typedef struct {
-    char *step;        /* its id; "outer/inner" in a sub-flow */
-    char *description; /* plain text, perhaps of many lines and never with a password: "Runs sort -u" */
+    char *step; /* its id; "outer/inner" in a sub-flow */
+    /* What it would do, in pairs: a heading that can be translated, and the flow's own text, which may have
+     * many lines but never a password. */
+    GStrv parts;
     char *hash;
 } RfTrustRequest;
 

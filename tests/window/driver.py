@@ -226,6 +226,12 @@ class Editor:
         self.press("ctrl+q")
         assert self.process.wait(PATIENCE) == 0
 
+    def activate(self):
+        """Brings its only window in front of other programs'."""
+        window = xdotool("search", "--onlyvisible", "--pid", self.process.pid).strip()
+        xdotool("windowactivate", "--sync", window)
+        self.wait_for_keyboard()
+
     def resize(self, width, height):
         """The active window."""
         xdotool("getactivewindow", "windowsize", width, height)

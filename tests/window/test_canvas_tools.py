@@ -5,7 +5,7 @@ import re
 import struct
 from xml.etree import ElementTree
 
-from driver import BUTTON, GROUP, ITEM, xdotool
+from driver import BUTTON, GROUP, ITEM
 from flows import CUSTOMERS, ORDERS, expect_saved, saved
 from harness import ROOT, step, writer
 from other_program import OtherProgram
@@ -19,17 +19,12 @@ def corner(editor):
     return editor.point(editor.canvas)
 
 
-def activate(editor):
-    window = xdotool("search", "--onlyvisible", "--pid", editor.process.pid).strip()
-    xdotool("windowactivate", "--sync", window)
-
-
 def test_cells_are_pasted_and_files_are_dropped(start, riffle):
     editor = start()
     editor.find("Main Menu")
     cells = 'name\tprice\n"two\nlines"\t1,5\nSmith, Jo\t2,25\n'
     with OtherProgram({TEXT: cells}):
-        activate(editor)
+        editor.activate()
         editor.press("ctrl+v")
         editor.expect("2 rows · 2 columns")
     editor.find(re.compile("name, row 1: two.lines", re.DOTALL), within=editor.results)
@@ -37,7 +32,7 @@ def test_cells_are_pasted_and_files_are_dropped(start, riffle):
     # One column has no tabs, and is still not split at its commas.
     x, y = corner(editor)
     with OtherProgram({TEXT: "last, first\nSmith, Jo\nLee, Al\nWu, Di\n", "text/html": "<table></table>"}):
-        activate(editor)
+        editor.activate()
         editor.click((x + 450, y + 20), button=3)
         editor.click("Paste", MENU_ITEM, editor.canvas)
         editor.expect("3 rows · 1 column")

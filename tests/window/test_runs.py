@@ -74,3 +74,18 @@ def test_a_full_refresh_reads_an_incremental_source_whole(start, riffle):
     editor.click("Full Refresh", "menu item")
     editor.wait(lambda: (riffle.folder / "out.csv").stat().st_ino != before, "a new output")
     assert riffle.lines() == ["n", "1", "2", "3"]
+
+
+def test_a_large_run_is_listed_whole_when_asked(start, riffle):
+    outputs = [writer(f"out{number}", source="orders") for number in range(25)]
+    path = riffle.flow(*riffle.tables(orders=ORDERS), *outputs)
+    riffle.run()
+    editor = start(path)
+    editor.expect("5 rows")
+    editor.click("Run Details", "page tab", editor.results)
+    show_all = editor.find("Show All", BUTTON, editor.results)
+    assert len(list(editor.search("Open Folder", BUTTON, editor.results))) == 8
+    show_all.queryAction().doAction(0)
+    editor.wait_gone("Show All", BUTTON, editor.results)
+    assert len(list(editor.search("Open Folder", BUTTON, editor.results))) == 25
+    editor.find("out24.csv", BUTTON, editor.results)

@@ -90,3 +90,13 @@ def test_the_engine_speaks_the_language_only_on_the_screen(start_translated, rif
     workspace = riffle.folder.with_name(f"{riffle.folder.name}-workspace")
     editor.wait(lambda: list(workspace.glob("errors/*.json")), "the report")
     assert not [file for file in workspace.rglob("*") if file.is_file() and "⟦".encode() in file.read_bytes()]
+
+
+def test_the_question_of_trust_is_translated_but_not_what_would_run(start_translated, riffle):
+    editor = start_translated(riffle.flow(*riffle.tables(rows=["a", "1"]), step("script", command=["Sort"]),
+                                          writer()))
+    editor.find(re.compile("⟦*a, .*: 1⟧*"), "table cell")
+    editor.press("ctrl+r")
+    question = editor.find("⟦Trust This Flow?⟧")
+    editor.find("⟦Runs this command⟧", LABEL, question)
+    editor.find("Sort", LABEL, question)

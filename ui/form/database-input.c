@@ -5,6 +5,7 @@
 #include "formats/database-url.h"
 #include "jobs/databases.h"
 #include "model/translation.h"
+#include "question.h"
 
 #include <glib/gi18n.h>
 
@@ -71,25 +72,21 @@ static void on_left(RfDatabaseInput *self)
 
 static void on_password_response(AdwMessageDialog *dialog, const char *response, RfDatabaseInput *self)
 {
-    const char *password = gtk_editable_get_text(GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog)));
+    const char *password = rf_question_answer(dialog);
     if (!g_str_equal(response, "cancel"))
         store_password(self, g_str_equal(response, "keep") ? password : NULL);
 }
 
 static void ask_password(GtkWidget *widget, const char *action, GVariant *parameter)
 {
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), _("Database Password"),
-                               _("It is kept in your keyring, never in the flow.")));
+    AdwMessageDialog *dialog =
+        rf_question_new(widget, _("Database Password"), _("It is kept in your keyring, never in the flow."));
     GtkWidget *entry =
         g_object_new(GTK_TYPE_PASSWORD_ENTRY, "show-peek-icon", TRUE, "activates-default", TRUE, NULL);
     rf_widget_set_label(entry, _("Password"));
     adw_message_dialog_set_extra_child(dialog, entry);
-    adw_message_dialog_add_responses(dialog, "cancel", _("_Cancel"), "forget", _("_Forget"), "keep",
-                                     _("_Keep"), NULL);
-    adw_message_dialog_set_response_appearance(dialog, "keep", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "keep");
-    adw_message_dialog_set_close_response(dialog, "cancel");
+    rf_question_add_answer(dialog, "forget", _("_Forget"), ADW_RESPONSE_DEFAULT);
+    rf_question_add_answer(dialog, "keep", _("_Keep"), ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_password_response), widget, G_CONNECT_DEFAULT);
     gtk_window_present(GTK_WINDOW(dialog));
     gtk_widget_grab_focus(entry);

@@ -43,7 +43,7 @@ static void focus_grid(RfExplorer *self)
         gtk_widget_child_focus(GTK_WIDGET(self->grid), GTK_DIR_TAB_FORWARD);
 }
 
-static void on_menu_closed(RfExplorer *self)
+static void on_menu_closing(RfExplorer *self)
 {
     if (gtk_widget_get_focus_child(self->menu))
         gtk_widget_child_focus(self->asker, GTK_DIR_TAB_FORWARD);
@@ -113,7 +113,7 @@ static void on_asked(RfExplorer *self, const RfSpot *spot, const graphene_rect_t
     RfOfferMenu *menu = rf_offer_menu_new(self->session, spot);
     add_actions(self, menu);
     self->menu = g_object_ref_sink(GTK_WIDGET(menu));
-    g_signal_connect_swapped(menu, "hide", G_CALLBACK(on_menu_closed), self);
+    g_signal_connect_swapped(menu, "closing", G_CALLBACK(on_menu_closing), self);
     g_signal_connect_swapped(menu, "tried", G_CALLBACK(on_tried), self);
     rf_offer_menu_open(menu, GTK_OVERLAY(overlay), &there, take_focus);
 }

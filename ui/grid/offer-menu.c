@@ -288,6 +288,7 @@ static gboolean rf_offer_menu_focus(GtkWidget *widget, GtkDirectionType directio
 
 static void rf_offer_menu_hide(GtkWidget *widget)
 {
+    g_signal_emit_by_name(widget, "closing");
     GTK_WIDGET_CLASS(rf_offer_menu_parent_class)->hide(widget);
     point_nowhere(RF_OFFER_MENU(widget));
 }
@@ -314,6 +315,7 @@ static void rf_offer_menu_class_init(RfOfferMenuClass *class)
     widget_class->hide = rf_offer_menu_hide;
     widget_class->unroot = rf_offer_menu_unroot;
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+    g_signal_new("closing", RF_TYPE_OFFER_MENU, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
     g_signal_new("tried", RF_TYPE_OFFER_MENU, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                  G_TYPE_POINTER);
 }

@@ -7,7 +7,7 @@
  * card inside the window rather than a popup, so that the grid keeps the keys and the next click.
  *
  *   "tried" (RfTrial *trial)  that is what the step would give; NULL when no step is pointed at
- *   "hide"                    it has closed, for good */
+ *   "closing"                 it is about to close for good, and may still have the focus */
 #define RF_TYPE_OFFER_MENU (rf_offer_menu_get_type())
 G_DECLARE_FINAL_TYPE(RfOfferMenu, rf_offer_menu, RF, OFFER_MENU, GtkBox)
 

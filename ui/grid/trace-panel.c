@@ -37,8 +37,7 @@ static void clear(RfTracePanel *self)
 {
     rf_background_stop(&self->work);
     gtk_list_box_unselect_all(GTK_LIST_BOX(self->stops));
-    for (GtkWidget *row; (row = gtk_widget_get_first_child(self->stops));)
-        gtk_list_box_remove(GTK_LIST_BOX(self->stops), row);
+    rf_list_box_clear(GTK_LIST_BOX(self->stops));
     g_clear_pointer(&self->trace, rf_unref);
     rf_grid_set_table(self->grid, NULL);
     gtk_widget_set_visible(self->rows, FALSE);

@@ -3,8 +3,8 @@
 #include "flow/json.h"
 #include "flow/setting.h"
 #include "jobs/renaming.h"
+#include "model/graph.h"
 #include "model/offers.h"
-#include "steps/registry.h"
 
 static const RfStepType *type_for(RfOfferKind kind)
 {
@@ -15,10 +15,7 @@ static const RfStepType *type_for(RfOfferKind kind)
         [RF_OFFER_GROUP] = "group",     [RF_OFFER_DROP] = "select",    [RF_OFFER_MERGE] = "clean",
         [RF_OFFER_CONVERT] = "convert",
     };
-    const RfStepType *const *type = rf_step_types();
-    while (!g_str_equal((*type)->name, names[kind]))
-        type++;
-    return *type;
+    return rf_graph_step_type(names[kind]);
 }
 
 static RfStep *insert(RfFlow *flow, const RfStepType *type, RfPlace place)

@@ -1,4 +1,5 @@
 #include "jobs/history.h"
+#include "model/background.h"
 #include "model/session-private.h"
 
 void rf_session_hold(void)
@@ -49,46 +50,44 @@ static gboolean remember(RfSession *self, RfRunRecord *record)
 typedef struct {
     RfWorkspace *workspace;
     char *path;
+    GPtrArray *records;
 } Recall;
 
-static void recall_free(gpointer data)
+static void clear_recall(gpointer data)
 {
     Recall *recall = data;
     rf_unref(recall->workspace);
     g_free(recall->path);
-    g_free(recall);
+    g_ptr_array_unref(recall->records);
 }
 
-static void load_history(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+static gboolean load_history(gpointer data, GError **error)
 {
+    Recall *recall = data;
+    recall->records = rf_history_load(recall->workspace, recall->path, RF_RUNS_KEPT);
+    return TRUE;
+}
+
+static void on_recalled(gpointer owner, gpointer data, const GError *error)
+{
+    RfSession *self = owner;
     const Recall *recall = data;
-    g_task_return_pointer(task, rf_history_load(recall->workspace, recall->path, RF_RUNS_KEPT),
-                          (GDestroyNotify)g_ptr_array_unref);
-}
-
-static void on_recalled(GObject *source, GAsyncResult *result, gpointer data)
-{
-    g_autoptr(RfSession) self = data;
-    const Recall *recall = g_task_get_task_data(G_TASK(result));
-    g_autoptr(GPtrArray) records = g_task_propagate_pointer(G_TASK(result), NULL);
     gboolean any = FALSE;
     if (recall->workspace != rf_session_workspace(self) ||
         g_strcmp0(recall->path, rf_flow_path(self->flow)) != 0)
         return;
-    while (records->len)
-        any |= remember(self, g_ptr_array_steal_index_fast(records, 0));
+    while (recall->records->len)
+        any |= remember(self, g_ptr_array_steal_index_fast(recall->records, 0));
     if (any)
         g_signal_emit_by_name(self, "recalled");
 }
 
 void rf_session_recall_runs(RfSession *self)
 {
-    if (!rf_flow_path(self->flow))
-        return;
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_recalled, g_object_ref(self));
-    Recall recall = {rf_ref(rf_session_workspace(self)), g_strdup(rf_flow_path(self->flow))};
-    g_task_set_task_data(task, g_memdup2(&recall, sizeof recall), recall_free);
-    g_task_run_in_thread(task, load_history);
+    static const RfErrand errand = {sizeof(Recall), load_history, on_recalled, clear_recall};
+    if (rf_flow_path(self->flow))
+        rf_errand_start(self, &errand,
+                        &(Recall){rf_ref(rf_session_workspace(self)), g_strdup(rf_flow_path(self->flow))});
 }
 
 /* The run keeps its own record, and a flow that is not saved has none in the workspace. */

@@ -1,3 +1,4 @@
+#include "model/background.h"
 #include "model/session-private.h"
 #include "model/translation.h"
 #include "model/wording.h"
@@ -11,44 +12,35 @@ typedef struct {
     char *text; /* with an id: its new name, or NULL to delete it */
 } StoreChange;
 
-static void store_change_free(gpointer data)
+static void clear_change(gpointer data)
 {
     StoreChange *change = data;
     rf_unref(change->store);
     g_free(change->id);
     g_free(change->text);
-    g_free(change);
 }
 
-static void make_change(GTask *task, gpointer session, gpointer data, GCancellable *cancellable)
+static gboolean make_change(gpointer data, GError **error)
 {
     const StoreChange *change = data;
-    GError *error = NULL;
-    if (!change->id    ? rf_sample_store_follow(change->store, change->text, &error)
-        : change->text ? rf_sample_store_rename(change->store, change->id, change->text, &error)
-                       : rf_sample_store_delete(change->store, change->id, &error))
-        g_task_return_boolean(task, TRUE);
-    else
-        g_task_return_error(task, error);
+    if (!change->id)
+        return rf_sample_store_follow(change->store, change->text, error);
+    return change->text ? rf_sample_store_rename(change->store, change->id, change->text, error)
+                        : rf_sample_store_delete(change->store, change->id, error);
 }
 
-static void on_changed(GObject *source, GAsyncResult *result, gpointer data)
+static void on_changed(gpointer session, gpointer data, const GError *error)
 {
-    g_autoptr(RfSession) self = data;
-    g_autoptr(GError) error = NULL;
-    if (!g_task_propagate_boolean(G_TASK(result), &error))
-        g_signal_emit_by_name(self, "told", error->message);
-    rf_session_refresh(rf_session_root(self));
-    rf_session_release();
+    if (error)
+        g_signal_emit_by_name(session, "told", error->message);
+    rf_session_refresh(rf_session_root(session));
 }
 
 static void change_store(RfSession *self, const char *id, const char *text)
 {
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_changed, g_object_ref(self));
-    StoreChange change = {rf_ref(rf_session_sample_store(self)), g_strdup(id), g_strdup(text)};
-    g_task_set_task_data(task, g_memdup2(&change, sizeof change), store_change_free);
-    rf_session_hold();
-    g_task_run_in_thread(task, make_change);
+    static const RfErrand errand = {sizeof(StoreChange), make_change, on_changed, clear_change};
+    rf_errand_start(self, &errand,
+                    &(StoreChange){rf_ref(rf_session_sample_store(self)), g_strdup(id), g_strdup(text)});
 }
 
 static void on_store_changed(RfSession *self, GFile *file, GFile *other, GFileMonitorEvent event)

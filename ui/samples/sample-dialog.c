@@ -234,7 +234,7 @@ static void rf_sample_dialog_init(RfSampleDialog *self)
 void rf_sample_dialog_show(GtkWindow *parent, RfSession *session)
 {
     RfSampleDialog *self = g_object_new(RF_TYPE_SAMPLE_DIALOG, "transient-for", parent, NULL);
-    RfSession *outermost = rf_session_outer(session) ? rf_session_outer(session) : session;
+    RfSession *outermost = rf_session_root(session);
     RfStep *step = rf_session_step(session);
     guint port = rf_session_port(session) == RF_PORT_MATCHED ? RF_PORT_MAIN : rf_session_port(session);
     self->session = g_object_ref(session);

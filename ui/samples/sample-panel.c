@@ -4,6 +4,7 @@
 #include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
+#include "question.h"
 #include "samples/sample-card.h"
 #include "spark/departure.h"
 
@@ -152,8 +153,7 @@ static void delete_sample(GtkWidget *widget, const char *action, GVariant *id)
 
 static void on_renamed(RfSession *session, const char *response, AdwMessageDialog *dialog)
 {
-    rf_session_rename_sample(session, g_object_get_data(G_OBJECT(dialog), "id"),
-                             gtk_editable_get_text(GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog))));
+    rf_session_rename_sample(session, g_object_get_data(G_OBJECT(dialog), "id"), rf_question_answer(dialog));
 }
 
 static void rename_sample(GtkWidget *widget, const char *action, GVariant *id)
@@ -161,19 +161,11 @@ static void rename_sample(GtkWidget *widget, const char *action, GVariant *id)
     const RfSample *sample = find_sample(widget, id);
     if (!sample)
         return;
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(
-        adw_message_dialog_new(GTK_WINDOW(gtk_widget_get_root(widget)), _("Rename Sample"), NULL));
-    GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", sample->name, "activates-default", TRUE, NULL);
-    rf_widget_set_label(entry, _("Name"));
-    adw_message_dialog_set_extra_child(dialog, entry);
-    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "rename", _("_Rename"), NULL);
-    adw_message_dialog_set_response_appearance(dialog, "rename", ADW_RESPONSE_SUGGESTED);
-    adw_message_dialog_set_default_response(dialog, "rename");
+    AdwMessageDialog *dialog = rf_question_show(widget, _("Rename Sample"), NULL, _("Name"), _("_Rename"));
+    rf_question_propose(dialog, sample->name);
     g_object_set_data_full(G_OBJECT(dialog), "id", g_strdup(sample->id), g_free);
-    g_signal_connect_object(dialog, "response::rename", G_CALLBACK(on_renamed),
+    g_signal_connect_object(dialog, "response::accept", G_CALLBACK(on_renamed),
                             RF_SAMPLE_PANEL(widget)->session, G_CONNECT_SWAPPED);
-    gtk_window_present(GTK_WINDOW(dialog));
-    gtk_widget_grab_focus(entry);
 }
 
 static gboolean on_older(gpointer self)

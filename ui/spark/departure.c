@@ -1,7 +1,7 @@
 #include "spark/departure.h"
 
 #include "model/spark-setup.h"
-#include "model/translation.h"
+#include "question.h"
 
 #include <glib/gi18n.h>
 
@@ -67,9 +67,9 @@ static const char *word_what_leaves(const RfSparkRoute *route)
 
 static AdwMessageDialog *new_question(RfDeparture *self, const RfSparkRoute *route)
 {
-    AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(
+    AdwMessageDialog *dialog = rf_question_new(
         self->window, route->remote->len ? _("Send This Job to the Cluster?") : _("Send This Job to Spark?"),
-        word_what_leaves(route)));
+        word_what_leaves(route));
     GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     for (guint i = 0; i < route->remote->len; i++) {
         const RfSparkProfile *profile = route->remote->pdata[i];
@@ -81,7 +81,8 @@ static AdwMessageDialog *new_question(RfDeparture *self, const RfSparkRoute *rou
         dialog, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
                              "propagate-natural-height", TRUE, "max-content-height", 280, "overlay-scrolling",
                              FALSE, NULL));
-    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "send", _("_Send"), NULL);
+    /* Not the default: a stray Enter must send nothing. */
+    adw_message_dialog_add_response(dialog, "send", _("_Send"));
     adw_message_dialog_set_response_appearance(dialog, "send", ADW_RESPONSE_SUGGESTED);
     g_signal_connect_object(dialog, "response::send", G_CALLBACK(depart), self, G_CONNECT_SWAPPED);
     return dialog;
@@ -92,17 +93,14 @@ static void on_route(gpointer owner, const RfSparkRoute *route, const GError *er
     RfDeparture *self = owner;
     if (!gtk_widget_get_visible(GTK_WIDGET(self->window)))
         return;
-    if (error) {
-        GtkWidget *dialog = adw_message_dialog_new(
-            self->window, route->lacks_spark ? _("Spark Is Not Installed") : _("Nothing Was Sent to Spark"),
-            rf_translated(error->message));
-        adw_message_dialog_add_response(ADW_MESSAGE_DIALOG(dialog), "close", _("_Close"));
-        gtk_window_present(GTK_WINDOW(dialog));
-    } else if (route->remote->len || route->addresses->len) {
+    if (error)
+        rf_show_failure(self->window,
+                        route->lacks_spark ? _("Spark Is Not Installed") : _("Nothing Was Sent to Spark"),
+                        error->message);
+    else if (route->remote->len || route->addresses->len)
         gtk_window_present(GTK_WINDOW(new_question(self, route)));
-    } else {
+    else
         depart(self);
-    }
 }
 
 static RfDeparture *new_departure(gpointer owner, RfSession *session)

@@ -2,6 +2,7 @@
 
 #include "model/spark-setup.h"
 #include "model/translation.h"
+#include "question.h"
 #include "spark/profile-input.h"
 
 #include <glib/gi18n.h>
@@ -139,10 +140,8 @@ static void on_delete(RfSparkProfilesDialog *self)
 {
     g_autofree char *body = g_strdup_printf(
         _("Flows that name “%s” cannot run on Spark until they are given another."), self->shown);
-    AdwMessageDialog *dialog =
-        ADW_MESSAGE_DIALOG(adw_message_dialog_new(GTK_WINDOW(self), _("Delete This Profile?"), body));
-    adw_message_dialog_add_responses(dialog, "close", _("_Cancel"), "delete", _("_Delete"), NULL);
-    adw_message_dialog_set_response_appearance(dialog, "delete", ADW_RESPONSE_DESTRUCTIVE);
+    AdwMessageDialog *dialog = rf_question_new(self, _("Delete This Profile?"), body);
+    rf_question_add_answer(dialog, "delete", _("_Delete"), ADW_RESPONSE_DESTRUCTIVE);
     g_signal_connect_object(dialog, "response::delete", G_CALLBACK(on_delete_confirmed), self,
                             G_CONNECT_SWAPPED);
     gtk_window_present(GTK_WINDOW(dialog));
@@ -166,8 +165,7 @@ static void on_changed(RfSparkProfilesDialog *self)
     const GPtrArray *profiles = self->setup->profiles;
     g_autofree char *saving = g_steal_pointer(&self->saving);
     gboolean saved = saving && !self->setup->error;
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->list, 0));)
-        gtk_list_box_remove(self->list, GTK_WIDGET(row));
+    rf_list_box_clear(self->list);
     for (guint i = 0; i < profiles->len; i++) {
         const RfSparkProfile *profile = profiles->pdata[i];
         GtkListBoxRow *row = add_row(self, profile);

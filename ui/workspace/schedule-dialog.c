@@ -102,8 +102,7 @@ static void add_schedule_row(RfScheduleDialog *self, const RfSchedule *schedule)
 static void on_read(RfScheduleDialog *self)
 {
     const GPtrArray *schedules = self->timetable->schedules;
-    for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(self->schedules, 0));)
-        gtk_list_box_remove(self->schedules, GTK_WIDGET(row));
+    rf_list_box_clear(self->schedules);
     for (guint i = 0; i < schedules->len; i++)
         add_schedule_row(self, schedules->pdata[i]);
     gtk_widget_set_visible(self->existing, schedules->len > 0);

@@ -38,7 +38,8 @@ static void assert_asks(RfWorkspace *workspace, RfFlow *flow, const char *expect
     g_autoptr(GString) asked = g_string_new(NULL);
     for (guint i = 0; i < requests->len; i++) {
         const RfTrustRequest *request = requests->pdata[i];
-        g_string_append_printf(asked, "%s: %s;", request->step, request->description);
+        g_autofree char *parts = g_strjoinv("|", request->parts);
+        g_string_append_printf(asked, "%s: %s;", request->step, parts);
     }
     g_assert_cmpstr(asked->str, ==, expected);
     g_assert_true(rf_trust_grant(workspace, flow, requests, NULL));
@@ -60,8 +61,8 @@ static void test_trust_follows_what_would_run(void)
                    "{'id': 's', 'type': 'script', 'from': 'sub', 'command': ['python3', 'clean.py', 'a b']},"
                    "{'id': 'w', 'type': 'write-database', 'from': 's', 'url': 'sqlite:x', 'table': 't'}]}");
     g_autoptr(RfFlow) flow = rf_flow_load(path, rf_step_types(), NULL);
-    const char *script = "s: Runs python3 clean.py 'a b';";
-    g_autofree char *both = g_strconcat(script, "sub/db: Reads from postgresql://me@/a\nTable: t;", NULL);
+    const char *script = "s: Runs this command|python3 clean.py 'a b';";
+    g_autofree char *both = g_strconcat(script, "sub/db: Reads from|postgresql://me@/a|Table|t;", NULL);
     assert_asks(workspace, flow, both);
     set(flow, "s", "label", "'Clean'");
     set(flow, "w", "table", "'other'");
@@ -70,7 +71,7 @@ static void test_trust_follows_what_would_run(void)
     g_free(write_file("clean.py", "two"));
     assert_asks(workspace, flow, script);
     g_free(write_file("inner.riffle", INNER("postgresql:///b")));
-    assert_asks(workspace, flow, "sub/db: Reads from postgresql:///b\nTable: t;");
+    assert_asks(workspace, flow, "sub/db: Reads from|postgresql:///b|Table|t;");
     g_free(write_file("inner.riffle", INNER("postgresql://me@/a")));
     assert_asks(workspace, flow, "");
     save(flow, "copy.riffle");
