@@ -5,7 +5,8 @@ gboolean rf_operator_shows_errors(const RfOperator *self)
     return self->on_error == RF_ON_ERROR_REJECT || self->previewing;
 }
 
-gboolean rf_rewriter_wants(const RfRewriter *self, guint column)
+/* Whether a column that it rewrites has to be computed. */
+static gboolean wants(const RfRewriter *self, guint column)
 {
     const guint8 *needed = self->parent.needed[RF_PORT_MAIN];
     return (needed && needed[column]) || rf_operator_shows_errors(&self->parent);
@@ -17,7 +18,7 @@ void rf_rewriter_need(RfOperator *op, guint8 **inputs)
     rf_operator_need_passed(op, RF_PORT_MAIN, 0, inputs[0]);
     for (guint i = 0; i < self->columns->len; i++) {
         guint column = g_array_index(self->columns, guint, i);
-        inputs[0][column] |= rf_rewriter_wants(self, column);
+        inputs[0][column] |= wants(self, column);
     }
 }
 
@@ -37,7 +38,7 @@ gboolean rf_rewriter_emit(RfRewriter *self, RfTask *task, RfBatch *batch, RfRewr
     g_auto(RfRowErrors) errors = {.n_rows = batch->n_rows};
     for (guint i = 0; i < self->columns->len; i++) {
         guint column = g_array_index(self->columns, guint, i);
-        if (rf_rewriter_wants(self, column))
+        if (wants(self, column))
             rf_batch_set(result, column, rewrite(self, i, rf_batch_column(batch, column), &errors));
     }
     if (!rf_task_settle(task, batch, &errors, &result, error))

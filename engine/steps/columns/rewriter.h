@@ -12,9 +12,6 @@ typedef struct {
  */
 gboolean rf_operator_shows_errors(const RfOperator *self);
 
-/* Whether a column that it rewrites has to be computed. */
-gboolean rf_rewriter_wants(const RfRewriter *self, guint column);
-
 /* For its class. */
 void rf_rewriter_need(RfOperator *op, guint8 **inputs);
 int rf_rewriter_trace(RfOperator *op, guint input, guint column);
