@@ -46,6 +46,14 @@ def is_popup(node):
     return node.name == "RfPicker" or node.getRoleName() == "menu"
 
 
+def activate(window, name):
+    """For an action that has no key of its own."""
+    actions = window.queryAction()
+    names = [actions.getName(number) for number in range(actions.nActions)]
+    if name in names:
+        actions.doAction(names.index(name))
+
+
 class Editor:
     """A widget is named by a string or a compiled pattern, and optionally its role and a widget around it."""
 
@@ -157,7 +165,7 @@ class Editor:
             # By name, it is looked for again, as a widget may be replaced by its like.
             node = self.find(target, role, within, index) if is_name else target
             point = node if isinstance(node, tuple) else self.locate(node)
-            if point is None:
+            if point is None or not self.settled_front():
                 return False
             self.screen.move(point)
             time.sleep(FRAME_SECONDS)
@@ -187,12 +195,13 @@ class Editor:
         self.screen.release(1)
         self.catch_up()
 
-    def wait_for_keyboard(self):
+    def settled_front(self):
         """The window manager takes its time over a window that has opened or closed."""
-        def is_settled():
-            managed = [place for place in self.windows() if not place.is_popup]
-            return len(managed) == self.application.childCount and self.screen.is_active(self.process.pid)
-        self.wait(is_settled, "a window to have the keyboard")
+        managed = [place for place in self.windows() if not place.is_popup]
+        return len(managed) == self.application.childCount and self.screen.find_front()
+
+    def wait_for_keyboard(self):
+        self.wait(lambda: self.settled_front() == self.process.pid, "a window to have the keyboard")
 
     def press(self, *keys):
         self.wait_for_keyboard()
@@ -226,7 +235,7 @@ class Editor:
         self.press("ctrl+q")
         assert self.process.wait(PATIENCE) == 0
 
-    def activate(self):
+    def bring_forward(self):
         """Brings its only window in front of other programs'."""
         window = xdotool("search", "--onlyvisible", "--pid", self.process.pid).strip()
         xdotool("windowactivate", "--sync", window)
@@ -277,23 +286,26 @@ class Editor:
         self.wait(is_active, f"a window called {title!r}")
 
     def choose_file(self, title, path):
-        """Types a path into the file dialog, which is about to open."""
+        """Gives a path to the file dialog, which is about to open. Not by keys: the dialog's completions
+        garble some, it ignores Return while it is busy, and a spare one would reach the window behind."""
         self.wait_active(title)
+        self.wait_for_keyboard()
         if not title.startswith("Save"):
             self.press("ctrl+l")
+        dialog = self.application[self.application.childCount - 1]
 
-        def is_gone():
-            return xdotool("getactivewindow", "getwindowname").strip() != title
+        def focused():
+            return [entry for entry in self.search(re.compile(".*"), ENTRY, dialog)
+                    if entry.getState().contains(self.atspi.STATE_FOCUSED)]
+        [entry] = self.wait(focused, "the dialog's entry")
 
         def accepted():
-            # The dialog completes names as they are typed, which now and then garbles one.
-            self.press("ctrl+a")
-            self.type(str(path))
-            for attempt in range(10):
-                self.press("Return")
-                time.sleep(5 * FRAME_SECONDS)
-                if is_gone():
-                    return True
+            if not any(window is not None and window.path == dialog.path for window in self.application):
+                return True
+            if self.text(entry) != str(path):
+                entry.queryEditableText().setTextContents(str(path))
+            activate(dialog, "default.activate")
+            time.sleep(10 * FRAME_SECONDS)
             return False
         self.wait(accepted, "the dialog to take the path")
 

@@ -44,10 +44,16 @@ class Screen:
         places = (self.place(window, pid) for window in reversed(managed + self.root.query_tree().children))
         return [place for place in places if place]
 
-    def is_active(self, pid):
-        """Whether one of a process's visible windows gets the keys."""
-        return any(number and self.place(self.server.create_resource_object("window", number), pid)
-                   for number in self.property(self.root, "_NET_ACTIVE_WINDOW")[:1])
+    def find_front(self):
+        """The process whose window is on top and gets the keys; None while that is changing."""
+        stack = list(self.property(self.root, "_NET_CLIENT_LIST_STACKING"))
+        if not stack or list(self.property(self.root, "_NET_ACTIVE_WINDOW")[:1]) != stack[-1:]:
+            return None
+        try:
+            window = self.server.create_resource_object("window", stack[-1])
+            return next(iter(self.property(window, "_NET_WM_PID")), None)
+        except error.XError:
+            return None
 
     def is_over_tooltip(self):
         window = self.root.query_pointer().child

@@ -3,7 +3,7 @@
 import collections
 import re
 
-from driver import xdotool
+from driver import activate, xdotool
 from harness import formulas, step, writer
 from tree import ACCESSIBLE, NAME, OPAQUE, Atspi
 
@@ -41,12 +41,6 @@ def called(text):
 
 def has_focus(editor, root):
     return any(widget.is_focused for widget in widgets(editor, root))
-
-
-def activate(window, name):
-    """For what is in a menu, and has no key of its own."""
-    actions = window.queryAction()
-    actions.doAction([actions.getName(number) for number in range(actions.nActions)].index(name))
 
 
 def dialog(editor, keys):

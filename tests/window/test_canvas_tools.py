@@ -24,7 +24,7 @@ def test_cells_are_pasted_and_files_are_dropped(start, riffle):
     editor.find("Main Menu")
     cells = 'name\tprice\n"two\nlines"\t1,5\nSmith, Jo\t2,25\n'
     with OtherProgram({TEXT: cells}):
-        editor.activate()
+        editor.bring_forward()
         editor.press("ctrl+v")
         editor.expect("2 rows · 2 columns")
     editor.find(re.compile("name, row 1: two.lines", re.DOTALL), within=editor.results)
@@ -32,7 +32,7 @@ def test_cells_are_pasted_and_files_are_dropped(start, riffle):
     # One column has no tabs, and is still not split at its commas.
     x, y = corner(editor)
     with OtherProgram({TEXT: "last, first\nSmith, Jo\nLee, Al\nWu, Di\n", "text/html": "<table></table>"}):
-        editor.activate()
+        editor.bring_forward()
         editor.click((x + 450, y + 20), button=3)
         editor.click("Paste", MENU_ITEM, editor.canvas)
         editor.expect("3 rows · 1 column")

@@ -42,7 +42,7 @@ def test_two_editors_share_samples_results_and_history(start, riffle):
 
     second.press("ctrl+r")
     second.expect("Finished in")
-    first.activate()
+    first.bring_forward()
     first.press("ctrl+r")
     first.expect("read from its persisted result")
     assert riffle.lines() == numbers
