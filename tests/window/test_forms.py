@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 
-from driver import BUTTON, LABEL
+from driver import BUTTON, ENTRY, LABEL
 from flows import expect_saved
 from harness import formulas, reader, step, writer
 
@@ -83,3 +83,18 @@ def test_a_file_that_was_only_looked_at_closes_without_a_question(start, riffle)
     editor = start(riffle.folder / "in.csv")
     editor.expect("1 row")
     editor.quit()
+
+
+def test_a_long_list_is_shown_in_part_and_keeps_its_other_entries(start, riffle):
+    columns = {f"c{number}": f"n + {number}" for number in range(23)}
+    path = riffle.flow(*riffle.tables(rows=["n", "1"]), step("formula", columns=formulas(**columns)))
+    editor = start(path)
+    editor.click(editor.step("Formula"))
+    editor.expect("24 columns")
+    editor.fill("Formula", "n * 2")
+    expect_saved(editor, path,
+                 lambda steps: steps["formula"]["columns"] == formulas(**columns | {"c0": "n * 2"}))
+
+    assert len(list(editor.search("Name", ENTRY, editor.form))) == 20
+    editor.find("Show More (3 Left)", BUTTON, editor.form).queryAction().doAction(0)
+    assert editor.text(editor.find("Name", ENTRY, editor.form, index=22)) == "c22"

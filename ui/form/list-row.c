@@ -3,12 +3,19 @@
 #include "form/entry-editor.h"
 #include "model/cells.h"
 #include "model/matches.h"
+#include "model/wording.h"
 
 #include <glib/gi18n.h>
+
+/* An editor takes milliseconds to make, so a long list has them for only so many more entries at a time. */
+#define EDITORS_AT_A_TIME 20
 
 struct _RfListRow {
     RfSettingRow parent_instance;
     GtkWidget *editors;
+    GArray *unshown; /* of RfEntry: those that follow the editors' */
+    guint most_shown;
+    GtkWidget *more;
     GtkWidget *proposals;
     RfTable *proposed_for[2];
     GArray *keys; /* of RfEntry: proposed for a join */
@@ -34,7 +41,7 @@ static GArray *read_entries(RfListRow *self, GPtrArray *editors)
         if (editors)
             g_ptr_array_add(editors, editor);
     }
-    return entries;
+    return g_array_append_vals(entries, self->unshown->data, self->unshown->len);
 }
 
 static gboolean has_entry(RfListRow *self, const char *name)
@@ -46,6 +53,9 @@ static gboolean has_entry(RfListRow *self, const char *name)
         if (g_strcmp0(entry.name, name) == 0)
             return TRUE;
     }
+    for (guint i = 0; i < self->unshown->len; i++)
+        if (g_strcmp0(g_array_index(self->unshown, RfEntry, i).name, name) == 0)
+            return TRUE;
     return FALSE;
 }
 
@@ -72,6 +82,11 @@ static void update_buttons(RfListRow *self)
                          NULL);
     }
     gtk_widget_set_visible(self->editors, gtk_widget_get_first_child(self->editors) != NULL);
+    guint rest = self->unshown->len;
+    g_autofree char *label =
+        rf_word_counted(ngettext("Show More (%s Left)", "Show More (%s Left)", rest), rest);
+    gtk_button_set_label(GTK_BUTTON(self->more), label);
+    gtk_widget_set_visible(self->more, rest > 0);
 }
 
 static void commit(RfListRow *self)
@@ -110,8 +125,25 @@ static GtkWidget *add_editor(RfListRow *self, const RfEntry *entry)
     return editor;
 }
 
+static void reveal(RfListRow *self, guint most)
+{
+    guint count = MIN(most, self->unshown->len);
+    for (guint i = 0; i < count; i++)
+        add_editor(self, &g_array_index(self->unshown, RfEntry, i));
+    if (count)
+        g_array_remove_range(self->unshown, 0, count);
+}
+
+static void show_more(RfListRow *self)
+{
+    self->most_shown += EDITORS_AT_A_TIME;
+    reveal(self, EDITORS_AT_A_TIME);
+    update_buttons(self);
+}
+
 static void add_entry(GtkWidget *widget, const char *action, GVariant *parameter)
 {
+    reveal(RF_LIST_ROW(widget), G_MAXUINT);
     GtkWidget *editor = add_editor(RF_LIST_ROW(widget), NULL);
     update_buttons(RF_LIST_ROW(widget));
     gtk_widget_child_focus(editor, GTK_DIR_TAB_FORWARD);
@@ -120,6 +152,7 @@ static void add_entry(GtkWidget *widget, const char *action, GVariant *parameter
 static void accept_proposal(GtkWidget *widget, const char *action, GVariant *index)
 {
     RfListRow *self = RF_LIST_ROW(widget);
+    reveal(self, G_MAXUINT);
     GtkWidget *last = gtk_widget_get_last_child(self->editors);
     RfEntry entry;
     if (last && !rf_entry_editor_read(RF_ENTRY_EDITOR(last), &entry))
@@ -174,6 +207,10 @@ static void rf_list_row_build(RfSettingRow *row)
     rf_setting_row_add_beside(row, add);
     self->editors = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
     rf_setting_row_add_below(row, self->editors);
+    self->more = g_object_new(GTK_TYPE_BUTTON, "has-frame", FALSE, "halign", GTK_ALIGN_START, NULL);
+    gtk_widget_add_css_class(self->more, "quiet");
+    g_signal_connect_swapped(self->more, "clicked", G_CALLBACK(show_more), self);
+    rf_setting_row_add_below(row, self->more);
 
     if (setting_of(self)->kind == RF_SETTING_JOIN_KEYS) {
         self->proposals = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4);
@@ -190,8 +227,13 @@ static void rf_list_row_load(RfSettingRow *row)
     const RfSetting *setting = setting_of(self);
     g_autoptr(GArray) entries = rf_slot_entries(rf_setting_row_slot(row));
     rf_widget_remove_children(self->editors);
-    for (guint i = 0; i < entries->len; i++)
-        add_editor(self, &g_array_index(entries, RfEntry, i));
+    g_array_set_size(self->unshown, 0);
+    for (guint i = 0; i < entries->len; i++) {
+        const RfEntry *entry = &g_array_index(entries, RfEntry, i);
+        RfEntry copy = {g_strdup(entry->name), g_strdup(entry->value), entry->descending};
+        g_array_append_val(self->unshown, copy);
+    }
+    reveal(self, self->most_shown);
     if (!entries->len && (setting->flags & RF_SETTING_REQUIRED || rf_setting_holds_formulas(setting)))
         add_editor(self, NULL);
     update_buttons(self);
@@ -213,12 +255,13 @@ static gboolean rf_list_row_check(RfSettingRow *row, gboolean failing)
     int at_fault = checks ? rf_setting_row_find_fault(row, entries, &error) : -1;
     for (guint i = 0; i < editors->len; i++)
         rf_entry_editor_show_fault(editors->pdata[i], error && (int)i == at_fault ? error->message : NULL);
-    return at_fault >= 0;
+    return at_fault >= 0 && (guint)at_fault < editors->len;
 }
 
 static void rf_list_row_finalize(GObject *object)
 {
     RfListRow *self = RF_LIST_ROW(object);
+    g_array_unref(self->unshown);
     g_clear_pointer(&self->keys, g_array_unref);
     rf_unref(self->proposed_for[0]);
     rf_unref(self->proposed_for[1]);
@@ -237,6 +280,15 @@ static void rf_list_row_class_init(RfListRowClass *class)
     gtk_widget_class_install_action(GTK_WIDGET_CLASS(class), "list.accept", "u", accept_proposal);
 }
 
+static void clear_entry(gpointer entry)
+{
+    g_free((char *)((RfEntry *)entry)->name);
+    g_free((char *)((RfEntry *)entry)->value);
+}
+
 static void rf_list_row_init(RfListRow *self)
 {
+    self->most_shown = EDITORS_AT_A_TIME;
+    self->unshown = g_array_new(FALSE, FALSE, sizeof(RfEntry));
+    g_array_set_clear_func(self->unshown, clear_entry);
 }
