@@ -75,7 +75,6 @@ void rf_window_update_actions(RfWindow *self);
 GSimpleAction *rf_window_enable(RfWindow *self, const char *name, gboolean enabled);
 
 void rf_window_init_runs(RfWindow *self);
-void rf_window_run(RfWindow *self, RfRunOptions options);
 void rf_window_init_samples(RfWindow *self);
 void rf_window_init_selection(RfWindow *self);
 /* The selected steps, in an array that edits leave alone. */

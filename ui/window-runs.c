@@ -63,7 +63,7 @@ static void start_run(gpointer window)
     rf_depart_on_run(runner, runner->session, &options);
 }
 
-void rf_window_run(RfWindow *self, RfRunOptions options)
+static void ask_to_run(RfWindow *self, RfRunOptions options)
 {
     RfFlow *flow = rf_session_flow(self->session);
     RfWindow *runner = rf_window_outermost(self);
@@ -84,24 +84,24 @@ void rf_window_run(RfWindow *self, RfRunOptions options)
 
 static void run(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    rf_window_run(window, (RfRunOptions){NULL});
+    ask_to_run(window, (RfRunOptions){NULL});
 }
 
 static void refresh_fully(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-    rf_window_run(window, (RfRunOptions){.full_refresh = TRUE});
+    ask_to_run(window, (RfRunOptions){.full_refresh = TRUE});
 }
 
 static void build(GSimpleAction *action, GVariant *id, gpointer window)
 {
-    rf_window_run(window, (RfRunOptions){.only = (const char *[]){g_variant_get_string(id, NULL), NULL}});
+    ask_to_run(window, (RfRunOptions){.only = (const char *[]){g_variant_get_string(id, NULL), NULL}});
 }
 
 static void build_selected(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     RfSession *session = RF_WINDOW(window)->session;
     g_autofree char *id = rf_session_dup_id(session, rf_session_step(session));
-    rf_window_run(window, (RfRunOptions){.only = (const char *[]){id, NULL}});
+    ask_to_run(window, (RfRunOptions){.only = (const char *[]){id, NULL}});
 }
 
 static void cancel(GSimpleAction *action, GVariant *parameter, gpointer window)

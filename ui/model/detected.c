@@ -24,7 +24,7 @@ static JsonNode *dup_value(RfSession *session, const char *name)
     return found && found->json ? rf_json_parse(found->json, strlen(found->json), NULL) : NULL;
 }
 
-const char *rf_setting_show_value(const RfSetting *setting, const char *value)
+static const char *label_of(const RfSetting *setting, const char *value)
 {
     for (const RfChoice *choice = setting->choices; choice && choice->value; choice++)
         if (choice->label && g_strcmp0(choice->value, value) == 0)
@@ -36,7 +36,7 @@ char *rf_detected_dup_shown(RfSession *session, const RfSetting *setting)
 {
     g_autoptr(JsonNode) value = dup_value(session, setting->name);
     g_autofree char *written = value ? rf_json_written(value) : NULL;
-    return g_strdup(rf_setting_show_value(setting, written));
+    return g_strdup(label_of(setting, written));
 }
 
 GStrv rf_detected_dup_options(RfSession *session, const RfSetting *setting)

@@ -4,9 +4,6 @@
 
 /* What the selected source found in its file, for its form. */
 
-/* How a value of the setting is shown: a choice's label, or the value. */
-const char *rf_setting_show_value(const RfSetting *setting, const char *value);
-
 /* The value that was detected for a setting, as it is shown; or NULL. */
 char *rf_detected_dup_shown(RfSession *session, const RfSetting *setting);
 /* The values that the file offers for it, such as its sheets; or NULL. */

@@ -167,11 +167,6 @@ gboolean rf_session_is_stopping(RfSession *self)
     return g_cancellable_is_cancelled(self->run_cancellable);
 }
 
-RfRun *rf_session_last_run(RfSession *self)
-{
-    return self->last_run;
-}
-
 const RfRunRecord *rf_session_record(RfSession *self)
 {
     return self->record;

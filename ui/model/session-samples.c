@@ -40,7 +40,7 @@ static void change_store(RfSession *self, const char *id, const char *text)
 {
     static const RfErrand errand = {sizeof(StoreChange), make_change, on_changed, clear_change};
     rf_errand_start(self, &errand,
-                    &(StoreChange){rf_ref(rf_session_sample_store(self)), g_strdup(id), g_strdup(text)});
+                    &(StoreChange){rf_ref(rf_session_root(self)->store), g_strdup(id), g_strdup(text)});
 }
 
 static void on_store_changed(RfSession *self, GFile *file, GFile *other, GFileMonitorEvent event)
@@ -85,11 +85,6 @@ void rf_session_follow_file(RfSession *self)
     self->store_path = g_strdup(path);
     change_store(self, NULL, path);
     watch_store(self);
-}
-
-RfSampleStore *rf_session_sample_store(RfSession *self)
-{
-    return rf_session_root(self)->store;
 }
 
 void rf_session_rename_sample(RfSession *self, const char *id, const char *name)

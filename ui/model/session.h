@@ -119,7 +119,6 @@ typedef struct {
     char *replaces; /* the id of the sample that is being refreshed; or NULL */
 } RfSampling;
 
-RfSampleStore *rf_session_sample_store(RfSession *self);
 /* In the background; previews then start from it. `step` is an id as above; `port` and `replaces` are as in
  * RfSampleRequest. */
 void rf_session_take_sample(RfSession *self, const char *step, const char *port,
@@ -139,8 +138,7 @@ void rf_session_cancel_run(RfSession *self);
 /* The run that is under way, or NULL. */
 RfRun *rf_session_running(RfSession *self);
 gboolean rf_session_is_stopping(RfSession *self);
-/* The last that has ended, for its report, and its record; NULL until there is one. */
-RfRun *rf_session_last_run(RfSession *self);
+/* Of the last that has ended; NULL until there is one. */
 const RfRunRecord *rf_session_record(RfSession *self);
 /* The rows that have left a port in the run that is under way, or in the last one until the flow is edited.
  */
