@@ -72,6 +72,4 @@ engine_sources += files(
   'sheet-table.c',
   'workbook-write.c',
   'workbook.c',
-  'xml-quick.c',
-  'xml.c',
 )

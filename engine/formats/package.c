@@ -1,14 +1,19 @@
 #include "formats/package.h"
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "formats/library.h"
 #include "formats/sonames.h"
 
+#include <expat.h>
 #include <zip.h>
 
 enum {
+    PIECE_BYTES = 64 << 10,
+    AHEAD_BYTES = 256 << 10, /* past so much of a part, the next piece is unpacked while one is parsed */
     MOST_GROWTH = 200,
     ALWAYS_UNPACKED = 1 << 30,
+    DEEPEST = 1000,
 };
 
 #define START_BYTES 8
@@ -46,6 +51,7 @@ struct RfPackage {
     zip_t *zip;
     zip_error_t zip_error;
     GError *read_error;
+    GThread *unpacking; /* has all of the above to itself; it never outlasts the call that starts it */
 };
 
 struct RfPart {
@@ -53,8 +59,15 @@ struct RfPart {
     char *name;
     zip_file_t *file;
     guint64 length, offset;
-    RfXml *xml;
-    GError *error; /* of a handler */
+    RfBuffer piece;
+    zip_int64_t n_unpacked; /* into `piece`; negative on failure */
+    gboolean has_piece;
+    XML_Parser parser;
+    RfPartHandlers handlers;
+    gpointer data;
+    guint depth;
+    gboolean paused, last;
+    GError *error;
 };
 
 static zip_int64_t serve_zip(void *state, void *data, zip_uint64_t length, zip_source_cmd_t command)
@@ -90,8 +103,14 @@ static zip_int64_t serve_zip(void *state, void *data, zip_uint64_t length, zip_s
     }
 }
 
-gboolean rf_package_fail(const RfPackage *self, const char *fault, GError **error)
+static void await_unpacking(RfPackage *self)
 {
+    g_clear_pointer(&self->unpacking, g_thread_join);
+}
+
+gboolean rf_package_fail(RfPackage *self, const char *fault, GError **error)
+{
+    await_unpacking(self);
     if (self->read_error) {
         g_propagate_error(error, g_error_copy(self->read_error));
         return FALSE;
@@ -174,6 +193,7 @@ void rf_package_free(RfPackage *self)
 /* Some programs write backslashes, or another case than their links have. */
 static zip_int64_t locate(RfPackage *self, const char *name)
 {
+    await_unpacking(self);
     zip_int64_t index = libzip.zip_name_locate(self->zip, name, ZIP_FL_NOCASE);
     g_autofree char *backslashed = g_strdelimit(g_strdup(name), "/", '\\');
     return index >= 0 ? index : libzip.zip_name_locate(self->zip, backslashed, ZIP_FL_NOCASE);
@@ -184,17 +204,71 @@ gboolean rf_package_has(RfPackage *self, const char *part)
     return locate(self, part) >= 0;
 }
 
+static inline const char *without_prefix(const char *name)
+{
+    for (const char *at = name; *at; at++)
+        if (*at == ':')
+            return at + 1;
+    return name;
+}
+
+const char *rf_attribute(const char **attributes, const char *name)
+{
+    for (; *attributes; attributes += 2)
+        if (g_str_equal(without_prefix(*attributes), name) && !g_str_has_prefix(*attributes, "xmlns:"))
+            return attributes[1];
+    return NULL;
+}
+
 static gboolean fail_in_part(const RfPart *self, const char *fault, GError **error)
 {
     g_autofree char *message = g_strdup_printf("%s (%s)", fault, self->name);
     return rf_package_fail(self->package, message, error);
 }
 
+static void refuse(RfPart *self, const char *fault)
+{
+    GError *error = NULL;
+    fail_in_part(self, fault, &error);
+    rf_part_stop(self, error);
+}
+
+static void on_start(void *data, const char *name, const char **attributes)
+{
+    RfPart *self = data;
+    if (++self->depth > DEEPEST)
+        refuse(self, "its XML is nested too deeply");
+    else if (self->handlers.start)
+        self->handlers.start(self->data, without_prefix(name), attributes);
+}
+
+static void on_end(void *data, const char *name)
+{
+    RfPart *self = data;
+    self->depth--;
+    if (self->handlers.end)
+        self->handlers.end(self->data, without_prefix(name));
+}
+
+static void on_text(void *data, const char *bytes, int length)
+{
+    RfPart *self = data;
+    if (self->handlers.text)
+        self->handlers.text(self->data, bytes, (gsize)length);
+}
+
+/* The format forbids it, and without it there are no entities to expand. */
+static void on_doctype(void *data, const char *name, const char *system, const char *public, int has_subset)
+{
+    refuse(data, "it has a document type declaration, which workbooks may not have");
+}
+
 RfPart *rf_part_open(RfPackage *package, const char *name, const RfPartHandlers *handlers, gpointer data,
                      GError **error)
 {
     g_autoptr(RfPart) self = g_new(RfPart, 1);
-    *self = (RfPart){package, g_strdup(name), .xml = rf_xml_new(handlers, data)};
+    *self = (RfPart){package, g_strdup(name), .parser = XML_ParserCreate(NULL), .handlers = *handlers,
+                     .data = data};
     zip_int64_t index = locate(package, name);
     zip_stat_t status;
     if (index < 0 || libzip.zip_stat_index(package->zip, (zip_uint64_t)index, 0, &status) != 0 ||
@@ -203,6 +277,10 @@ RfPart *rf_part_open(RfPackage *package, const char *name, const RfPartHandlers 
         return NULL;
     }
     self->length = status.size;
+    XML_SetUserData(self->parser, self);
+    XML_SetElementHandler(self->parser, on_start, on_end);
+    XML_SetCharacterDataHandler(self->parser, on_text);
+    XML_SetStartDoctypeDeclHandler(self->parser, on_doctype);
     return g_steal_pointer(&self);
 }
 
@@ -210,7 +288,8 @@ void rf_part_free(RfPart *self)
 {
     if (self->file)
         libzip.zip_fclose(self->file);
-    rf_xml_free(self->xml);
+    XML_ParserFree(self->parser);
+    rf_buffer_clear(&self->piece);
     g_clear_error(&self->error);
     g_free(self->name);
     g_free(self);
@@ -218,45 +297,76 @@ void rf_part_free(RfPart *self)
 
 void rf_part_pause(RfPart *self)
 {
-    rf_xml_pause(self->xml);
+    XML_StopParser(self->parser, XML_TRUE);
 }
 
 void rf_part_stop(RfPart *self, GError *error)
 {
     g_propagate_error(self->error ? NULL : &self->error, error);
-    rf_xml_stop(self->xml, "it was not read to its end");
+    XML_StopParser(self->parser, XML_FALSE);
 }
 
-static gboolean unpack_more(RfPart *self, GError **error)
+static gboolean conclude(RfPart *self, enum XML_Status status, GError **error)
 {
-    gsize wanted = 0;
-    char *room = rf_xml_room(self->xml, &wanted);
-    if (!room)
-        return TRUE;
-    zip_int64_t count = libzip.zip_fread(self->file, room, wanted);
-    if (count < 0)
-        return fail_in_part(self, libzip.zip_file_strerror(self->file), error);
-    if ((self->offset += (guint64)count) > self->length)
-        return fail_in_part(self, "a part unpacks to more than it declares", error);
-    rf_xml_add(self->xml, (gsize)count);
-    return TRUE;
-}
-
-gboolean rf_part_advance(RfPart *self, GError **error)
-{
-    if (!unpack_more(self, error))
-        return FALSE;
-    const char *fault = rf_xml_advance(self->xml);
+    self->paused = status == XML_STATUS_SUSPENDED;
     if (self->error) {
         g_propagate_error(error, g_steal_pointer(&self->error));
         return FALSE;
     }
-    return !fault || fail_in_part(self, fault, error);
+    return status != XML_STATUS_ERROR ||
+           fail_in_part(self, XML_ErrorString(XML_GetErrorCode(self->parser)), error);
+}
+
+static gpointer unpack_piece(gpointer data)
+{
+    RfPart *self = data;
+    self->n_unpacked = libzip.zip_fread(self->file, self->piece.bytes, self->piece.length);
+    return NULL;
+}
+
+/* Expat starts an unfinished tag again with every piece, so the pieces grow with it. */
+static void plan_piece(RfPart *self, guint64 pending)
+{
+    gsize wanted = MAX(pending, self->offset < AHEAD_BYTES ? PIECE_BYTES : AHEAD_BYTES);
+    self->piece.length = 0;
+    rf_buffer_reserve(&self->piece, wanted);
+    self->piece.length = wanted;
+}
+
+gboolean rf_part_advance(RfPart *self, GError **error)
+{
+    /* A handler of another part may be the caller. */
+    await_unpacking(self->package);
+    if (self->paused)
+        return conclude(self, XML_ResumeParser(self->parser), error);
+    guint64 pending = self->offset - (guint64)MAX(XML_GetCurrentByteIndex(self->parser), 0);
+    if (pending < RF_MAX_ROW_BYTES && !self->has_piece) {
+        plan_piece(self, pending);
+        unpack_piece(self);
+    }
+    void *buffer = pending < RF_MAX_ROW_BYTES ? XML_GetBuffer(self->parser, (int)self->piece.length) : NULL;
+    if (!buffer)
+        return fail_in_part(self, "a tag is longer than the limit of 64 MB", error);
+    zip_int64_t count = self->n_unpacked;
+    if (count < 0)
+        return fail_in_part(self, libzip.zip_file_strerror(self->file), error);
+    if ((self->offset += (guint64)count) > self->length)
+        return fail_in_part(self, "a part unpacks to more than it declares", error);
+    memcpy(buffer, self->piece.bytes, (gsize)count);
+    self->last = !count;
+    if (count && self->offset >= AHEAD_BYTES) {
+        plan_piece(self, pending);
+        self->package->unpacking = g_thread_try_new("unpack", unpack_piece, self, NULL);
+    }
+    self->has_piece = self->package->unpacking != NULL;
+    enum XML_Status status = XML_ParseBuffer(self->parser, (int)count, self->last);
+    await_unpacking(self->package);
+    return conclude(self, status, error);
 }
 
 gboolean rf_part_has_ended(const RfPart *self)
 {
-    return rf_xml_has_ended(self->xml);
+    return self->last && !self->paused;
 }
 
 double rf_part_progress(const RfPart *self)

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "formats/input.h"
-#include "formats/xml.h"
 
 /* The zip archive of a workbook, and its XML parts as streams. One thread at a time. */
 typedef struct RfPackage RfPackage;
@@ -16,6 +15,13 @@ gboolean rf_package_has(RfPackage *package, const char *part);
 gboolean rf_may_be_workbook(RfInput *input);
 
 typedef struct RfPart RfPart;
+
+/* Elements are named without their prefix. Each function may be NULL. */
+typedef struct {
+    void (*start)(gpointer data, const char *name, const char **attributes);
+    void (*end)(gpointer data, const char *name);
+    void (*text)(gpointer data, const char *bytes, gsize length);
+} RfPartHandlers;
 
 /* Must be freed before its package. */
 RfPart *rf_part_open(RfPackage *package, const char *name, const RfPartHandlers *handlers, gpointer data,
@@ -36,5 +42,8 @@ void rf_part_stop(RfPart *part, GError *error);
 gboolean rf_package_parse(RfPackage *package, const char *name, const RfPartHandlers *handlers, gpointer data,
                           GError **error);
 
+/* The attribute of this name, under any prefix; or NULL. */
+const char *rf_attribute(const char **attributes, const char *name);
+
 /* Fails with "FILE is damaged: FAULT". */
-gboolean rf_package_fail(const RfPackage *package, const char *fault, GError **error);
+gboolean rf_package_fail(RfPackage *package, const char *fault, GError **error);

@@ -131,7 +131,6 @@ def test_past_what_detection_sees(riffle):
 
 
 def amid_plain_rows(text):
-    """The plain rows are read without expat, which has to take over for this one and hand back."""
     plain = [["é & <b>", 1]] * 20
     return sheet(["a", "b"], *plain, [Raw(f' t="str"><v>{text}</v>'), 2], *plain)
 
