@@ -1,5 +1,6 @@
 #include "formats/csv-write.h"
 
+#include "base/utf8.h"
 #include "formats/csv-private.h"
 #include "formula/date-format.h"
 #include "table/spelling.h"
@@ -145,8 +146,9 @@ static const RfText *prepare(const RfText *texts, guint count, char delimiter, g
 }
 
 /* Each piece is one or more columns' part of every line. */
-static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_pieces, guint n_columns,
-                        guint n_rows, const RfCsvStyle *style, gsize *ends)
+G_ALWAYS_INLINE static inline void put_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_pieces,
+                                             guint n_columns, guint n_rows, const RfCsvStyle *style,
+                                             gsize *ends)
 {
     char delimiter = style->delimiter;
     gboolean returns = style->for_excel;
@@ -157,6 +159,7 @@ static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_p
     char *to = rf_buffer_reserve(buffer, size);
     for (guint row = 0; row < n_rows; row++) {
         char *line = to;
+#pragma GCC unroll 4
         for (guint piece = 0; piece < n_pieces; piece++) {
             to = rf_text_put(to, pieces[piece][row]);
             *to++ = delimiter;
@@ -176,11 +179,27 @@ static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_p
     buffer->length = (gsize)(to - buffer->bytes);
 }
 
+static void write_lines(RfBuffer *buffer, const RfText *const *pieces, guint n_pieces, guint n_columns,
+                        guint n_rows, const RfCsvStyle *style, gsize *ends)
+{
+    /* Copies of the pointers, which no store can change, stay in registers. */
+    if (n_pieces == 2)
+        put_lines(buffer, (const RfText *[]){pieces[0], pieces[1]}, 2, n_columns, n_rows, style, ends);
+    else if (n_pieces == 3)
+        put_lines(buffer, (const RfText *[]){pieces[0], pieces[1], pieces[2]}, 3, n_columns, n_rows, style,
+                  ends);
+    else if (n_pieces == 4)
+        put_lines(buffer, (const RfText *[]){pieces[0], pieces[1], pieces[2], pieces[3]}, 4, n_columns,
+                  n_rows, style, ends);
+    else
+        put_lines(buffer, pieces, n_pieces, n_columns, n_rows, style, ends);
+}
+
 /* What a reader would take for a comment, a line that names the delimiter, or a byte-order mark. */
 static gboolean misleads_at_start(const char *name)
 {
     return (name[0] == '#' && name[1]) || g_ascii_strncasecmp(name, "sep=", strlen("sep=")) == 0 ||
-           g_str_has_prefix(name, "\xef\xbb\xbf");
+           g_str_has_prefix(name, RF_BYTE_ORDER_MARK);
 }
 
 /* A header that only its own delimiter splits leaves no doubt about that. */

@@ -251,8 +251,12 @@ gboolean rf_date_format_read(RfText format, RfText text, RfValue *datetime)
     return TRUE;
 }
 
-static void append_digits(RfBuffer *to, int number, int width)
+static inline void append_digits(RfBuffer *to, int number, int width)
 {
+    if (width == 2 && (guint)number < 100) {
+        rf_buffer_append(to, (char[]){(char)('0' + number / 10), (char)('0' + number % 10)}, 2);
+        return;
+    }
     int count = MAX(width, rf_count_digits((guint)number));
     char *digits = rf_buffer_reserve(to, (gsize)count);
     to->length += (gsize)count;

@@ -34,10 +34,24 @@ static inline guint64 magnitude_of(RfNumber number)
     return (guint64)ABS(number.coefficient);
 }
 
+/* The result fits. */
+static inline guint64 divide(Magnitude dividend, Magnitude divisor)
+{
+#ifdef __x86_64__
+    /* The compiler, which does not know that it fits, would call a function. */
+    if (G_LIKELY(divisor >> 64 == 0)) {
+        guint64 low = (guint64)dividend, high = (guint64)(dividend >> 64);
+        __asm__("divq %2" : "+a"(low), "+d"(high) : "r"((guint64)divisor) : "cc");
+        return low;
+    }
+#endif
+    return (guint64)(dividend / divisor);
+}
+
 /* Half to even, without a branch that could only guess. The result fits. */
 static inline guint64 divide_rounding(Magnitude dividend, Magnitude divisor, gboolean inexact)
 {
-    guint64 kept = (guint64)(dividend / divisor);
+    guint64 kept = divide(dividend, divisor);
     return kept + ((dividend - kept * divisor) * 2 + ((kept | (inexact != 0)) & 1) > divisor);
 }
 
@@ -186,8 +200,13 @@ RfNumber rf_decimal_reduce(RfNumber number)
 {
     if (number.coefficient == 0)
         return (RfNumber){0, 0};
-    if (number.coefficient % 10)
-        return number;
+    if (G_LIKELY(number.coefficient % 100)) {
+        /* One result in ten ends in a zero, which is too many for a branch. */
+        gint64 tenth = number.coefficient / 10;
+        gint64 drops = (tenth * 10 == number.coefficient) & (number.scale > 0);
+        return (RfNumber){number.coefficient + ((tenth - number.coefficient) & -drops),
+                          number.scale - (gint32)drops};
+    }
     drop_zeros(&number, 16, G_GINT64_CONSTANT(10000000000000000));
     drop_zeros(&number, 8, 100000000);
     drop_zeros(&number, 4, 10000);

@@ -45,6 +45,11 @@ int rf_formula_as_column(const RfFormula *formula)
     return formula->root->kind == RF_NODE_COLUMN ? (int)formula->root->index : -1;
 }
 
+int rf_formula_as_call(const RfFormula *formula)
+{
+    return formula->root->kind == RF_NODE_CALL ? (int)formula->root->index : -1;
+}
+
 static void flag_indexes(const RfFormula *formula, RfNodeKind kind, guint8 *flags)
 {
     g_autoptr(GPtrArray) nodes = rf_node_list(formula->root);

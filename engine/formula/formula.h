@@ -72,6 +72,8 @@ gboolean rf_formula_find_fault(const char *text, const char *message, int *first
 RfField rf_formula_field(const RfFormula *formula);
 /* The column that the formula is nothing more than, or -1. */
 int rf_formula_as_column(const RfFormula *formula);
+/* The same for a call of the scope. */
+int rf_formula_as_call(const RfFormula *formula);
 /* Sets the flag of each column of `schema` that it reads, outside calls. */
 void rf_formula_need(const RfFormula *formula, guint8 *needed);
 /* Sets the flag of each of the scope's calls that it uses; the other columns of `results` may be absent. */

@@ -1,9 +1,6 @@
 #include "table/calendar.h"
 
-/* The arithmetic counts years from March, so that a leap day is the last of its year. */
 enum {
-    DAYS_IN_400_YEARS = 146097,
-    DAYS_TO_1970 = 719468,
     DATE_LENGTH = 10,
     LARGEST_OFFSET_HOURS = 23
 };
@@ -12,34 +9,6 @@ int rf_days_in_month(int year, int month)
 {
     static const guint8 days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     return days[month - 1] + (month == 2 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
-}
-
-gboolean rf_date_is_valid(RfDate date)
-{
-    return date.year >= 1 && date.year <= 9999 && date.month >= 1 && date.month <= 12 && date.day >= 1 &&
-           (date.day <= 28 || date.day <= rf_days_in_month(date.year, date.month));
-}
-
-gint64 rf_date_to_days(RfDate date)
-{
-    guint early = date.month <= 2;
-    guint year = (guint)date.year - early;
-    guint month = (guint)date.month + 12 * early - 3;
-    guint days =
-        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + (guint)date.day - 1;
-    return (gint64)days - DAYS_TO_1970;
-}
-
-RfDate rf_date_from_days(gint64 days)
-{
-    guint quarters = (guint)(days + DAYS_TO_1970) * 4 + 3;
-    guint in_century = quarters % DAYS_IN_400_YEARS | 3;
-    guint year = quarters / DAYS_IN_400_YEARS * 100 + in_century / 1461;
-    guint in_year = in_century % 1461 / 4;
-    guint month = (5 * in_year + 2) / 153;
-    guint day = in_year - (153 * month + 2) / 5 + 1;
-    guint early = month >= 10;
-    return (RfDate){(int)(year + early), (int)(month + 3 - 12 * early), (int)day};
 }
 
 /* Far too large for any field if they are not two digits. */
@@ -115,8 +84,10 @@ gboolean rf_datetime_read(RfText text, gint64 *instant, gint32 *detail)
 
 static inline char *put_two(char *to, guint number)
 {
-    to[0] = (char)('0' + number / 10);
-    to[1] = (char)('0' + number % 10);
+#define TENS(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+    static const char pairs[] =
+        TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6") TENS("7") TENS("8") TENS("9");
+    memcpy(to, pairs + (gsize)2 * MIN(number, 99), 2);
     return to + 2;
 }
 

@@ -15,9 +15,38 @@ typedef struct {
 } RfDate;
 
 int rf_days_in_month(int year, int month);
-gboolean rf_date_is_valid(RfDate date);
-gint64 rf_date_to_days(RfDate date);
-RfDate rf_date_from_days(gint64 days);
+
+static inline gboolean rf_date_is_valid(RfDate date)
+{
+    return date.year >= 1 && date.year <= 9999 && date.month >= 1 && date.month <= 12 && date.day >= 1 &&
+           (date.day <= 28 || date.day <= rf_days_in_month(date.year, date.month));
+}
+
+/* The arithmetic counts years from March, so that a leap day is the last of its year. */
+#define RF_DAYS_IN_400_YEARS 146097
+#define RF_DAYS_TO_1970 719468
+
+static inline gint64 rf_date_to_days(RfDate date)
+{
+    guint early = date.month <= 2;
+    guint year = (guint)date.year - early;
+    guint month = (guint)date.month + 12 * early - 3;
+    guint days =
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + (guint)date.day - 1;
+    return (gint64)days - RF_DAYS_TO_1970;
+}
+
+static inline RfDate rf_date_from_days(gint64 days)
+{
+    guint quarters = (guint)(days + RF_DAYS_TO_1970) * 4 + 3;
+    guint in_century = quarters % RF_DAYS_IN_400_YEARS | 3;
+    guint year = quarters / RF_DAYS_IN_400_YEARS * 100 + in_century / 1461;
+    guint in_year = in_century % 1461 / 4;
+    guint month = (5 * in_year + 2) / 153;
+    guint day = in_year - (153 * month + 2) / 5 + 1;
+    guint early = month >= 10;
+    return (RfDate){(int)(year + early), (int)(month + 3 - 12 * early), (int)day};
+}
 
 /* A datetime's detail is its nanoseconds below the microsecond, plus its zone: none (0; the instant is then
  * its clock read as UTC), "Z", or an offset. */

@@ -128,8 +128,8 @@ def by_riffle(source: str, writer: Callable[[Path], dict[str, str]]) -> Callable
     def convert(size: Size, to: Path) -> None:
         steps = [{"id": "in", "type": "read-csv", "path": need(size, source)},
                  {"id": "out", "from": "in"} | writer(to)]
-        Path("convert.riffle").write_text(json.dumps({"riffle": 1, "steps": steps}))
-        subprocess.run([size.build / "app/riffle", "run", "convert.riffle"], check=True, capture_output=True)
+        Path("input.riffle").write_text(json.dumps({"riffle": 1, "steps": steps}))
+        subprocess.run([size.build / "app/riffle", "run", "input.riffle"], check=True, capture_output=True)
     return convert
 
 

@@ -175,7 +175,7 @@ def test_roots_and_extremes_of_any_numbers(riffle):
     rows = [(random_number(draw), draw.choice(["", *[random_number(draw)] * 9])) for _ in range(4000)]
     rows = [(a.lstrip("-"), b) for a, b in rows if len((a + b).replace(".", "").strip("-0")) <= 18
             and all(abs(Decimal(cell or 0)) < Decimal("1e18") for cell in (a, b))]
-    rows += [(str(root * root + step), "") for root in (10**8, 999_999_999, 316_227_766) for step in (-1, 0, 1)]
+    rows += [(str(root * root + step), "") for root in (10**8, 10**9 - 1, 316227766) for step in (-1, 0, 1)]
     types = {"a": "number", "b": "number"}
     assert_agree(rows, compute(riffle, types, rows, "sqrt(a)"),
                  [written(Decimal(a).sqrt(decimal.Context(prec=60)), 15, reduced=True) for a, b in rows])

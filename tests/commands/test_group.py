@@ -169,12 +169,13 @@ def test_a_later_filter_sees_whole_groups(riffle):
 def test_distinct_numbers_are_counted_over_many_batches(riffle, n_groups):
     """The groups appear one by one, and one number has two spellings."""
     dice = random.Random(n_groups)
-    rows = [(dice.randrange(1 + i * n_groups // 120_000), dice.choice(["", "7.0", *[dice.randrange(3000)] * 30]))
+    rows = [(dice.randrange(1 + i * n_groups // 120_000),
+             dice.choice(["", "7.0", *[dice.randrange(3000)] * 30]))
             for i in range(120_000)]
     riffle.apply(["k,v", *(f"{k},{v}" for k, v in rows)],
                  group(["k"], n="count_distinct(v)", total="sum(v)", low="min(v - 1)"))
     groups = {}
     for k, v in rows:
         groups.setdefault(str(k), []).extend([Decimal(v)] if v != "" else [])
-    assert [(row["k"], int(row["n"]), Decimal(row["total"]), Decimal(row["low"])) for row in riffle.rows()] == [
+    assert [(row["k"], *(Decimal(row[name]) for name in ("n", "total", "low"))) for row in riffle.rows()] == [
         (k, len(set(cells)), sum(cells), min(cells) - 1) for k, cells in groups.items()]

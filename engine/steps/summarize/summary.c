@@ -200,8 +200,6 @@ RfBatch *rf_summary_rows(const RfSummary *self, RfTask *task, RfBatch *input, GE
 /* Numbers that were too large to compute become row errors; see rf_aggregate_number(). */
 static RfColumn *without_overflow(RfColumn *numbers, const char *name, RfRowErrors *errors)
 {
-    if (!memchr(numbers->states, RF_MISMATCHED, numbers->length))
-        return rf_ref(numbers);
     g_autofree char *quoted = rf_text_quote(rf_text(name));
     RfColumn *column = rf_column_new(RF_TYPE_NUMBER, numbers->length);
     for (guint row = 0; row < numbers->length; row++) {
@@ -215,10 +213,15 @@ static RfColumn *without_overflow(RfColumn *numbers, const char *name, RfRowErro
     return rf_column_seal(column);
 }
 
-static gboolean can_overflow(RfCallKind kind)
+static gboolean has_overflow(RfCallKind kind, RfBatch *results, guint index)
 {
-    return kind == RF_CALL_SUM || kind == RF_CALL_AVG || kind == RF_CALL_MEDIAN || kind == RF_CALL_STDDEV ||
-           kind == RF_CALL_RUNNING_SUM;
+    if (kind != RF_CALL_SUM && kind != RF_CALL_AVG && kind != RF_CALL_MEDIAN && kind != RF_CALL_STDDEV &&
+        kind != RF_CALL_RUNNING_SUM)
+        return FALSE;
+    /* Results that were packed are at hand as text, and may never need decoding. */
+    gboolean packed = rf_batch_cells(results, index, &(guint){0}, &(const guint32 *){NULL}) != NULL;
+    const RfColumn *cells = packed ? rf_batch_written(results, index) : rf_batch_column(results, index);
+    return memchr(cells->states, RF_MISMATCHED, cells->length) != NULL;
 }
 
 RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, guint first_result,
@@ -228,7 +231,7 @@ RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *resu
     for (guint i = 0; i < self->chosen->len; i++) {
         const ChosenCall *call = &g_array_index(self->chosen, ChosenCall, i);
         const char *name = rf_schema_field(self->scope.schema, call->user->column)->name;
-        if (can_overflow(self->plan.aggregates[i].kind))
+        if (has_overflow(self->plan.aggregates[i].kind, results, first_result + i))
             rf_batch_set(by_call, call->index,
                          without_overflow(rf_batch_column(results, first_result + i), name, errors));
         else
@@ -240,7 +243,10 @@ RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *resu
     rf_batch_share(batch, RF_ORIGIN, base, RF_ORIGIN);
     for (guint i = 0; i < self->results->len; i++) {
         const Result *result = &g_array_index(self->results, Result, i);
-        if (result->chosen)
+        int call = rf_formula_as_call(result->formula);
+        if (result->chosen && call >= 0)
+            rf_batch_share(batch, result->column, by_call, call);
+        else if (result->chosen)
             rf_batch_set(batch, result->column, rf_formula_evaluate(result->formula, batch, by_call, errors));
     }
     return batch;
