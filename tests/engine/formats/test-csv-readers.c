@@ -5,7 +5,8 @@
 #include "formats/csv.h"
 
 enum {
-    FILES = 4000
+    FILES = 4000,
+    STRIP = 4096, /* the bytes that the scan takes at a time */
 };
 
 static guint indexed_blocks;
@@ -62,7 +63,8 @@ static GString *make_file(GRand *random, guint n_columns, char delimiter)
     gboolean quote_all = g_rand_int_range(random, 0, 4) == 0;
     const char *line_end = PICK(random, line_ends);
     gboolean trailing = g_rand_int_range(random, 0, 8) == 0;
-    for (int rows = g_rand_int_range(random, 1, 30); rows; rows--) {
+    int most_rows = g_rand_int_range(random, 0, 8) ? 30 : 500;
+    for (int rows = g_rand_int_range(random, 1, most_rows); rows; rows--) {
         for (guint column = 0; column < n_columns; column++) {
             add_field(file, random, quote_all);
             g_string_append_len(file, &delimiter, column + 1 < n_columns || trailing);
@@ -153,8 +155,12 @@ static void test_readers_agree(void)
         g_autoptr(GString) file = make_file(random, layout.n_columns, layout.dialect.delimiter);
         g_autoptr(RfInput) input = rf_input_new_text("random", (RfText){file->str, file->len});
         g_autofree char *expected = read_all(input, &layout, RF_CSV_LIBCSV, 1 << 16);
-        const gsize sizes[] = {1, (gsize)g_rand_int_range(random, 2, 64), 64,
-                               (gsize)g_rand_int_range(random, 65, 400), 1 << 16};
+        const gsize sizes[] = {1,
+                               (gsize)g_rand_int_range(random, 2, 64),
+                               64,
+                               (gsize)g_rand_int_range(random, 65, 400),
+                               STRIP - 2 + seed % 5,
+                               1 << 16};
         for (guint i = 0; i < G_N_ELEMENTS(sizes); i++) {
             g_autofree char *read = read_all(input, &layout, (seed + i) % 3, sizes[i]);
             if (!g_str_equal(read, expected))
