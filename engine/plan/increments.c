@@ -1,16 +1,9 @@
 /* Incremental sources. One goes on from its mark only if the outputs that it feeds would then be those of a
- * full refresh. What the workspace keeps for it is
- *
- *   {"mark": the source's own, "versions": of the other files that those outputs read,
- *    "outputs": {id: {"fingerprint", "version": of its file}}}
- *
- * While outputs to databases are committed it has "interrupted": {"before", "after", "receipts": {id:
- * receipt}}. The first two are what it should be if none of them, or all, turn out to have landed.
- */
+ * full refresh. */
 #include "base/file.h"
 #include "flow/fingerprint.h"
-#include "plan/plan-private.h"
-#include "steps/databases/receipts.h"
+#include "plan/appends.h"
+#include "plan/marks.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,8 +17,8 @@ enum {
 struct RfIncrement {
     guint source;
     char *path;
-    int lock_fd;
-    JsonNode *last; /* NULL before the first run */
+    JsonNode *last;
+    char *other_flow; /* that last appended the source to a table of these outputs; or NULL */
     guint8 *outputs;
     JsonNode *versions;
     gboolean possible;  /* the flow allows it */
@@ -77,6 +70,9 @@ static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
 {
     if (plan->options->full_refresh)
         return g_strdup("A full refresh was asked for");
+    if (!rf_json_get_text(self->last, "mark") && self->other_flow)
+        return g_strdup_printf("It was appended to the same table by %s, whose mark does not fit this flow",
+                               self->other_flow);
     if (!rf_json_get_text(self->last, "mark"))
         return g_strdup("No earlier run left a mark to go on from");
     if (rf_json_member(self->last, "interrupted"))
@@ -90,7 +86,9 @@ static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
         if (!rf_json_get_text(last, "fingerprint"))
             return g_strdup_printf("The step %s was not in the last run", linked->described);
         if (!g_str_equal(rf_json_get_text(last, "fingerprint"), linked->fingerprint))
-            return g_strdup_printf("The step %s, or one before it, was edited", linked->described);
+            return g_strdup_printf("The step %s, or one before it, %s%s", linked->described,
+                                   self->other_flow ? "is not as in " : "was edited",
+                                   self->other_flow ? self->other_flow : "");
         if (g_strcmp0(rf_json_get_text(last, "version"), version) != 0)
             return g_strdup_printf("The file of the step %s was changed or deleted", linked->described);
     }
@@ -98,14 +96,17 @@ static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
 }
 
 /* Runs that overlap take turns, or both would add the same rows. */
-static gboolean lock(RfPlan *plan, RfIncrement *self, GError **error)
+static gboolean lock(RfPlan *plan, const char *guarded, GError **error)
 {
-    g_autofree char *path = g_strconcat(self->path, ".lock", NULL);
+    g_autofree char *path = g_strconcat(guarded, ".lock", NULL);
     if (!rf_workspace_prepare(path, error))
         return FALSE;
-    self->lock_fd = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-    while (self->lock_fd < 0 || flock(self->lock_fd, LOCK_EX | LOCK_NB) != 0) {
-        if (self->lock_fd < 0 || errno != EWOULDBLOCK)
+    RfLock fd = open(path, O_CREAT | O_RDWR | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return rf_fail_errno(error, "lock", path);
+    g_array_append_val(plan->locks, fd);
+    while (flock(fd, LOCK_EX | LOCK_NB) != 0) {
+        if (errno != EWOULDBLOCK)
             return rf_fail_errno(error, "lock", path);
         if (g_cancellable_set_error_if_cancelled(plan->options->executor.cancellable, error))
             return FALSE;
@@ -114,48 +115,39 @@ static gboolean lock(RfPlan *plan, RfIncrement *self, GError **error)
     return TRUE;
 }
 
-static char *mark_path(const RfPlan *plan, const RfLinkedStep *source)
+static int compare_paths(gconstpointer a, gconstpointer b)
 {
-
-    g_autofree char *file = rf_environment_file(source->environment, source->step, RF_SETTING_SOURCE_PATH);
-    g_autofree char *part = g_strconcat(source->id, "\n", file, NULL);
-    return rf_workspace_note_path(plan->options->workspace, "marks", rf_flow_path(rf_links_flow(plan->links)),
-                                  part);
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Where the last run was stopped while it committed, asks its databases how far it got. */
-static JsonNode *read_last(const RfPlan *plan, const RfIncrement *self)
+/* Those that the `sources` append to, which other flows may too. All runs take them in one order, and before
+ * their marks, so that none waits for another that waits for it. */
+static gboolean lock_tables(RfPlan *plan, const guint8 *sources, const guint8 *wanted, GError **error)
 {
-    g_autoptr(JsonNode) last = rf_workspace_read_json(self->path);
-    JsonNode *interrupted = rf_json_member(last, "interrupted");
-    JsonNode *receipts = rf_json_member(interrupted, "receipts");
-    if (!receipts || !JSON_NODE_HOLDS_OBJECT(receipts))
-        return g_steal_pointer(&last);
-    gboolean all = TRUE;
-    gboolean none = TRUE;
-    RF_JSON_FOR_MEMBERS (receipt, receipts) {
-        int index = rf_links_find(plan->links, receipt.name, NULL);
-        const RfLinkedStep *linked = index >= 0 && self->outputs[index] ? &plan->links->steps[index] : NULL;
-        JsonNode *then = rf_json_member(rf_json_member(last, "outputs"), receipt.name);
-        gboolean askable = linked && rf_json_is_text(receipt.value) &&
-                           g_strcmp0(rf_json_get_text(then, "fingerprint"), linked->fingerprint) == 0;
-        RfLanding landing = askable ? rf_ask_about_receipt(linked->environment, linked->step,
-                                                           json_node_get_string(receipt.value))
-                                    : RF_LANDING_UNKNOWN;
-        all &= landing == RF_LANDED;
-        none &= landing == RF_NOT_LANDED;
+    g_autofree guint8 *fed = g_memdup2(sources, plan->n_steps + 1);
+    rf_links_flag_descendants(plan->links, fed);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < plan->n_steps; i++) {
+        const RfLinkedStep *linked = &plan->links->steps[i];
+        char *path = fed[i] && wanted[i] && (linked->flags & RF_STEP_OUTPUT)
+                         ? rf_appends_path(plan->options->workspace, linked)
+                         : NULL;
+        if (path)
+            g_ptr_array_add(paths, path);
     }
-    JsonNode *settled = all || none ? rf_json_member(interrupted, none ? "before" : "after") : NULL;
-    return json_node_ref(settled ? settled : last);
+    g_ptr_array_sort(paths, compare_paths);
+    for (guint i = 0; i < paths->len; i++)
+        if ((!i || !g_str_equal(paths->pdata[i], paths->pdata[i - 1])) && !lock(plan, paths->pdata[i], error))
+            return FALSE;
+    return TRUE;
 }
 
 static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
 {
     RfIncrement *self = plan->steps[source].increment = g_new(RfIncrement, 1);
-    *self = (RfIncrement){source, mark_path(plan, &plan->links->steps[source]), -1,
-                          .outputs = g_new0(guint8, plan->n_steps + 1)};
+    *self = (RfIncrement){source, rf_marks_path(plan, source), .outputs = g_new0(guint8, plan->n_steps + 1)};
     g_autoptr(GError) error = NULL;
-    if (!lock(plan, self, &error)) {
+    if (!lock(plan, self->path, &error)) {
         rf_plan_fail_step(plan, source, error->message);
         return;
     }
@@ -171,7 +163,7 @@ static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
     rf_links_flag_ancestors(plan->links, others, NULL);
     others[source] = FALSE;
     self->versions = rf_links_versions(plan->links, others);
-    self->last = read_last(plan, self);
+    self->last = rf_marks_recall(plan, source, self->outputs, &self->other_flow);
 
     g_autofree char *reason = check_flow(plan, fed);
     self->possible = !reason;
@@ -185,9 +177,18 @@ static void open_increment(RfPlan *plan, guint source, const guint8 *wanted)
 void rf_plan_open_increments(RfPlan *plan)
 {
     g_autofree guint8 *wanted = rf_plan_find_wanted(plan);
+    g_autofree guint8 *sources = g_new0(guint8, plan->n_steps + 1);
     for (guint i = 0; i < plan->n_steps; i++)
-        if (wanted[i] && rf_step_reads_increments(plan->links->steps[i].step))
+        sources[i] = wanted[i] && rf_step_reads_increments(plan->links->steps[i].step);
+    plan->locks = g_array_new(FALSE, FALSE, sizeof(RfLock));
+    g_autoptr(GError) error = NULL;
+    lock_tables(plan, sources, wanted, &error);
+    for (guint i = 0; i < plan->n_steps; i++) {
+        if (sources[i] && error)
+            rf_plan_fail_step(plan, i, error->message);
+        else if (sources[i])
             open_increment(plan, i, wanted);
+    }
 }
 
 void rf_plan_prepare_binding(RfPlan *plan, guint index, RfBinding *binding)
@@ -200,12 +201,9 @@ void rf_plan_prepare_binding(RfPlan *plan, guint index, RfBinding *binding)
         const RfIncrement *self = plan->steps[i].increment;
         if (!self || !self->outputs[index] || binding->writing == RF_WRITE_ADDED)
             continue;
-        /* A mark that cannot be read may be of any output. */
-        gboolean unknown =
-            !rf_json_member(self->last, "outputs") && g_file_test(self->path, G_FILE_TEST_EXISTS);
         if (self->resuming && !plan->steps[i].op->not_resumed)
             binding->writing = RF_WRITE_ADDED;
-        else if (unknown || rf_json_member(rf_json_member(self->last, "outputs"), linked->id))
+        else if (rf_json_member(rf_json_member(self->last, "outputs"), linked->id))
             binding->writing = RF_WRITE_AGAIN;
     }
 }
@@ -269,16 +267,13 @@ static void save_interrupted(const RfPlan *plan, const RfIncrement *self, GError
     if (!receipts)
         return;
     JsonObject *object = json_object_new();
-    g_autoptr(JsonNode) nothing = rf_json_seal_object(json_object_new());
-    if (self->last)
-        json_object_set_member(object, "before", json_node_ref(self->last));
-    else if (!g_file_test(self->path, G_FILE_TEST_EXISTS))
-        json_object_set_member(object, "before", rf_json_with_member(NULL, "outputs", nothing));
+    json_object_set_member(object, "before", json_node_ref(self->last));
     json_object_set_member(object, "after", json_node_ref(after));
     json_object_set_member(object, "receipts", receipts);
     g_autoptr(JsonNode) interrupted = rf_json_seal_object(object);
     g_autoptr(JsonNode) node = rf_json_with_member(after, "interrupted", interrupted);
-    rf_workspace_write_json(self->path, node, error);
+    if (rf_workspace_write_json(self->path, node, error))
+        rf_marks_claim_tables(plan, self->source, self->outputs, error);
 }
 
 static guint count_outputs(const RfPlan *plan, const RfIncrement *self, gboolean lost)
@@ -331,11 +326,13 @@ void rf_plan_close_increments(RfPlan *plan)
         g_autofree RfIncrement *self = g_steal_pointer(&plan->steps[i].increment);
         if (!self)
             continue;
-        if (self->lock_fd >= 0)
-            close(self->lock_fd);
+        g_free(self->other_flow);
         g_free(self->path);
         g_free(self->outputs);
         g_clear_pointer(&self->last, json_node_unref);
         g_clear_pointer(&self->versions, json_node_unref);
     }
+    for (guint i = 0; plan->locks && i < plan->locks->len; i++)
+        close(g_array_index(plan->locks, RfLock, i));
+    g_clear_pointer(&plan->locks, g_array_unref);
 }

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'appends.c',
   'clash-addresses.c',
   'clash-folders.c',
   'clash.c',
@@ -6,6 +7,7 @@ engine_sources += files(
   'expansion.c',
   'increments.c',
   'links.c',
+  'marks.c',
   'persistence.c',
   'plan-record.c',
   'plan-stage.c',

@@ -28,6 +28,7 @@ struct RfPlan {
     guint8 *done; /* it was in an earlier stage, or is stored */
     guint8 *lost; /* it failed, or something before it did */
     gboolean failed;
+    GArray *locks; /* of RfLock, for the incremental sources; or NULL */
 };
 
 /* plan.c. New flags for the steps that have yet to run, for the goals that can still be reached. */
