@@ -1,6 +1,7 @@
 engine_sources += files(
   'csv-block.c',
   'csv-chunk.c',
+  'csv-dialect.c',
   'csv-footer.c',
   'csv-head.c',
   'csv-index.c',
