@@ -3,8 +3,6 @@
 #include "table/packed.h"
 #include "table/spool.h"
 
-#define RF_LONGEST_VARINT 10
-
 /* The packed cell at `*at`, head and all; moves `*at` past it. */
 static inline RfText rf_packed_next(const char **at)
 {

@@ -7,10 +7,6 @@
 #include <pthread.h>
 #include <xxhash.h>
 
-enum {
-    LONGEST_VARINT = 10
-};
-
 typedef struct {
     gboolean wanted;
     RfSchema *schema; /* once it has ended */
@@ -94,7 +90,7 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     g_autoptr(RfPacking) packing = rf_packing_new(schema_of(self), NULL, TRUE);
     g_autoptr(RfColumn) packed = rf_pack(packing, batch);
     g_auto(RfBuffer) page = {0};
-    char *at = rf_buffer_reserve(&page, (gsize)batch->n_rows * LONGEST_VARINT + packed->arena.size);
+    char *at = rf_buffer_reserve(&page, (gsize)batch->n_rows * RF_LONGEST_VARINT + packed->arena.size);
     for (guint row = 0; row < batch->n_rows; row++)
         at = rf_varint_put(at, packed->texts[row].length);
     for (guint row = 0; row < batch->n_rows; row++)

@@ -5,7 +5,6 @@
 /* The origin's cell holds its eight bytes, not its digits. */
 enum {
     ORIGIN_BYTES = sizeof(gint64),
-    LONGEST_VARINT = 10,
     ROWS_AHEAD = 8
 };
 
@@ -62,7 +61,7 @@ RfColumn *rf_pack(const RfPacking *packing, RfBatch *batch)
         for (guint row = 0; row < n_rows; row++)
             size += written->texts[row].length;
     }
-    size += size / 32 + (gsize)n_rows * (n_cells + (origin ? 1 + ORIGIN_BYTES : 0)) + LONGEST_VARINT;
+    size += size / 32 + (gsize)n_rows * (n_cells + (origin ? 1 + ORIGIN_BYTES : 0)) + RF_LONGEST_VARINT;
 
     RfColumn *packed = rf_column_new(RF_TYPE_TEXT, n_rows);
     char *first = rf_arena_reserve(&packed->arena, size);

@@ -32,6 +32,8 @@ RfBatch *rf_unpack(RfPacking *packing, const char **rows, guint count, gpointer 
 /* The same for a page whose records are packed rows. */
 RfBatch *rf_unpack_page(RfPacking *packing, RfSpoolPage *page);
 
+#define RF_LONGEST_VARINT 10
+
 static inline char *rf_varint_put(char *to, guint64 number)
 {
     for (; number >= 0x80; number >>= 7)

@@ -4,8 +4,7 @@
 
 enum {
     LARGEST_PAGE = 64 << 10,
-    SMALLEST_PAGE = 64,
-    LONGEST_VARINT = 10
+    SMALLEST_PAGE = 64
 };
 
 typedef struct {
@@ -57,7 +56,7 @@ static gboolean store_page(RfSpool *spool, GError **error)
 gboolean rf_spool_add(RfSpool *spool, const RfText *records, guint count, GError **error)
 {
     for (guint i = 0; i < count; i++) {
-        char *at = rf_buffer_reserve(&spool->open, records[i].length + LONGEST_VARINT);
+        char *at = rf_buffer_reserve(&spool->open, records[i].length + RF_LONGEST_VARINT);
         at = rf_text_put(rf_varint_put(at, records[i].length), records[i]);
         spool->open.length = (gsize)(at - spool->open.bytes);
         spool->open_count++;
