@@ -41,7 +41,7 @@ static inline guint64 divide(Magnitude dividend, Magnitude divisor)
     /* The compiler, which does not know that it fits, would call a function. */
     if (G_LIKELY(divisor >> 64 == 0)) {
         guint64 low = (guint64)dividend, high = (guint64)(dividend >> 64);
-        __asm__("divq %2" : "+a"(low), "+d"(high) : "r"((guint64)divisor) : "cc");
+        __asm__ volatile("divq %2" : "+a"(low), "+d"(high) : "r"((guint64)divisor) : "cc");
         return low;
     }
 #endif
