@@ -6,14 +6,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 enum {
     N_BLOCKS = 6,
     MOST_WRITERS = 2,
+    BLOCKS_A_FLUSH = 4,
 };
 
 struct RfDirectWriter {
     int fd;
+    gboolean flushes;
     char *blocks; /* a ring */
     GThread *thread;
     gsize filled; /* of the block after those handed over */
@@ -38,25 +41,38 @@ static char *block_at(const RfDirectWriter *self, guint64 number)
     return self->blocks + number % N_BLOCKS * RF_DIRECT_BLOCK;
 }
 
+/* Both return an errno, or 0. */
+static int write_next(const RfDirectWriter *self, gsize n_blocks)
+{
+    const char *bytes = block_at(self, self->n_written);
+    gsize length = n_blocks * RF_DIRECT_BLOCK;
+    gsize done = rf_write_all(self->fd, bytes, length);
+    /* A short write, as on a disk that is filling up, leaves a position that only the cache can serve. */
+    if (done < length && errno == EINVAL && set_direct(self->fd, FALSE))
+        done += rf_write_all(self->fd, bytes + done, length - done);
+    return done < length ? errno : 0;
+}
+
+static int flush(const RfDirectWriter *self)
+{
+    return fdatasync(self->fd) == 0 ? 0 : errno;
+}
+
 static gpointer write_blocks(gpointer writer)
 {
     RfDirectWriter *self = writer;
+    guint64 n_flushed = 0;
     g_mutex_lock(&self->lock);
     while (!self->failure && (self->n_written < self->n_handed_over || !self->ended)) {
         gsize count = MIN(self->n_handed_over - self->n_written, N_BLOCKS - self->n_written % N_BLOCKS);
         count = MIN(count, N_BLOCKS / 2);
-        if (!count) {
+        if (!count && (!self->flushes || self->n_written - n_flushed < BLOCKS_A_FLUSH)) {
             g_cond_wait(&self->changed, &self->lock);
             continue;
         }
+        n_flushed = count ? n_flushed : self->n_written;
         g_mutex_unlock(&self->lock);
-        const char *bytes = block_at(self, self->n_written);
-        gsize length = count * RF_DIRECT_BLOCK;
-        gsize done = rf_write_all(self->fd, bytes, length);
-        /* A short write, as on a disk that is filling up, leaves a position that only the cache can serve. */
-        if (done < length && errno == EINVAL && set_direct(self->fd, FALSE))
-            done += rf_write_all(self->fd, bytes + done, length - done);
-        int failure = done < length ? errno : 0;
+        int failure = count ? write_next(self, count) : flush(self);
         g_mutex_lock(&self->lock);
         self->failure = failure;
         self->n_written += count;
@@ -66,7 +82,7 @@ static gpointer write_blocks(gpointer writer)
     return NULL;
 }
 
-RfDirectWriter *rf_direct_writer_new(int fd)
+RfDirectWriter *rf_direct_writer_new(int fd, gboolean flushes)
 {
     if (++n_writers > MOST_WRITERS || !set_direct(fd, TRUE)) {
         n_writers--;
@@ -74,6 +90,7 @@ RfDirectWriter *rf_direct_writer_new(int fd)
     }
     RfDirectWriter *self = g_new0(RfDirectWriter, 1);
     self->fd = fd;
+    self->flushes = flushes;
     self->blocks = rf_allocate_large(N_BLOCKS * RF_DIRECT_BLOCK);
     g_mutex_init(&self->lock);
     g_cond_init(&self->changed);

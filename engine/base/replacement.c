@@ -146,7 +146,7 @@ gboolean rf_replacement_write(RfReplacement *self, const char *bytes, gsize leng
         bytes += count;
         length -= count;
         if (self->target && self->length == boundary)
-            self->direct = rf_direct_writer_new(self->fd);
+            self->direct = rf_direct_writer_new(self->fd, !self->never_synced);
     }
     self->length += length;
     return !length || rf_direct_writer_add(self->direct, bytes, length) ||
