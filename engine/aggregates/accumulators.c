@@ -2,13 +2,16 @@
 
 #include "aggregates/distinct.h"
 #include "aggregates/medians.h"
+#include "aggregates/strands.h"
+#include "base/error.h"
 
-/* Rows are numbered from here, which leaves smaller numbers for picked cells and medians that move to the
- * lists. */
+/* Rows are numbered from here, which leaves smaller numbers for the cells that move to the lists. */
 #define FIRST_ROW ((guint64)1 << 32)
 #define RESULT_BYTES (1 << 20)
 /* Finding medians in memory cannot be cancelled. With so many numbers it takes under a second. */
 #define MOST_FOR_MEDIANS ((gsize)1 << 24)
+/* Within this, no result of strands is too long a row. */
+#define MOST_FOR_STRANDS ((gsize)RF_MAX_ROW_BYTES)
 
 struct RfAccumulators {
     RfAggregate *aggregates;
@@ -21,7 +24,8 @@ struct RfAccumulators {
     RfLists *lists;         /* NULL until an aggregate needs it */
     RfMedians **medians;    /* by aggregate; NULL but for a median that has not moved to the lists */
     RfDistinct **distincts; /* by aggregate; NULL but for a count_distinct */
-    gsize n_for_medians, medians_held;
+    RfStrands **strands;    /* by aggregate; NULL but for a string_agg that has not moved to the lists */
+    gsize n_for_medians, medians_held, strands_held;
     guint64 next_row;
     guint32 n_groups, n_claimed;
 
@@ -45,7 +49,7 @@ static gboolean needs_all_cells(RfCallKind kind)
 static gboolean is_listed(const RfAccumulators *self, guint index)
 {
     RfCallKind kind = self->aggregates[index].kind;
-    return (needs_all_cells(kind) && !self->medians[index]) ||
+    return (needs_all_cells(kind) && !self->medians[index] && !self->strands[index]) ||
            (self->picks_listed && rf_aggregate_picks(kind));
 }
 
@@ -68,12 +72,15 @@ RfAccumulators *rf_accumulators_new(const RfAggregate *aggregates, guint count, 
     self->states = rf_states_new(self->aggregates, count);
     self->next_row = FIRST_ROW;
     self->medians = g_new0(RfMedians *, count);
+    self->strands = g_new0(RfStrands *, count);
     self->distincts = g_new0(RfDistinct *, count);
     for (guint i = 0; i < count; i++) {
         if (aggregates[i].kind == RF_CALL_COUNT_DISTINCT)
             self->distincts[i] = rf_distinct_new(&self->aggregates[i], account);
         if (aggregates[i].kind == RF_CALL_MEDIAN)
             self->medians[i] = rf_medians_new();
+        else if (aggregates[i].kind == RF_CALL_STRING_AGG)
+            self->strands[i] = rf_strands_new(aggregates[i].separator);
         else if (needs_all_cells(aggregates[i].kind))
             ensure_lists(self);
     }
@@ -86,8 +93,17 @@ static void drop_distincts(RfAccumulators *self)
         g_clear_pointer(&self->distincts[i], rf_distinct_free);
 }
 
+static void drop_strands(RfAccumulators *self)
+{
+    for (guint i = 0; i < self->n_aggregates; i++)
+        g_clear_pointer(&self->strands[i], rf_strands_free);
+    rf_account_reserve(self->account, &self->strands_held, 0);
+}
+
 void rf_accumulators_free(RfAccumulators *self)
 {
+    drop_strands(self);
+    g_free(self->strands);
     drop_distincts(self);
     g_free(self->distincts);
     for (guint i = 0; i < self->n_aggregates; i++)
@@ -149,10 +165,11 @@ static gboolean list_picked(RfAccumulators *self, guint worker, guint index, gui
                         error);
 }
 
-/* As many groups as have about RESULT_BYTES of picked text. */
+/* As many groups as have about RESULT_BYTES of text. */
 static guint groups_at_once(const RfAccumulators *self, guint most)
 {
-    gsize group_bytes = rf_states_text_footprint(self->states) / MAX(self->n_groups, 1);
+    gsize group_bytes =
+        (rf_states_text_footprint(self->states) + self->strands_held) / MAX(self->n_groups, 1);
     return MIN(most, RESULT_BYTES / (group_bytes + 1) + 1);
 }
 
@@ -200,6 +217,25 @@ static gboolean make_room_for_medians(RfAccumulators *self, const RfAddition *ad
             rf_aggregates_reserve(self->account, &self->medians_held, self->n_for_medians * RF_MEDIAN_BYTES));
 }
 
+/* Moves the strands to the lists, unless they can all take the addition. */
+static gboolean make_room_for_strands(RfAccumulators *self, const RfAddition *addition, GError **error)
+{
+    gsize bytes = 0;
+    for (guint i = 0; i < self->n_aggregates; i++)
+        bytes += self->strands[i]
+                     ? rf_strands_footprint(self->strands[i], self->n_groups, addition->parts[i].cells)
+                     : 0;
+    if (bytes <= MOST_FOR_STRANDS && rf_aggregates_reserve(self->account, &self->strands_held, bytes))
+        return TRUE;
+    ensure_lists(self);
+    for (guint i = 0; i < self->n_aggregates; i++)
+        if (self->strands[i] &&
+            !rf_strands_hand_over(self->strands[i], self->lists, i, addition->worker, error))
+            return FALSE;
+    drop_strands(self);
+    return TRUE;
+}
+
 gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_groups, GError **error)
 {
     RfAccumulators *self = addition->accumulators;
@@ -208,11 +244,15 @@ gboolean rf_addition_apply(RfAddition *addition, const guint32 *ids, guint32 n_g
     rf_states_grow(self->states, n_groups);
     if (!make_room_for_medians(self, addition) && !move_medians_to_lists(self, addition->worker, error))
         return FALSE;
+    if (!make_room_for_strands(self, addition, error))
+        return FALSE;
     for (guint i = 0; i < self->n_aggregates; i++) {
         RfListed *part = &addition->parts[i];
         RfCallKind kind = self->aggregates[i].kind;
         if (self->medians[i])
             rf_medians_add(self->medians[i], part->cells, ids);
+        if (self->strands[i])
+            rf_strands_add(self->strands[i], part->cells, ids);
         gboolean listed = is_listed(self, i);
         part->ids = listed ? ids : NULL;
         part->first_row = self->next_row;
@@ -246,9 +286,12 @@ gboolean rf_accumulators_close(RfAccumulators *self, guint32 n_groups, GError **
     self->n_groups = n_groups;
     rf_states_grow(self->states, n_groups);
     drop_distincts(self);
-    for (guint i = 0; i < self->n_aggregates; i++)
+    for (guint i = 0; i < self->n_aggregates; i++) {
         if (self->medians[i])
             rf_medians_close(self->medians[i], n_groups);
+        if (self->strands[i])
+            rf_strands_close(self->strands[i], n_groups);
+    }
     return !self->lists || rf_lists_close(self->lists, error);
 }
 
@@ -307,6 +350,8 @@ void rf_accumulators_finish(const RfAccumulators *self, guint32 first, RfBatch *
     for (guint i = 0; i < self->n_aggregates; i++) {
         if (self->medians[i])
             rf_batch_set(results, i, rf_medians_finish(self->medians[i], first, results->n_rows));
+        else if (self->strands[i])
+            rf_batch_set(results, i, rf_strands_finish(self->strands[i], first, results->n_rows));
         else if (!is_listed(self, i))
             rf_batch_set(results, i, rf_states_finish(self->states, i, first, results->n_rows));
     }

@@ -8,5 +8,6 @@ engine_sources += files(
   'records.c',
   'runs.c',
   'states.c',
+  'strands.c',
   'windows.c',
 )

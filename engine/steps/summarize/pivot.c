@@ -1,6 +1,5 @@
 #include "aggregates/records.h"
 #include "algorithms/key-table.h"
-#include "base/parallel.h"
 #include "sql/totals.h"
 #include "steps/summarize/summary.h"
 
@@ -23,8 +22,6 @@ typedef struct {
 
 /* A name is kept in the table, in the schema and in the schema's index. */
 #define NAME_COPIES 3
-#define BATCHES_A_ROUND 16
-#define BYTES_A_ROUND (4 << 20)
 
 static void need(RfOperator *base, guint8 **inputs)
 {
@@ -54,16 +51,13 @@ static gboolean start(RfOperator *base, GError **error)
     return TRUE;
 }
 
-/* The number of each row's name. If it `may_be_new`, it is added. */
-static guint32 *number_names(const Pivot *self, RfBatch *rows, gboolean may_be_new)
+/* The number of each row's name, which is added if it is new. */
+static guint32 *number_names(Pivot *self, RfBatch *rows)
 {
     g_autoptr(RfColumn) keys = rf_keys_encode(rows, &(RfKeyPart){self->n_by}, 1);
     g_autofree guint64 *hashes = rf_keys_hash(keys);
     guint32 *numbers = g_new(guint32, rows->n_rows);
-    if (may_be_new)
-        rf_key_table_add(self->names, keys, hashes, numbers);
-    else
-        rf_key_table_find(self->names, keys, hashes, numbers);
+    rf_key_table_add(self->names, keys, hashes, numbers);
     return numbers;
 }
 
@@ -87,7 +81,7 @@ static void add_column(Pivot *self, RfText text)
 static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
 {
     guint32 next = rf_key_table_length(self->names);
-    g_autofree guint32 *numbers = number_names(self, rows, TRUE);
+    g_autofree guint32 *numbers = number_names(self, rows);
     for (guint row = 0; row < rows->n_rows; row++) {
         if (numbers[row] != next)
             continue;
@@ -119,9 +113,9 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
     return rf_intake_end(intake, error);
 }
 
-static RfIntake *take_in_cells(const Pivot *self, guint worker, RfBatch *cells)
+static gboolean add_to_rows(Pivot *self, RfBatch *cells, GError **error)
 {
-    g_autofree guint32 *numbers = number_names(self, cells, FALSE);
+    g_autofree guint32 *numbers = number_names(self, cells);
     g_autoptr(RfColumn) packed = rf_pack(self->cell_packing, cells);
     RfColumn *numbered = rf_column_new(RF_TYPE_TEXT, cells->n_rows);
     for (guint row = 0; row < cells->n_rows; row++) {
@@ -131,67 +125,7 @@ static RfIntake *take_in_cells(const Pivot *self, guint worker, RfBatch *cells)
     }
     g_autoptr(RfBatch) rows = rf_batch_new_from(cells, self->n_by + 1);
     rf_batch_set(rows, self->n_by, rf_column_seal(numbered));
-    return rf_intake_new(self->rows, worker, rows, 0);
-}
-
-/* Some batches of cells on their way from the first grouping to the second. The workers are idle by then, so
- * threads stand in for them, each for every `n_shares`th batch. */
-typedef struct {
-    Pivot *pivot;
-    guint n_shares, count;
-    gboolean last;
-    RfBatch *cells[BATCHES_A_ROUND];
-    RfIntake *intakes[BATCHES_A_ROUND];
-} Round;
-
-static void clear_round(Round *round)
-{
-    for (guint i = 0; i < round->count; i++) {
-        g_clear_pointer(&round->intakes[i], rf_intake_free);
-        rf_unref(round->cells[i]);
-    }
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, clear_round)
-
-static gboolean begin_share(gpointer data, gsize share, GError **error)
-{
-    Round *round = data;
-    for (gsize i = share; i < round->count; i += round->n_shares)
-        round->intakes[i] = take_in_cells(round->pivot, share, round->cells[i]);
-    return TRUE;
-}
-
-static gboolean end_share(gpointer data, gsize share, GError **error)
-{
-    Round *round = data;
-    for (gsize i = share; i < round->count; i += round->n_shares)
-        if (!rf_intake_end(round->intakes[i], error))
-            return FALSE;
-    return TRUE;
-}
-
-static gboolean add_to_rows(Round *round, GError **error)
-{
-    Pivot *self = round->pivot;
-    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    for (gsize bytes = 0; round->count < BATCHES_A_ROUND && bytes < BYTES_A_ROUND;) {
-        g_autoptr(RfBatch) cells =
-            rf_grouping_next(self->cells, NULL, rf_batch_rows_for(self->cell_packing->n_columns), error);
-        if (!cells)
-            return FALSE;
-        round->last = !cells->n_rows;
-        if (round->last)
-            break;
-        bytes += rf_batch_footprint(cells, counted);
-        round->cells[round->count++] = g_steal_pointer(&cells);
-    }
-    round->n_shares = MIN(round->count, self->base.n_workers);
-    rf_parallel_for(round->n_shares, begin_share, round, NULL);
-    for (guint i = 0; i < round->count; i++)
-        if (!rf_intake_apply(round->intakes[i], error))
-            return FALSE;
-    return rf_parallel_for(round->n_shares, end_share, round, error);
+    return rf_grouping_push(self->rows, NULL, rows, error);
 }
 
 static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **error)
@@ -200,10 +134,13 @@ static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **
     if (!rf_grouping_close(self->cells, error))
         return FALSE;
     for (gboolean more = TRUE; more;) {
-        g_auto(Round) round = {self};
-        if (!add_to_rows(&round, error) || !rf_task_check(task, error))
+        g_autoptr(RfBatch) cells =
+            rf_grouping_next(self->cells, NULL, rf_batch_rows_for(self->cell_packing->n_columns), error);
+        if (!cells || !rf_task_check(task, error))
             return FALSE;
-        more = !round.last;
+        more = cells->n_rows > 0;
+        if (more && !add_to_rows(self, cells, error))
+            return FALSE;
     }
     g_clear_pointer(&self->cells, rf_grouping_free);
     g_clear_pointer(&self->names, rf_key_table_free);
