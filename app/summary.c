@@ -70,8 +70,12 @@ void rf_say_summary(const RfRunRecord *record)
         say_remarks(&record->steps[i]);
     for (const RfStepRecord *step = record->steps; step < record->steps + record->n_steps; step++) {
         g_autofree char *rows = format_rows(step->rows_in);
-        if (step->is_output && step->status == RF_STATUS_RAN)
-            rf_say("Wrote %s to %s", rows, g_strcmp0(step->path, "-") == 0 ? "standard output" : step->path);
+        if (!step->is_output || step->status != RF_STATUS_RAN)
+            continue;
+        if (!step->path)
+            rf_say("Wrote %s to the table of “%s”", rows, step->id);
+        else
+            rf_say("Wrote %s to %s", rows, g_str_equal(step->path, "-") ? "standard output" : step->path);
     }
     if (record->ok)
         rf_say("Done in %.2f s", record->seconds);

@@ -163,7 +163,8 @@ static JsonNode *match_outputs(const Search *search, JsonNode *last, JsonNode *o
         JsonNode *output = output_like(last, linked);
         if (!output)
             output = output_named(last, linked->id);
-        if (output || search->written[i])
+        /* Given the node that a member has already, json-glib would keep the new reference for good. */
+        if (output ? output != json_object_get_member(outputs, linked->id) : search->written[i])
             json_object_set_member(outputs, linked->id,
                                    output ? json_node_ref(output) : rf_json_seal_object(json_object_new()));
     }

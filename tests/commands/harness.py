@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIFFLE", ROOT / "build/app/riffle")).resolve()
 
 SOURCES = {"read-csv", "read-excel", "read-json", "read-parquet", "table"}
-PROGRAM_FAULT = re.compile(r"Sanitizer|runtime error:|-(CRITICAL|WARNING|ERROR) \*\*|Bail out!")
+PROGRAM_FAULT = re.compile(r"\(null\)|Sanitizer|runtime error:|-(CRITICAL|WARNING|ERROR) \*\*|Bail out!")
 
 
 def step(type, id=None, source=None, **settings):

@@ -23,7 +23,7 @@ def test_values_come_back(riffle, database, batch_size):
 def test_null_and_blank_stay_apart(riffle, database):
     database.execute("create table t (s text); insert into t values (null), (''), ('x')")
     riffle.flow(database.reader(), database.writer())
-    riffle.run()
+    riffle.command("run", "flow.riffle").says("Wrote 3 rows to the table of “save”")
     assert database.rows("select s from copy") == ["NULL", "", "x"]
     riffle.run_fails("exists already", "if_exists")
 
