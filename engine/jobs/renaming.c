@@ -2,20 +2,23 @@
 
 #include "flow/json.h"
 #include "flow/mentions.h"
+#include "steps/flows/subflow.h"
 
 /* Each later step is bound twice, as it was and as it is rewritten. Where the columns that it gives then
- * differ in name, place by place, those are the renamings for the steps after it. */
+ * differ in name, place by place, those are the renamings for the steps after it. The steps of a
+ * sub-flow are bound likewise, but not rewritten, since other flows may use that file. */
 
 typedef struct {
     RfSchema *before;
     RfSchema *after;
 } Change;
 
-typedef struct {
+typedef struct Following {
     RfFlow *flow;
     RfEnvironment *environment;
     const RfPreview *known;
-    GHashTable *changes; /* a step's id, to a GArray with a Change for each port */
+    GHashTable *changes;           /* a step's id, to a GArray with a Change for each port */
+    const struct Following *outer; /* NULL unless this is a sub-flow of the flow that is rewritten */
 } Following;
 
 static void clear_change(gpointer data)
@@ -155,27 +158,84 @@ static GArray *find_inputs(const Following *self, RfStep *step, gboolean only_re
     return reached ? g_steal_pointer(&inputs) : NULL;
 }
 
-static void follow(Following *self)
+/* As the preview has it; NULL if it has none, or if the sub-flows form a cycle. */
+static RfFlow *find_subflow(const Following *self, RfStep *step)
+{
+    const RfStepFacts *facts = facts_of(self, step);
+    const RfLinks *links = self->known->links;
+    RfFlow *flow = NULL;
+    for (guint i = 0; facts && !flow && i < links->n_steps; i++)
+        if (links->steps[i].step && links->steps[i].parent == facts - self->known->facts)
+            flow = links->steps[i].environment->flow;
+    for (const Following *each = self; flow && each; each = each->outer)
+        if (each->flow == flow)
+            return NULL;
+    return flow;
+}
+
+static Change dup_change(Change change)
+{
+    return (Change){rf_ref(change.before), rf_ref(change.after)};
+}
+
+static void follow_steps(Following *self);
+
+/* A sub-flow may give a column of its own under the old name, which later steps must go on using. */
+static void follow_subflow(Following *self, RfStep *step, const GArray *inputs)
+{
+    RfFlow *flow = find_subflow(self, step);
+    if (!flow)
+        return;
+    g_auto(Following) inner = start(flow, self->known);
+    inner.outer = self;
+    for (guint i = 0, input = 0; i < rf_flow_n_steps(flow) && input < inputs->len; i++)
+        if (rf_step_type(rf_flow_step(flow, i)) == &rf_step_flow_input)
+            *add_changes(&inner, rf_flow_step(flow, i)) = dup_change(g_array_index(inputs, Change, input++));
+    follow_steps(&inner);
+
+    Change *ports = add_changes(self, step);
+    for (guint i = 0, n_outputs = 0; i < rf_flow_n_steps(flow); i++) {
+        RfStep *output = rf_flow_step(flow, i);
+        if (rf_step_type(output) != &rf_step_flow_output)
+            continue;
+        int port = n_outputs++ ? rf_step_find_port(step, rf_step_id(output)) : RF_PORT_MAIN;
+        Change change;
+        find_input(&inner, output, 0, &change);
+        if (port >= 0 && !ports[port].before && change.before)
+            ports[port] = dup_change(change);
+    }
+}
+
+static void follow_steps(Following *self)
 {
     guint n_acyclic = 0;
     g_autofree guint *order = rf_flow_order(self->flow, &n_acyclic);
-    rf_flow_begin_edit(self->flow, NULL);
     for (guint i = 0; i < n_acyclic; i++) {
         RfStep *step = rf_flow_step(self->flow, order[i]);
         g_autoptr(GArray) inputs = find_inputs(self, step, TRUE);
         if (!inputs)
             continue;
+        if (rf_step_type(step) == &rf_step_subflow) {
+            follow_subflow(self, step, inputs);
+            continue;
+        }
         g_autoptr(RfOperator) before = bind_step(self, step, (Change *)inputs->data, FALSE);
         if (rf_step_flags(step) & RF_STEP_LATE_COLUMNS)
             carry_over(self, step, (Change *)inputs->data);
-        rf_flow_rewrite_mentions(self->flow, step, rename_mention, inputs);
+        if (!self->outer)
+            rf_flow_rewrite_mentions(self->flow, step, rename_mention, inputs);
         g_autoptr(RfOperator) after = before ? bind_step(self, step, (Change *)inputs->data, TRUE) : NULL;
         if (after)
             note_changes(self, step, before, after);
-        else if (!(rf_step_flags(step) & RF_STEP_LATE_COLUMNS) && rf_step_n_ports(step))
-            *add_changes(self, step) =
-                (Change){rf_ref(((Change *)inputs->data)->before), rf_ref(((Change *)inputs->data)->after)};
+        else if (!self->outer && !(rf_step_flags(step) & RF_STEP_LATE_COLUMNS) && rf_step_n_ports(step))
+            *add_changes(self, step) = dup_change(*(Change *)inputs->data);
     }
+}
+
+static void follow(Following *self)
+{
+    rf_flow_begin_edit(self->flow, NULL);
+    follow_steps(self);
     rf_flow_end_edit(self->flow);
 }
 

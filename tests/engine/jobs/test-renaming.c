@@ -81,9 +81,45 @@ static void test_a_lost_column_is_mapped_to_a_new_one(void)
     assert_sound(flow);
 }
 
+static void test_a_renaming_passes_a_subflow_only_with_its_column(void)
+{
+    static const char *const cases[][2] = {
+        {"'type': 'limit', 'rows': 5", "'cost > 0'"},
+        {"'type': 'select', 'drop': ['key']", "'cost > 0'"},
+        {"'type': 'formula', 'columns': [{'name': 'price', 'expr': 'key * 7'}]", "'price > 0'"},
+        {"'type': 'formula', 'columns': [{'name': 'price', 'expr': 'price * 7'}]", "'price > 0'"},
+    };
+    g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "part.riffle", NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *inner =
+            g_strdup_printf("'steps': [{'id': 'in', 'type': 'input'}, {'id': 'work', 'from': 'in', %s},"
+                            "{'id': 'out', 'type': 'output', 'from': 'work'}, {'id': 'same', 'type': "
+                            "'output', 'from': 'in'}]",
+                            cases[i][0]);
+        g_autoptr(RfFlow) part = flow_of(inner);
+        g_assert_true(rf_flow_save(part, path, NULL));
+        g_autoptr(RfFlow) flow =
+            flow_of("'steps': [{'id': 'in', 'type': 'table', 'csv': 'key,price\\n1,2'},"
+                    "{'id': 'name', 'type': 'rename', 'from': 'in', 'columns': {'price': 'price'}},"
+                    "{'id': 'part', 'type': 'subflow', 'from': ['name']},"
+                    "{'id': 'last', 'type': 'filter', 'from': 'part', 'where': 'price > 0'},"
+                    "{'id': 'aside', 'type': 'filter', 'where': 'price > 0'}]");
+        RfStep *subflow = rf_flow_find(flow, "part");
+        rf_flow_set(flow, subflow, "path", rf_json_new_text(path), NULL);
+        rf_flow_link(flow, subflow, rf_step_find_port(subflow, "same"), rf_flow_find(flow, "aside"), 0, NULL);
+        g_autoptr(RfPreview) known = preview_of(flow);
+        g_autoptr(RfFlow) before = rf_flow_freeze(flow);
+        set(flow, "name", "columns", "{'price': 'cost'}");
+        g_assert_true(rf_follow_renaming(flow, before, rf_flow_find(flow, "name"), known));
+        assert_setting(flow, "last", "where", cases[i][1]);
+        assert_setting(flow, "aside", "where", "'cost > 0'");
+    }
+}
+
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_add_func("/renaming/sub-flows", test_a_renaming_passes_a_subflow_only_with_its_column);
     g_test_add_func("/renaming/later-steps-follow", test_later_steps_follow_a_renaming);
     g_test_add_func("/renaming/another-choice", test_another_choice_of_column_is_no_renaming);
     g_test_add_func("/renaming/lost-column", test_a_lost_column_is_mapped_to_a_new_one);
