@@ -67,6 +67,14 @@ static void test_every_offer_makes_a_working_step(void)
     }
 }
 
+static void test_an_offered_sort_ignores_case(void)
+{
+    g_autoptr(RfFlow) flow = flow_with("x\nZoo\napple\n", "text");
+    g_autoptr(RfOffer) offer = rf_offer_new(RF_OFFER_SORT, "", "x", NULL);
+    g_autoptr(RfTable) sorted = rows_after(flow, offer);
+    g_assert_true(rf_text_equal(rf_table_cell(sorted, 0, 0, NULL), rf_text("apple")));
+}
+
 static void test_a_search_wraps_around(void)
 {
     g_autoptr(RfFlow) flow = flow_with("x,Café\n1,tea\ncafe,CAFES\n", "number");
@@ -88,5 +96,6 @@ int main(int argc, char **argv)
     g_test_add_func("/exploring/search", test_a_search_wraps_around);
     g_test_add_func("/exploring/bars", test_a_bar_filters_the_rows_that_it_counts);
     g_test_add_func("/exploring/offers", test_every_offer_makes_a_working_step);
+    g_test_add_func("/exploring/sort", test_an_offered_sort_ignores_case);
     return g_test_run();
 }

@@ -32,9 +32,10 @@ static RfStep *insert(RfFlow *flow, const RfStepType *type, RfPlace place)
     RfStep *step = rf_graph_add(flow, type, links->len ? followers : &place, NULL);
     for (guint i = 1; i < links->len; i++)
         rf_flow_link(flow, step, RF_PORT_MAIN, followers[i].to, followers[i].input, NULL);
-    /* The offer is all that the step is to do. */
+    /* The offer is all that the step is to do, but it sorts text as any sort that is added in the editor. */
     for (const RfSetting *setting = type->settings; setting->name; setting++)
-        rf_flow_set(flow, step, setting->name, NULL, NULL);
+        if (!g_str_equal(setting->name, "dictionary"))
+            rf_flow_set(flow, step, setting->name, NULL, NULL);
     return step;
 }
 
