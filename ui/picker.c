@@ -82,7 +82,7 @@ void rf_picker_add_columns(RfPicker *self, RfTable *table, GHashTable *checked)
     for (guint i = 0; table && i < rf_schema_length(table->schema); i++) {
         const RfField *field = rf_schema_field(table->schema, i);
         rf_picker_add(self,
-                      &(RfPickerItem){field->name, field->name, rf_type_name(field->type),
+                      &(RfPickerItem){field->name, field->name, rf_word_type(field->type),
                                       .checked = checked && g_hash_table_contains(checked, field->name)});
     }
 }

@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#define LIST_WIDTH 490
+#define MOST_LIST_HEIGHT 380
+
 AdwMessageDialog *rf_question_new(gpointer owner, const char *heading, const char *body)
 {
     g_autofree char *valid = body ? g_utf8_make_valid(body, -1) : NULL;
@@ -21,6 +24,32 @@ void rf_question_add_answer(AdwMessageDialog *dialog, const char *id, const char
     adw_message_dialog_set_response_appearance(dialog, id, appearance);
     if (appearance == ADW_RESPONSE_SUGGESTED)
         adw_message_dialog_set_default_response(dialog, id);
+}
+
+void rf_question_set_list(AdwMessageDialog *dialog, GtkWidget *list)
+{
+    GtkWidget *scroller =
+        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                     "overlay-scrolling", FALSE, "width-request", LIST_WIDTH, "margin-top", 6, NULL);
+    adw_message_dialog_set_extra_child(dialog, scroller);
+    /* The dialog would size it for text that does not wrap, and so hide the last of what is asked. */
+    int height = 0;
+    gtk_widget_measure(list, GTK_ORIENTATION_VERTICAL, LIST_WIDTH, NULL, &height, NULL, NULL);
+    gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(scroller), MIN(height, MOST_LIST_HEIGHT));
+}
+
+GtkWidget *rf_quotation_new(const char *text)
+{
+    GtkWidget *label = rf_paragraph_new(text, "monospace");
+    gtk_widget_add_css_class(label, "quotation");
+    return label;
+}
+
+AdwToast *rf_toast_new(const char *message)
+{
+    g_autofree char *valid = g_utf8_make_valid(rf_translated(message), -1);
+    g_autofree char *markup = g_markup_escape_text(valid, -1);
+    return adw_toast_new(markup);
 }
 
 void rf_show_failure(gpointer owner, const char *heading, const char *message)

@@ -7,6 +7,7 @@
 #include "model/background.h"
 #include "model/step-wording.h"
 #include "model/translation.h"
+#include "question.h"
 #include "trust-dialog.h"
 
 #include <glib/gi18n.h>
@@ -38,20 +39,24 @@ static guint last_dialect;
 typedef struct {
     RfShared shared;
     RfSqlExport request;
+    RfTrustCheck *trust;
 } Question;
 
 static void clear_question(gpointer data)
 {
     RfSqlExport *request = &((Question *)data)->request;
+    rf_unref(((Question *)data)->trust);
     g_object_unref(request->flow);
     g_clear_object(&request->edited);
     g_free((char *)request->step);
     g_free((char *)request->port);
 }
 
-static gpointer write_query(gpointer question, GCancellable *cancellable, GError **error)
+static gpointer write_query(gpointer data, GCancellable *cancellable, GError **error)
 {
-    return rf_sql_export(&((Question *)question)->request, cancellable, error);
+    Question *question = data;
+    question->request.trusted = rf_trust_check_passes(question->trust);
+    return rf_sql_export(&question->request, cancellable, error);
 }
 
 static void show_page(RfSqlDialog *self, const char *page, const char *query)
@@ -84,16 +89,15 @@ static void update(gpointer dialog)
         .step = g_strdup(self->step),
         .port = g_strdup(self->port),
         .dialect = dialects[last_dialect],
-        .trusted = rf_session_is_trusted(self->session),
     };
+    question->trust = rf_session_trust_check(self->session);
     show_page(self, "busy", NULL);
     rf_background_start(&self->writing, write_query, question, g_free, on_written, self);
 }
 
 static void tell(RfSqlDialog *self, const char *message)
 {
-    g_autofree char *markup = g_markup_escape_text(rf_translated(message), -1);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    adw_toast_overlay_add_toast(self->toasts, rf_toast_new(message));
 }
 
 static void on_trust(RfSqlDialog *self)
@@ -199,9 +203,7 @@ void rf_sql_dialog_show(GtkWindow *parent, RfSession *session, const char *folde
     self->port = g_strdup(rf_step_port_name(step, port));
     g_autofree char *stem = g_strdelimit(g_strjoin("_", rf_step_id(step), self->port, NULL), "/", '_');
     self->proposed_path = g_strconcat(folder, G_DIR_SEPARATOR_S, stem, ".sql", NULL);
-    g_autofree char *title = rf_word_step_title(step);
-    g_autofree char *subtitle =
-        g_strjoin(" · ", title, port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
+    g_autofree char *subtitle = rf_word_port(step, port);
     adw_window_title_set_subtitle(self->heading, subtitle);
     update(self);
     gtk_window_present(GTK_WINDOW(self));

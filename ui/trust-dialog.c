@@ -6,9 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define LIST_WIDTH 490
-#define MOST_HEIGHT 380
-
 typedef struct {
     GtkWidget *owner;
     RfSession *session;
@@ -42,25 +39,17 @@ static void list_requests(AdwMessageDialog *dialog, const GPtrArray *requests)
         g_autofree char *heading = g_strdup_printf(_("Step “%s”"), request->step);
         gtk_box_append(GTK_BOX(list), rf_label_new(heading, "heading"));
         for (GStrv part = request->parts; *part; part += 2) {
-            GtkWidget *text = rf_paragraph_new(part[1], "monospace");
-            gtk_widget_add_css_class(text, "trust-request");
             gtk_box_append(GTK_BOX(list), rf_label_new(rf_translated(part[0]), "aside"));
-            gtk_box_append(GTK_BOX(list), text);
+            gtk_box_append(GTK_BOX(list), rf_quotation_new(part[1]));
         }
     }
-    GtkWidget *scroller =
-        g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                     "overlay-scrolling", FALSE, "width-request", LIST_WIDTH, "margin-top", 6, NULL);
-    adw_message_dialog_set_extra_child(dialog, scroller);
-    /* The dialog would size it for text that does not wrap, and so hide the last of what is asked. */
-    int height = 0;
-    gtk_widget_measure(list, GTK_ORIENTATION_VERTICAL, LIST_WIDTH, NULL, &height, NULL, NULL);
-    gtk_scrolled_window_set_min_content_height(GTK_SCROLLED_WINDOW(scroller), MIN(height, MOST_HEIGHT));
+    rf_question_set_list(dialog, list);
 }
 
 void rf_ask_trust(gpointer owner, RfSession *session, RfTrusted then)
 {
-    g_autoptr(GPtrArray) requests = rf_session_untrusted(session);
+    g_autoptr(RfTrustCheck) check = rf_session_trust_check(session);
+    g_autoptr(GPtrArray) requests = rf_trust_check_missing(check);
     if (!requests->len) {
         if (then)
             then(owner);

@@ -2,9 +2,11 @@
 
 #include "base/file.h"
 #include "base/unfinished.h"
+#include "flow/paths.h"
 #include "model/autosave.h"
 #include "model/background.h"
 #include "model/document.h"
+#include "model/step-wording.h"
 #include "steps/data-files.h"
 #include "steps/registry.h"
 #include "window-private.h"
@@ -40,6 +42,40 @@ char *rf_window_add_ending(RfWindow *self, const char *title, const char *path, 
         return g_steal_pointer(&full);
     rf_file_dialog_show(self, title, GTK_FILE_CHOOSER_ACTION_SAVE, 0, full, again);
     return NULL;
+}
+
+static void on_folder_accepted(GObject *dialog, const char *response, RfWindow *self)
+{
+    ((RfFileChosen)g_object_get_data(dialog, "then"))(self, g_object_get_data(dialog, "path"));
+}
+
+static gboolean is_tied(gconstpointer step, gconstpointer unused)
+{
+    return rf_graph_is_tied_to_folder((RfStep *)step);
+}
+
+void rf_window_ask_about_folder(RfWindow *self, const GPtrArray *steps, const char *path, RfFileChosen then)
+{
+    RfFlow *flow = rf_session_flow(self->session);
+    g_autofree char *folder = rf_path_folder(path);
+    guint tied = 0;
+    if (!rf_flow_path(flow) || g_str_equal(folder, rf_flow_folder(flow)) ||
+        !g_ptr_array_find_with_equal_func((GPtrArray *)steps, NULL, is_tied, &tied)) {
+        then(self, path);
+        return;
+    }
+    g_autofree char *title = rf_word_step_title(steps->pdata[tied]);
+    g_autofree char *body =
+        g_strdup_printf(_("Riffle cannot adjust the paths in “%s”. Any files that it names "
+                          "would be looked for in the new folder."),
+                        title);
+    AdwMessageDialog *dialog = rf_question_new(self, _("Save in Another Folder?"), body);
+    rf_question_add_answer(dialog, "save", _("_Save"), ADW_RESPONSE_SUGGESTED);
+    g_object_set_data(G_OBJECT(dialog), "then", (gpointer)then);
+    g_object_set_data_full(G_OBJECT(dialog), "path", g_strdup(path), g_free);
+    g_signal_connect_object(dialog, "response::save", G_CALLBACK(on_folder_accepted), self,
+                            G_CONNECT_DEFAULT);
+    gtk_window_present(GTK_WINDOW(dialog));
 }
 
 RfWindow *rf_window_find(RfWindow *self, const char *path)

@@ -107,6 +107,9 @@ char *rf_window_propose_path(RfWindow *self, const char *ending);
 char *rf_window_add_ending(RfWindow *self, const char *title, const char *path, const char *ending,
                            RfFileChosen again);
 
+/* Calls `then` with `path`, where `steps` are to be saved. If any would look for its files in another folder
+ * there, the user is asked first. */
+void rf_window_ask_about_folder(RfWindow *self, const GPtrArray *steps, const char *path, RfFileChosen then);
 void rf_window_init_files(RfWindow *self);
 void rf_window_choose_and_open(RfWindow *self);
 /* The window that has the flow at `path` open, or NULL. */

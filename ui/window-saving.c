@@ -17,8 +17,9 @@ static void save_to(gpointer window, const char *path)
 static void save_as(gpointer window, const char *path)
 {
     g_autofree char *full = rf_window_add_ending(window, _("Save Flow"), path, RF_FLOW_ENDING, save_as);
+    g_autoptr(GPtrArray) steps = rf_graph_list_steps(rf_session_flow(RF_WINDOW(window)->session));
     if (full)
-        save_to(window, full);
+        rf_window_ask_about_folder(window, steps, full, save_to);
 }
 
 static void save(RfWindow *self, gboolean ask_where, gboolean then_close)

@@ -16,10 +16,7 @@ GPtrArray *rf_window_dup_selection(RfWindow *self)
 static void select_all(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
     RfSession *session = RF_WINDOW(window)->session;
-    RfFlow *flow = rf_session_flow(session);
-    g_autoptr(GPtrArray) steps = g_ptr_array_new();
-    for (guint i = 0; i < rf_flow_n_steps(flow); i++)
-        g_ptr_array_add(steps, rf_flow_step(flow, i));
+    g_autoptr(GPtrArray) steps = rf_graph_list_steps(rf_session_flow(session));
     rf_session_select_steps(session, steps);
 }
 

@@ -165,15 +165,20 @@ static void extract_to(gpointer window, const char *path)
     RfWindow *self = window;
     RfFlow *flow = rf_session_flow(self->session);
     const GPtrArray *selected = rf_session_steps(self->session);
-    char *full = selected->len
-                     ? rf_window_add_ending(self, _("Save Sub-flow"), path, RF_FLOW_ENDING, extract_to)
-                     : NULL;
-    if (!full)
+    if (!selected->len)
         return;
-    Extraction extraction = {rf_flow_freeze(flow), rf_flow_revision(flow), g_ptr_array_new(), full};
+    Extraction extraction = {rf_flow_freeze(flow), rf_flow_revision(flow), g_ptr_array_new(), g_strdup(path)};
     for (guint i = 0; i < selected->len; i++)
         g_ptr_array_add(extraction.steps, rf_flow_find(extraction.copy, rf_step_id(selected->pdata[i])));
     rf_errand_start(self, &errand, &extraction);
+}
+
+static void on_path_chosen(gpointer window, const char *path)
+{
+    g_autofree char *full =
+        rf_window_add_ending(window, _("Save Sub-flow"), path, RF_FLOW_ENDING, on_path_chosen);
+    if (full)
+        rf_window_ask_about_folder(window, rf_session_steps(RF_WINDOW(window)->session), full, extract_to);
 }
 
 static void extract(GSimpleAction *action, GVariant *parameter, gpointer window)
@@ -181,7 +186,7 @@ static void extract(GSimpleAction *action, GVariant *parameter, gpointer window)
     g_autofree char *folder = rf_window_likely_folder(window);
     g_autofree char *path = g_build_filename(folder, "sub-flow.riffle", NULL);
     rf_file_dialog_show(window, _("Save Sub-flow"), GTK_FILE_CHOOSER_ACTION_SAVE, RF_FILES_FLOWS, path,
-                        extract_to);
+                        on_path_chosen);
 }
 
 static void update_actions(RfWindow *self)

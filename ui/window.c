@@ -7,8 +7,7 @@ G_DEFINE_FINAL_TYPE(RfWindow, rf_window, ADW_TYPE_APPLICATION_WINDOW)
 
 void rf_window_tell(RfWindow *self, const char *message)
 {
-    g_autofree char *markup = g_markup_escape_text(rf_translated(message), -1);
-    AdwToast *toast = adw_toast_new(markup);
+    AdwToast *toast = rf_toast_new(message);
     adw_toast_set_priority(toast, ADW_TOAST_PRIORITY_HIGH);
     adw_toast_overlay_add_toast(self->toasts, toast);
 }

@@ -1,4 +1,4 @@
-foreach name : ['test-clauses', 'test-exploring', 'test-file-watch', 'test-translation']
+foreach name : ['test-clauses', 'test-exploring', 'test-file-watch', 'test-subflow-sessions', 'test-translation']
   test('window' / name, executable(name, name + '.c', dependencies: editor_model),
     suite: 'window',
     protocol: 'tap',

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from desktop import wait_for
 from driver import BUTTON, GROUP, LABEL, xdotool
-from flows import ORDERS, expect_saved, select
+from flows import ORDERS, expect_saved, saved, select
 from harness import step, writer
 
 
@@ -150,6 +150,20 @@ def test_a_flow_of_a_later_version_is_saved_whole(start, riffle):
     after = expect_saved(editor, path, lambda steps: len(steps) == 5)["steps"]
     assert after[:4] == before
     assert after[4] == before[1] | {"id": "forecast-2"}
+
+
+def test_paths_that_cannot_be_adjusted_are_asked_about(start, riffle):
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), step("forecast", model="last.bin")))
+    editor.expect("5 rows")
+    copy = riffle.write("other/readme.txt", "").with_name("copy.riffle")
+    editor.press("ctrl+shift+s")
+    editor.choose_file("Save Flow", copy)
+    editor.find("Save in Another Folder?")
+    assert not copy.exists()
+    answer(editor, "Save in Another Folder?", "Save")
+    editor.wait_active("copy")
+    assert [entry.get("path") or entry["model"] for entry in saved(copy, "steps")] == [
+        "../orders.csv", "last.bin"]
 
 
 def test_a_subflow_that_two_steps_use_has_one_window(start, riffle):

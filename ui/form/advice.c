@@ -153,7 +153,7 @@ static void on_previewed(RfAdvice *self)
     if (!preview || rf_session_is_busy(self->session))
         return;
     gboolean wary = preview->needs_trust ||
-                    ((rf_step_flags(step) & RF_STEP_NEEDS_TRUST) && !rf_session_is_trusted(self->session));
+                    ((rf_step_flags(step) & RF_STEP_NEEDS_TRUST) && !rf_session_was_trusted(self->session));
     g_autoptr(GPtrArray) questions = rf_detected_questions(self->session);
     RfSide side;
     g_auto(GStrv) lost = find_lost_columns(self, preview, &side);

@@ -66,7 +66,7 @@ static void on_remove(RfBuilderInput *self, GtkWidget *button)
 static void add_line(RfBuilderInput *self, RfClause *clause)
 {
     GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 3);
-    GtkWidget *editor = rf_clause_editor_new(self->phrases, clause, self->session);
+    GtkWidget *editor = rf_clause_editor_new(self->phrases, clause, self->session, RF_SIDE_FIRST);
     GtkWidget *remove = rf_icon_button_new("window-close-symbolic", _("Remove Condition"));
     g_signal_connect_swapped(editor, "changed", G_CALLBACK(on_clause_changed), self);
     g_signal_connect_swapped(remove, "clicked", G_CALLBACK(on_remove), self);

@@ -112,13 +112,7 @@ static void rf_clause_editor_init(RfClauseEditor *self)
                  NULL);
 }
 
-GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session)
-{
-    return rf_clause_editor_new_for_side(phrases, clause, session, RF_SIDE_FIRST);
-}
-
-GtkWidget *rf_clause_editor_new_for_side(const RfPhrase *phrases, RfClause *clause, RfSession *session,
-                                         RfSide side)
+GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session, RfSide side)
 {
     RfClauseEditor *self = g_object_new(RF_TYPE_CLAUSE_EDITOR, NULL);
     gboolean compares = phrases == rf_comparisons;

@@ -8,7 +8,5 @@
 G_DECLARE_FINAL_TYPE(RfClauseEditor, rf_clause_editor, RF, CLAUSE_EDITOR, GtkGrid)
 
 /* Takes over the strings of `clause`, whose phrase is one of `phrases`. */
-GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session);
-GtkWidget *rf_clause_editor_new_for_side(const RfPhrase *phrases, RfClause *clause, RfSession *session,
-                                         RfSide side);
+GtkWidget *rf_clause_editor_new(const RfPhrase *phrases, RfClause *clause, RfSession *session, RfSide side);
 const RfClause *rf_clause_editor_clause(RfClauseEditor *self);

@@ -2,7 +2,6 @@
 
 #include "model/graph.h"
 #include "model/step-wording.h"
-#include "model/translation.h"
 #include "picker.h"
 
 #include <glib/gi18n.h>
@@ -17,18 +16,11 @@ struct _RfLinkRow {
 
 G_DEFINE_FINAL_TYPE(RfLinkRow, rf_link_row, GTK_TYPE_BOX)
 
-static char *describe_port(RfStep *step, guint port)
-{
-    g_autofree char *title = rf_word_step_title(step);
-    return g_strjoin(" · ", title,
-                     port == RF_PORT_MAIN ? NULL : rf_translated(rf_step_port_label(step, port)), NULL);
-}
-
 static void show_link(RfLinkRow *self)
 {
     guint port;
     RfStep *from = rf_graph_origin(rf_session_flow(self->session), self->step, self->input, &port);
-    g_autofree char *text = from ? describe_port(from, port) : g_strdup(_("Choose…"));
+    g_autofree char *text = from ? rf_word_port(from, port) : g_strdup(_("Choose…"));
     gtk_label_set_text(GTK_LABEL(self->shown), text);
     rf_widget_set_class(self->shown, "dim-label", !from);
 }
@@ -50,7 +42,7 @@ static void on_fill(RfLinkRow *self, RfPicker *picker)
             if (!rf_step_has_port(step, port))
                 continue;
             g_autofree char *value = g_strdup_printf("%u %s", port, rf_step_id(step));
-            g_autofree char *title = describe_port(step, port);
+            g_autofree char *title = rf_word_port(step, port);
             rf_picker_add(picker, &(RfPickerItem){value, title, .icon = rf_step_type(step),
                                                   .checked = step == linked && port == linked_port});
         }

@@ -22,7 +22,7 @@ static void update(GtkWidget *box)
     gtk_widget_set_tooltip_text(label, words[state][1] ? _(words[state][1]) : NULL);
     rf_widget_set_class(label, "checked", state == RF_CHECK_COMPLETE);
     gtk_widget_set_visible(gtk_widget_get_last_child(box),
-                           state == RF_CHECK_WARY && rf_session_is_trusted(session));
+                           state == RF_CHECK_WARY && rf_session_was_trusted(session));
 }
 
 GtkWidget *rf_check_status_new(RfSession *session)

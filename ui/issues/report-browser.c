@@ -6,6 +6,7 @@
 #include "model/translation.h"
 #include "model/wording.h"
 #include "model/workspaces.h"
+#include "question.h"
 
 #include <glib/gi18n.h>
 
@@ -155,8 +156,7 @@ static void export(GtkWidget *widget, const char *action, GVariant *with_values)
 
 static void tell(RfReportBrowser *self, const char *message)
 {
-    g_autofree char *markup = g_markup_escape_text(message, -1);
-    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(markup));
+    adw_toast_overlay_add_toast(self->toasts, rf_toast_new(message));
 }
 
 static void load(RfReportBrowser *self)

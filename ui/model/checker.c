@@ -13,6 +13,7 @@ struct _RfChecker {
     GObject parent_instance;
     RfSession *session; /* its owner */
     GSignalGroup *flow_signals;
+    gboolean in_subflow;
     gboolean sampled; /* a preview since the last edit lacked rows */
     gboolean edited;  /* and none has come since */
     guint pause;
@@ -162,8 +163,10 @@ static void on_flow_changed(RfChecker *self, RfChange change)
 static void follow_flow(RfChecker *self)
 {
     g_autoptr(RfFlow) followed = g_signal_group_dup_target(self->flow_signals);
-    if (followed == self->session->flow)
+    gboolean in_subflow = self->session->outer != NULL;
+    if (followed == self->session->flow && in_subflow == self->in_subflow)
         return;
+    self->in_subflow = in_subflow;
     g_signal_group_set_target(self->flow_signals, self->session->flow);
     on_flow_changed(self, RF_CHANGE_ROWS);
 }

@@ -30,7 +30,8 @@ typedef struct {
     RfFileState state;
     char *path;
     guint64 revision;
-    RfWorkspace *trusted_in; /* NULL unless the flow is trusted */
+    RfWorkspace *workspace; /* that is to keep the flow's trust; NULL for a sub-flow */
+    RfTrustCheck *trust;
 } Visit;
 
 static void clear_visit(gpointer data)
@@ -39,7 +40,8 @@ static void clear_visit(gpointer data)
     g_clear_object(&visit->known);
     g_clear_object(&visit->flow);
     g_free(visit->path);
-    rf_unref(visit->trusted_in);
+    rf_unref(visit->workspace);
+    rf_unref(visit->trust);
 }
 
 static void set_state(RfDocument *self, RfFileState state)
@@ -125,13 +127,13 @@ static gboolean write_file(gpointer data, GError **error)
                             _("Another program has changed the file since it was opened."));
         return FALSE;
     }
+    gboolean trusted = visit->workspace && visit->trust && rf_trust_check_passes(visit->trust);
     if (!rf_flow_save(visit->flow, visit->path, error))
         return FALSE;
     /* If this fails, the user is only asked again. */
-    g_autoptr(GPtrArray) requests =
-        visit->trusted_in ? rf_trust_missing(visit->trusted_in, visit->flow, NULL) : NULL;
+    g_autoptr(GPtrArray) requests = trusted ? rf_trust_missing(visit->workspace, visit->flow, NULL) : NULL;
     if (requests && requests->len)
-        rf_trust_grant(visit->trusted_in, visit->flow, requests, NULL);
+        rf_trust_grant(visit->workspace, visit->flow, requests, NULL);
     return TRUE;
 }
 
@@ -166,7 +168,6 @@ void rf_document_save(RfDocument *self, const char *path)
     }
     g_return_if_fail(path || self->saved);
     RfSession *session = self->session;
-    gboolean trusted = !session->outer && rf_session_is_trusted(session);
     self->saving = TRUE;
     rf_errand_start(self, &errand,
                     &(Visit){
@@ -174,7 +175,8 @@ void rf_document_save(RfDocument *self, const char *path)
                         .flow = rf_flow_freeze(self->flow),
                         .path = g_strdup(path ? path : rf_flow_path(self->saved)),
                         .revision = rf_flow_revision(self->flow),
-                        .trusted_in = trusted ? rf_ref(session->workspace) : NULL,
+                        .workspace = session->outer ? NULL : rf_ref(session->workspace),
+                        .trust = rf_session_trust_check(session),
                     });
 }
 

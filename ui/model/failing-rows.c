@@ -8,6 +8,7 @@
 
 typedef struct {
     RfSampleRequest request;
+    RfTrustCheck *trust;
     char *step; /* its id in its own flow */
     GCancellable *cancellable;
     RfFailingRowsFound found;
@@ -27,6 +28,7 @@ static gboolean search(gpointer data, GError **error)
 {
     Search *self = data;
     RfSampleRequest *request = &self->request;
+    request->trusted = rf_trust_check_passes(self->trust);
     if (!make_rejecting(request->edited ? &request->edited : &request->flow, self->step, error))
         return FALSE;
     g_autoptr(RfSampleJob) job = rf_sample_job_new(request);
@@ -56,6 +58,7 @@ static void clear_search(gpointer data)
     g_clear_object(&self->request.edited);
     rf_unref(self->request.store);
     g_free((char *)self->request.step);
+    rf_unref(self->trust);
     g_free(self->step);
     g_object_unref(self->cancellable);
     rf_unref(self->preview);
@@ -72,9 +75,8 @@ void rf_failing_rows_find(RfSession *session, GCancellable *cancellable, RfFaili
         .step = rf_session_dup_id(session, session->step),
         .port = "errors",
         .options = {RF_SAMPLE_FIRST, .rows = MOST_ROWS},
-        .trusted = rf_session_is_trusted(session),
     };
-    rf_errand_start(
-        owner, &errand,
-        &(Search){request, g_strdup(rf_step_id(session->step)), g_object_ref(cancellable), found});
+    rf_errand_start(owner, &errand,
+                    &(Search){request, rf_session_trust_check(session), g_strdup(rf_step_id(session->step)),
+                              g_object_ref(cancellable), found});
 }

@@ -45,6 +45,14 @@ gboolean rf_graph_is_empty(RfFlow *flow)
     return !rf_flow_n_steps(flow) && !rf_flow_n_notes(flow);
 }
 
+GPtrArray *rf_graph_list_steps(RfFlow *flow)
+{
+    GPtrArray *steps = g_ptr_array_new();
+    for (guint i = 0; i < rf_flow_n_steps(flow); i++)
+        g_ptr_array_add(steps, rf_flow_step(flow, i));
+    return steps;
+}
+
 GHashTable *rf_graph_followed(RfFlow *flow)
 {
     GHashTable *followed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -308,4 +316,12 @@ gboolean rf_graph_is_source(RfStep *step)
 gboolean rf_graph_is_subflow(RfStep *step)
 {
     return rf_graph_find_setting(rf_step_type(step), RF_SETTING_FLOW_PATH) != NULL;
+}
+
+gboolean rf_graph_is_tied_to_folder(RfStep *step)
+{
+    for (const RfSetting *setting = rf_step_type(step)->settings; setting && setting->name; setting++)
+        if (setting->flags & RF_SETTING_COMMAND)
+            return TRUE;
+    return rf_step_unknown_setting(step) != NULL;
 }

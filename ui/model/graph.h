@@ -15,6 +15,8 @@ float rf_graph_link_reach(float across);
 #define RF_NOTE_WIDTH 200
 /* Whether it has neither steps nor notes. */
 gboolean rf_graph_is_empty(RfFlow *flow);
+/* A new array of them all. */
+GPtrArray *rf_graph_list_steps(RfFlow *flow);
 /* The set of the ids of steps that something is linked from; valid until the next edit. */
 GHashTable *rf_graph_followed(RfFlow *flow);
 char *rf_graph_input_label(RfStep *step, guint input);
@@ -27,6 +29,9 @@ const RfSetting *rf_graph_find_setting(const RfStepType *type, RfSettingKind kin
 /* Whether it brings rows into the flow from outside. */
 gboolean rf_graph_is_source(RfStep *step);
 gboolean rf_graph_is_subflow(RfStep *step);
+/* Whether it may name files from its flow's folder in a way that a save elsewhere cannot adjust: it is a
+ * script, or has a type or a setting that this version does not know. */
+gboolean rf_graph_is_tied_to_folder(RfStep *step);
 
 /* Where a new step goes. All zero is anywhere, linked to nothing. */
 typedef struct {

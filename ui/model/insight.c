@@ -10,6 +10,7 @@ typedef struct {
     RfShared shared;
     RfPreviewer *previewer;
     RfPreviewRequest request; /* owns what it points to */
+    RfTrustCheck *trust;
     RfPreview *preview;
     gint64 row;      /* or an origin */
     char *converted; /* the column whose type is tried */
@@ -27,6 +28,7 @@ static void clear_question(gpointer data)
     g_free((char *)self->request.step);
     g_free((char *)self->request.sample);
     rf_unref(self->request.store);
+    rf_unref(self->trust);
     rf_unref(self->preview);
     g_free(self->converted);
 }
@@ -44,13 +46,13 @@ static Question *new_question(RfSession *session, gint64 row)
 static void fill_request(RfSession *session, Question *question, RfFlow *flow, RfStep *step)
 {
     RfSession *root = rf_session_root(session);
+    question->trust = rf_session_trust_check(session);
     question->request = (RfPreviewRequest){
         .flow = rf_flow_freeze(session->outer ? root->flow : flow),
         .edited = session->outer ? rf_flow_freeze(flow) : NULL,
         .step = rf_session_dup_id(session, step),
         .store = rf_ref(root->store),
         .sample = g_strdup(root->picked),
-        .trusted = rf_session_is_trusted(session),
         .complete = session->completed,
     };
 }
@@ -146,6 +148,7 @@ static char *word_trial(const Question *question, const RfPreview *preview, cons
 static gpointer try_offer(gpointer data, GCancellable *cancellable, GError **error)
 {
     Question *question = data;
+    question->request.trusted = rf_trust_check_passes(question->trust);
     g_autoptr(RfPreview) preview =
         rf_previewer_request(question->previewer, &question->request, cancellable, error);
     if (!preview)
@@ -211,6 +214,7 @@ void rf_session_trace_back(RfSession *self, guint64 row, GCancellable **slot, Rf
 static gpointer trace_on(gpointer data, GCancellable *cancellable, GError **error)
 {
     Question *question = data;
+    question->request.trusted = rf_trust_check_passes(question->trust);
     return rf_trace_on(&question->request, rf_origin_file(question->row), question->row & RF_ORIGIN_LINE_MASK,
                        cancellable, error);
 }

@@ -1,6 +1,7 @@
 /* After each edit the selected step is previewed, then the flow's last steps for their counts, and then, if a
  * join lacks partners, all of them again with those. */
 
+#include "model/background.h"
 #include "model/graph.h"
 #include "model/session-private.h"
 
@@ -25,6 +26,19 @@ static void ask_next(RfSession *self)
     }
 }
 
+/* The steps of another file can have the same ids as this sub-flow's. */
+static gboolean is_of_another_file(RfSession *self, const RfPreview *preview)
+{
+    const RfLinks *links = self->outer && preview ? preview->links : NULL;
+    for (guint i = 0; links && i < links->n_steps; i++) {
+        const RfLinkedStep *linked = &links->steps[i];
+        if (linked->step && linked->parent != RF_NO_STEP &&
+            g_str_equal(links->steps[linked->parent].id, self->subflow_id))
+            return g_strcmp0(rf_flow_path(linked->environment->flow), rf_flow_path(self->flow)) != 0;
+    }
+    return FALSE;
+}
+
 static void on_preview(GObject *previewer, GAsyncResult *result, gpointer data)
 {
     g_autoptr(GCancellable) cancellable = data;
@@ -35,6 +49,10 @@ static void on_preview(GObject *previewer, GAsyncResult *result, gpointer data)
         return;
 
     RfSession *self = g_object_get_data(G_OBJECT(cancellable), "session");
+    if (is_of_another_file(self, preview)) {
+        rf_session_leave_outer(self);
+        return;
+    }
     rf_unref(self->overview);
     self->overview = preview ? rf_ref(preview) : NULL;
     if (self->busy || self->completing) {
@@ -51,8 +69,9 @@ static void on_preview(GObject *previewer, GAsyncResult *result, gpointer data)
         ask_next(self);
 }
 
-static void ask(RfSession *self, RfStep *step)
+static void request_preview(RfSession *self, RfStep *step, gboolean trusted)
 {
+    self->trusted = trusted;
     RfSession *root = rf_session_root(self);
     g_autofree char *id = step ? rf_session_dup_id(self, step) : NULL;
     /* The matched rows are found from the input and the unmatched ones. */
@@ -64,13 +83,35 @@ static void ask(RfSession *self, RfStep *step)
         .port = step == self->step ? port : RF_PORT_MAIN,
         .store = root->store,
         .sample = root->picked,
-        .trusted = rf_session_is_trusted(self),
+        .trusted = trusted,
         .complete = self->completing,
         .lazy = !self->completing,
         .refresh = self->recompute,
     };
     rf_previewer_request_async(self->previewer, &request, self->cancellable, on_preview,
                                g_object_ref(self->cancellable));
+}
+
+static gpointer find_untrusted(gpointer check, GCancellable *cancellable, GError **error)
+{
+    return rf_trust_check_missing(check);
+}
+
+static void on_checked(gpointer session, gpointer untrusted, const GError *error)
+{
+    request_preview(session, RF_SESSION(session)->awaited, ((GPtrArray *)untrusted)->len == 0);
+}
+
+/* An edit that could change the answer, or remove the step, stops the check with the previews. */
+static void ask(RfSession *self, RfStep *step)
+{
+    RfTrustCheck *check = rf_session_trust_check(self);
+    self->awaited = step;
+    if (check)
+        rf_background_start(&self->checking, find_untrusted, check, (GDestroyNotify)g_ptr_array_unref,
+                            on_checked, self);
+    else
+        request_preview(self, step, TRUE);
 }
 
 static void begin(gpointer data)
@@ -96,6 +137,7 @@ void rf_session_pause_previews(RfSession *self, gboolean paused)
 void rf_session_stop_previewing(RfSession *self)
 {
     g_clear_handle_id(&self->timeout, g_source_remove);
+    rf_background_stop(&self->checking);
     g_cancellable_cancel(self->cancellable);
     g_clear_object(&self->cancellable);
     self->completing = self->completed = self->overdue = FALSE;

@@ -16,13 +16,16 @@ struct _RfSession {
     char *prefix; /* "outer/" then, and otherwise empty */
     RfWorkspace *workspace;
     RfSampleStore *store;
-    char *store_path;    /* the flow file that `store` is for */
-    GHashTable *allowed; /* hashes of trust requests; the workspace keeps none for a flow that is not saved */
+    char *store_path;   /* the flow file that `store` is for */
+    GPtrArray *allowed; /* hashes of trust requests; the workspace keeps none for a flow that is not saved */
 
     RfPreviewer *previewer;
     RfPreview *preview;
     RfPreview *overview;
     GCancellable *cancellable;
+    GCancellable *checking; /* the trust, for a preview of */
+    RfStep *awaited;
+    gboolean trusted;
     guint timeout;
     guint next_to_count;
     gboolean busy;
@@ -50,6 +53,8 @@ void rf_session_stop_previewing(RfSession *self);
 void rf_session_pause_previews(RfSession *self, gboolean paused);
 /* Gives the samples to the flow's file, if that is another than before. */
 void rf_session_follow_file(RfSession *self);
+/* Makes a sub-flow's session one of a flow by itself. */
+void rf_session_leave_outer(RfSession *self);
 void rf_session_open_store(RfSession *self);
 void rf_session_forget_runs(RfSession *self);
 

@@ -132,7 +132,7 @@ static void on_taken(GObject *source, GAsyncResult *result, gpointer data)
     g_autoptr(GError) error = NULL;
     g_autoptr(RfSample) sample = rf_sample_job_finish(job, result, &error);
     RfSampling *sampling = g_object_get_data(source, "sampling");
-    RfSession *root = rf_session_root(self);
+    g_autoptr(RfSession) root = g_object_steal_data(source, "root");
 
     g_ptr_array_remove(root->samplings, sampling);
     on_progress(root);
@@ -140,7 +140,7 @@ static void on_taken(GObject *source, GAsyncResult *result, gpointer data)
         const GPtrArray *warnings = rf_sample_job_warnings(job);
         if (warnings && warnings->len)
             g_signal_emit_by_name(self, "told", warnings->pdata[0]);
-        rf_session_pick_sample(self, NULL);
+        rf_session_pick_sample(root, NULL);
     } else if (!g_cancellable_is_cancelled(sampling->cancellable)) {
         g_autofree char *problem = rf_word_problem(error->message);
         g_autofree char *message = g_strdup_printf(_("No sample was taken: %s"), problem);
@@ -174,6 +174,8 @@ void rf_session_take_sample(RfSession *self, const char *step, const char *port,
         .replaces = g_strdup(replaces),
     };
     g_object_set_data_full(G_OBJECT(sampling->job), "sampling", sampling, sampling_free);
+    /* A sub-flow's session may have left it by the end. */
+    g_object_set_data(G_OBJECT(sampling->job), "root", g_object_ref(root));
     g_ptr_array_add(root->samplings, sampling);
     g_signal_connect_object(sampling->job, "progress", G_CALLBACK(on_progress), root, G_CONNECT_SWAPPED);
     rf_session_hold();

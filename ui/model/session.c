@@ -3,6 +3,8 @@
 #include "model/session-private.h"
 #include "steps/registry.h"
 
+#include <glib/gi18n.h>
+
 G_DEFINE_FINAL_TYPE(RfSession, rf_session, G_TYPE_OBJECT)
 
 static void set_selection(RfSession *self, const GPtrArray *steps, guint port, RfStep *link_to,
@@ -75,6 +77,10 @@ static void mend_selection(RfSession *self)
 
 static void on_flow_changed(RfSession *self, RfChange change)
 {
+    if (self->outer && g_strcmp0(rf_flow_path(self->flow), self->store_path) != 0) {
+        rf_session_leave_outer(self);
+        return;
+    }
     if (change & RF_CHANGE_ROWS) {
         self->record_is_current = FALSE;
         mend_selection(self);
@@ -92,7 +98,7 @@ void rf_session_set_flow(RfSession *self, RfFlow *flow)
         g_signal_handlers_disconnect_by_data(self->flow, self);
     g_set_object(&self->flow, flow);
     g_clear_pointer(&self->overview, rf_unref);
-    g_hash_table_remove_all(self->allowed);
+    g_ptr_array_set_size(self->allowed, 0);
     rf_session_open_store(self);
     rf_session_forget_runs(self);
     g_signal_connect_object(flow, "changed", G_CALLBACK(on_flow_changed), self, G_CONNECT_SWAPPED);
@@ -135,6 +141,22 @@ void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, con
     g_signal_connect_object(outer, "previewed", G_CALLBACK(on_outer_previewed), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(outer, "sampling", G_CALLBACK(on_outer_sampling), self, G_CONNECT_SWAPPED);
     rf_session_set_flow(self, flow);
+}
+
+void rf_session_leave_outer(RfSession *self)
+{
+    g_autoptr(RfSession) outer = g_steal_pointer(&self->outer);
+    g_signal_handlers_disconnect_by_data(outer, self);
+    g_clear_pointer(&self->subflow_id, g_free);
+    *self->prefix = '\0';
+    g_clear_pointer(&self->preview, rf_unref);
+    g_clear_pointer(&self->overview, rf_unref);
+    rf_session_set_workspace(self, outer->workspace);
+    on_flow_changed(self, RF_CHANGE_ROWS);
+    g_autofree char *name = g_utf8_make_valid(rf_flow_name(outer->flow), -1);
+    g_autofree char *message =
+        g_strdup_printf(_("“%s” uses another file, so its rows no longer come here"), name);
+    g_signal_emit_by_name(self, "told", message);
 }
 
 RfSession *rf_session_outer(RfSession *self)
@@ -183,9 +205,6 @@ void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace)
     root->workspace = rf_ref(workspace);
     rf_session_open_store(root);
     rf_session_forget_runs(root);
-    g_signal_emit_by_name(root, "moved");
-    if (self != root)
-        g_signal_emit_by_name(self, "moved");
     rf_session_refresh(root);
 }
 
@@ -250,7 +269,7 @@ static void rf_session_finalize(GObject *object)
     g_clear_object(&self->monitor);
     g_free(self->store_path);
     g_free(self->picked);
-    g_hash_table_unref(self->allowed);
+    g_ptr_array_unref(self->allowed);
     rf_unref(self->store);
     rf_unref(self->workspace);
     g_clear_object(&self->link_to);
@@ -263,7 +282,7 @@ static void rf_session_finalize(GObject *object)
 
 static void rf_session_class_init(RfSessionClass *class)
 {
-    static const char *const plain[] = {"edited",   "selected", "previewed", "counted", "moved",
+    static const char *const plain[] = {"edited",   "selected", "previewed", "counted",
                                         "sampling", "running",  "recalled",  "ran"};
     static const char *const with_text[] = {"told", "unsampled", "wanted"};
     G_OBJECT_CLASS(class)->finalize = rf_session_finalize;
@@ -281,7 +300,7 @@ static void rf_session_init(RfSession *self)
     self->steps = g_ptr_array_new();
     self->samplings = g_ptr_array_new();
     self->prefix = g_strdup("");
-    self->allowed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    self->allowed = g_ptr_array_new_with_free_func(g_free);
     self->workspace = rf_workspace_new(NULL);
     rf_session_set_flow(self, flow);
     rf_detected_keep_conventions(self);

@@ -13,7 +13,6 @@
  *   "selected"   another step, link or port was chosen
  *   "previewed"  a preview was asked for, or has arrived
  *   "counted"    more is known of the other steps' problems and row counts
- *   "moved"      another workspace was chosen
  *   "sampling"   a sample was begun or has ended, or is further on
  *   "running"    a run was begun or is further on
  *   "ran"        a run has ended
@@ -82,14 +81,26 @@ void rf_session_end_typing(RfSession *self);
 
 RfWorkspace *rf_session_workspace(RfSession *self);
 void rf_session_set_workspace(RfSession *self, RfWorkspace *workspace);
-/* Of RfTrustRequest: the scripts and servers of the flow that the user has not allowed. While there are any,
- * none is run or contacted. */
-GPtrArray *rf_session_untrusted(RfSession *self);
+/* Trust. While the flow has any script or server that the user has not allowed, none is run or contacted. */
+
+/* The flow and the user's answers as they are now. Shared: rf_ref(), rf_unref(). */
+typedef struct RfTrustCheck RfTrustCheck;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfTrustCheck, rf_unref)
+
+/* NULL, which passes, if nothing in the flow could need trust. */
+RfTrustCheck *rf_session_trust_check(RfSession *self);
+/* These two read files, on any thread. The first gives the RfTrustRequests that are not allowed. */
+GPtrArray *rf_trust_check_missing(const RfTrustCheck *check);
+gboolean rf_trust_check_passes(const RfTrustCheck *check);
+/* Checks on the main thread. Only for a click that starts work at once, so that no edit can come between. */
 gboolean rf_session_is_trusted(RfSession *self);
-void rf_session_trust(RfSession *self, const GPtrArray *requests);
+/* What the check for the newest preview found. It is for showing, and allows nothing. */
+gboolean rf_session_was_trusted(RfSession *self);
+void rf_session_trust(RfSession *self, GPtrArray *requests);
 
 /* Sub-flows. One that is opened from its step has a session of its own, which previews with the rows of the
- * outermost flow, and has that one's workspace, samples and trust. */
+ * outermost flow, and has that one's workspace, samples and trust. Once its step leads to another file than
+ * its own, it is a flow by itself. */
 
 /* `flow` is that of the subflow step with this id in the outermost flow. */
 void rf_session_set_subflow(RfSession *self, RfFlow *flow, RfSession *outer, const char *id);

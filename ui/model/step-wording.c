@@ -15,6 +15,13 @@ char *rf_word_step_title(RfStep *step)
                             MOST_BYTES);
 }
 
+char *rf_word_port(RfStep *step, guint port)
+{
+    g_autofree char *title = rf_word_step_title(step);
+    return g_strjoin(" · ", title,
+                     port == RF_PORT_MAIN ? NULL : rf_translated(rf_step_port_label(step, port)), NULL);
+}
+
 /* The file that a label has taken the place of. */
 static char *dup_hidden_file(RfStep *step)
 {

@@ -241,9 +241,7 @@ void rf_sample_dialog_show(GtkWindow *parent, RfSession *session)
     self->step = rf_session_dup_id(session, step);
     self->port = port == RF_PORT_MAIN ? NULL : g_strdup(rf_step_port_name(step, port));
 
-    g_autofree char *name = rf_word_step_title(step);
-    g_autofree char *title =
-        g_strjoin(" · ", name, self->port ? rf_translated(rf_step_port_label(step, port)) : NULL, NULL);
+    g_autofree char *title = rf_word_port(step, port);
     g_autofree char *place = g_strdup_printf(_("at %s"), title);
     g_autofree char *size = rf_json_written(rf_flow_get_setting(rf_session_flow(outermost), "sample_size"));
     adw_window_title_set_subtitle(self->heading, place);
@@ -253,7 +251,7 @@ void rf_sample_dialog_show(GtkWindow *parent, RfSession *session)
     add_spark(self, rf_session_flow(outermost));
 
     GtkWidget *clause =
-        rf_clause_editor_new_for_side(rf_comparisons, &(RfClause){rf_comparisons}, session, RF_SIDE_SHOWN);
+        rf_clause_editor_new(rf_comparisons, &(RfClause){rf_comparisons}, session, RF_SIDE_SHOWN);
     gtk_widget_insert_before(clause, GTK_WIDGET(self->condition_row), GTK_WIDGET(self->condition));
     g_signal_connect_swapped(clause, "changed", G_CALLBACK(on_clause_changed), self);
     gtk_window_present(GTK_WINDOW(self));

@@ -48,11 +48,9 @@ static void depart(RfDeparture *self)
 
 static void add_place(GtkWidget *list, const char *heading, const char *place)
 {
-    GtkWidget *label = rf_paragraph_new(place, "monospace");
-    gtk_widget_add_css_class(label, "trust-request");
     if (heading)
         gtk_box_append(GTK_BOX(list), rf_label_new(heading, "heading"));
-    gtk_box_append(GTK_BOX(list), label);
+    gtk_box_append(GTK_BOX(list), rf_quotation_new(place));
 }
 
 static const char *word_what_leaves(const RfSparkRoute *route)
@@ -77,10 +75,7 @@ static AdwMessageDialog *new_question(RfDeparture *self, const RfSparkRoute *rou
     }
     for (guint i = 0; i < route->addresses->len; i++)
         add_place(list, i ? NULL : _("Addresses"), route->addresses->pdata[i]);
-    adw_message_dialog_set_extra_child(
-        dialog, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                             "propagate-natural-height", TRUE, "max-content-height", 280, "overlay-scrolling",
-                             FALSE, NULL));
+    rf_question_set_list(dialog, list);
     /* Not the default: a stray Enter must send nothing. */
     adw_message_dialog_add_response(dialog, "send", _("_Send"));
     adw_message_dialog_set_response_appearance(dialog, "send", ADW_RESPONSE_SUGGESTED);

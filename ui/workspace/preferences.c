@@ -3,6 +3,7 @@
 #include "model/translation.h"
 #include "model/wording.h"
 #include "model/workspaces.h"
+#include "question.h"
 
 #include <glib/gi18n.h>
 
@@ -139,8 +140,7 @@ static void update(RfPreferences *self)
 static void tell(RfPreferences *self, const char *message)
 {
     g_autofree char *problem = rf_word_problem(message);
-    g_autofree char *markup = g_markup_escape_text(problem, -1);
-    adw_preferences_window_add_toast(ADW_PREFERENCES_WINDOW(self), adw_toast_new(markup));
+    adw_preferences_window_add_toast(ADW_PREFERENCES_WINDOW(self), rf_toast_new(problem));
 }
 
 static gboolean on_close_request(RfPreferences *self)
