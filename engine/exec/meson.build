@@ -4,6 +4,7 @@ engine_sources += files(
   'guard.c',
   'holding.c',
   'operator.c',
+  'parts.c',
   'scheduler.c',
   'settle.c',
   'tables.c',

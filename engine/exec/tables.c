@@ -4,11 +4,18 @@ typedef struct {
     RfOperator op;
     RfTable *table;
     guint64 most_rows;
+    gsize most_bytes;
+    gsize rough_bytes; /* quick to count, and never too few */
+    GHashTable *counted;
+    guint n_counted; /* of the table's batches */
+    gsize bytes;     /* of those */
 } TableOperator;
 
 static void clear(RfOperator *op)
 {
-    rf_unref(((TableOperator *)op)->table);
+    TableOperator *self = (TableOperator *)op;
+    rf_unref(self->table);
+    g_clear_pointer(&self->counted, g_hash_table_unref);
 }
 
 static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
@@ -29,11 +36,21 @@ RfOperator *rf_table_reader_new(RfTable *table)
     return &self->op;
 }
 
+static gboolean is_full(TableOperator *self)
+{
+    const GPtrArray *batches = self->table->batches;
+    while (self->rough_bytes > self->most_bytes && self->n_counted < batches->len)
+        self->bytes += rf_batch_footprint(batches->pdata[self->n_counted++], self->counted);
+    return self->bytes > self->most_bytes;
+}
+
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     TableOperator *self = (TableOperator *)op;
+    gsize rough_bytes = rf_batch_footprint(batch, NULL);
     rf_task_enter(task);
-    guint64 room = self->most_rows - self->table->n_rows;
+    guint64 room = is_full(self) ? 0 : self->most_rows - self->table->n_rows;
+    self->rough_bytes += rough_bytes;
     if (batch->n_rows <= room) {
         rf_table_append(self->table, batch);
         return TRUE;
@@ -44,11 +61,13 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     return rf_fail(error, RF_ERROR_LIMIT, "There are more rows than a preview keeps");
 }
 
-RfOperator *rf_table_filler_new(RfTable *table, guint64 most_rows)
+RfOperator *rf_table_filler_new(RfTable *table, guint64 most_rows, gsize most_bytes)
 {
     static const RfOperatorClass class = {.size = sizeof(TableOperator), .push = push, .clear = clear};
     TableOperator *self = rf_operator_new(&class, &table->schema, 1, 0);
     self->table = rf_ref(table);
     self->most_rows = most_rows;
+    self->most_bytes = most_bytes;
+    self->counted = g_hash_table_new(NULL, NULL);
     return &self->op;
 }

@@ -14,6 +14,10 @@ struct RfEnvironment {
     char *temp_dir;       /* absolute, or NULL for the system's */
     char *output_folder;  /* if set, each output's file goes in here instead */
     gboolean trusted;     /* steps that need trust may be bound */
+    /* A source that must read everything to know its columns may make do with the first `source_bytes`. If it
+     * does, it sets `glanced`. */
+    gboolean may_glance;
+    _Atomic gboolean glanced;
     GCancellable *cancellable;
     RfArena arena;         /* for the parameters' text */
     GHashTable *spellings; /* private: each parameter as it was typed, for paths */
@@ -47,8 +51,8 @@ gboolean rf_environment_glob_matches(RfEnvironment *environment, RfStep *step, c
 typedef enum {
     RF_WRITE_WHOLE,
     RF_WRITE_ADDED, /* the rows come after those that it wrote in earlier runs, which it keeps */
-    RF_WRITE_AGAIN, /* whole, though it wrote these rows before: an output that only adds must not repeat them
-                     */
+    RF_WRITE_AGAIN, /* whole, though it wrote these rows before: one that only adds must not repeat them */
+    RF_WRITE_FIRST, /* whole, for the first time in this workspace: a run in another may have added them */
 } RfWriting;
 
 /* What this computer has of a file that Spark reads. */

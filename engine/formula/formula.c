@@ -101,7 +101,7 @@ RfColumn *rf_formula_try(const RfFormula *formula, RfBatch *batch, RfBatch *resu
                      .batch = batch,
                      .results = results,
                      .errors = &own,
-                     .room = n_rows > 1 ? room : &(gssize){G_MAXSSIZE}};
+                     .room = room};
     g_autoptr(RfColumn) column = rf_evaluate(formula->root, &frame);
     if (*frame.room < 0)
         return NULL;
@@ -126,26 +126,32 @@ static RfColumn *evaluate_in_parts(const RfFormula *formula, RfBatch *batch, RfB
                                    RfRowErrors *errors)
 {
     RfColumn *whole = rf_column_new(formula->root->type, batch->n_rows);
-    for (guint first = 0, count = batch->n_rows / 2; first < batch->n_rows;) {
+    for (guint first = 0, count = (batch->n_rows + 1) / 2; first < batch->n_rows;) {
         count = MIN(count, batch->n_rows - first);
         g_autoptr(RfBatch) rows = rf_batch_slice(batch, first, count);
         g_autoptr(RfBatch) their_results = results ? rf_batch_slice(results, first, count) : NULL;
         g_auto(RfRowErrors) own = {.n_rows = count};
         g_autoptr(RfColumn) part =
-            rf_formula_try(formula, rows, their_results, &(gssize){RF_FORMULA_ROOM}, &own);
+            rf_formula_try(formula, rows, their_results, &(gssize){rf_formula_room(count)}, &own);
         for (guint row = 0; part && row < count; row++, first++) {
             RfValue value = rf_column_get(part, row);
             rf_column_set(whole, first, &value);
             if (rf_row_errors_has(&own, row))
                 rf_row_errors_add(errors, first, "%s", own.messages[row]);
         }
-        count = part ? count : count / 2;
+        if (!part && count > 1) {
+            count /= 2;
+        } else if (!part) {
+            rf_column_set_empty(whole, first);
+            rf_row_errors_add(errors, first++, RF_TOO_MUCH_TEXT);
+        }
     }
     return rf_column_seal(whole);
 }
 
 RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results, RfRowErrors *errors)
 {
-    RfColumn *column = rf_formula_try(formula, batch, results, &(gssize){RF_FORMULA_ROOM}, errors);
+    RfColumn *column =
+        rf_formula_try(formula, batch, results, &(gssize){rf_formula_room(batch->n_rows)}, errors);
     return column ? column : evaluate_in_parts(formula, batch, results, errors);
 }

@@ -80,6 +80,9 @@ void rf_formula_need(const RfFormula *formula, guint8 *needed);
 void rf_formula_need_calls(const RfFormula *formula, guint8 *needed);
 /* Whether it matches a regular expression, which can take any time. */
 gboolean rf_formula_may_run_away(const RfFormula *formula);
+/* At most how many ordinary cells' worth of text it makes of a row, given that figure for each column. It may
+ * be infinite. */
+double rf_formula_growth(const RfFormula *formula, const double *of_columns);
 /* Whether a formula, which need not be checked yet, calls now() or today(). */
 gboolean rf_formula_text_uses_clock(const char *text);
 /* The conditions that `and` joins at its top, or else itself: an array of RfFormula. */
@@ -91,10 +94,15 @@ GPtrArray *rf_formula_conjuncts(RfFormula *formula);
 RfColumn *rf_formula_evaluate(const RfFormula *formula, RfBatch *batch, RfBatch *results,
                               RfRowErrors *errors);
 
-/* How much text formulas may make for one batch. */
-#define RF_FORMULA_ROOM ((gssize)8 << 20)
-/* The same, but NULL if it would make more bytes of text than `*room`, which it takes them off. The caller
- * then tries fewer rows at a time. One row always fits. */
+/* How many bytes of text formulas may make for a batch. One row has room for a few of the longest texts. */
+static inline gssize rf_formula_room(guint n_rows)
+{
+    return (gssize)(n_rows > 1 ? 8 : 256) << 20;
+}
+#define RF_TOO_MUCH_TEXT "The text that is computed for one row goes past the limit of 256 MB"
+
+/* As rf_formula_evaluate(), but it takes the text that it makes off `*room`, and is NULL once that is
+ * negative. The caller then tries fewer rows at a time. */
 RfColumn *rf_formula_try(const RfFormula *formula, RfBatch *batch, RfBatch *results, gssize *room,
                          RfRowErrors *errors);
 

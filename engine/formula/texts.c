@@ -4,6 +4,8 @@
 #include "formula/letters.h"
 #include "formula/operators.h"
 
+#include <math.h>
+
 static void join_columns(RfWork *work)
 {
     RfColumn *result = work->result;
@@ -32,7 +34,12 @@ static void join_columns(RfWork *work)
 
 static void recase_columns(RfWork *work)
 {
-    rf_work_replace(work, rf_texts_recase(work->arguments[0], work->option));
+    RfColumn *texts = work->arguments[0];
+    gsize length = 0;
+    for (guint row = 0; row < texts->length; row++)
+        length += texts->texts[row].length;
+    rf_work_replace(work, rf_frame_take_room(work->frame, length) ? rf_texts_recase(texts, work->option)
+                                                                  : rf_ref(texts));
 }
 
 static void trim_columns(RfWork *work)
@@ -168,6 +175,46 @@ static RfValue split_part(RfWork *work, const RfValue *arguments)
         if (!take_part(&rest, separator, &part) && wanted > 1)
             return rf_value_of_text(RF_NO_TEXT);
     return rf_value_of_text(part);
+}
+
+#define ORDINARY_CELL_BYTES 64.0
+
+/* How many times longer replace() can make its text, unless that depends on the row. */
+static double replacing_factor(const RfNode *node)
+{
+    const RfNode *old = node->arguments[1], *new = node->arguments[2];
+    gsize shortest = old->kind == RF_NODE_CONSTANT ? MAX(old->value.text.length, 1) : 1;
+    return new->kind == RF_NODE_CONSTANT ? MAX((double)new->value.text.length / (double)shortest, 1)
+                                         : INFINITY;
+}
+
+static double padding_cells(const RfNode *node)
+{
+    const RfNode *length = node->arguments[1];
+    return length->kind == RF_NODE_CONSTANT && length->value.detail >= 0
+               ? fabs((double)length->value.value) / ORDINARY_CELL_BYTES
+               : INFINITY;
+}
+
+double rf_formula_growth(const RfFormula *formula, const double *of_columns)
+{
+    g_autoptr(GPtrArray) nodes = rf_node_list(formula->root);
+    double all = 0, largest = 0, factor = 1;
+    gboolean joins = FALSE;
+    for (guint i = 0; i < nodes->len; i++) {
+        const RfNode *node = nodes->pdata[i];
+        const RfFunction *function = node->kind == RF_NODE_FUNCTION ? node->function : NULL;
+        double cells = node->kind == RF_NODE_COLUMN ? of_columns[node->index]
+                       : node->kind == RF_NODE_CONSTANT
+                           ? (double)node->value.text.length / ORDINARY_CELL_BYTES
+                       : function && function->cell == pad ? padding_cells(node)
+                                                           : 0;
+        all += cells;
+        largest = MAX(largest, cells);
+        joins |= function == &rf_operator_join_text;
+        factor *= function && function->cell == replace ? replacing_factor(node) : 1;
+    }
+    return MAX(joins ? all : largest, 1) * factor;
 }
 
 const RfFunction rf_operator_join_text = {{"||"}, "TT", .repeats = TRUE, .columns = join_columns};

@@ -25,7 +25,7 @@ typedef struct {
     gboolean complete;
     /* Computes a formula's cells only when they are read, and no earlier step's unread ports. The rows and
      * cells are the same, but if the preview is `unchecked` their errors are not yet among the warnings: ask
-     * again without this. */
+     * again without this. Unless `complete`, it may also be `glanced`. */
     gboolean lazy;
     gboolean refresh; /* computes again what depends on a server, a script, the clock or chance */
 } RfPreviewRequest;
@@ -76,6 +76,7 @@ typedef struct {
     gboolean whole;       /* the sample holds all the data, so these are the rows of a run */
     gboolean partial;     /* a join may lack partners; even with `complete`, if a warning says why */
     gboolean unchecked;   /* see `lazy` */
+    gboolean glanced;     /* a source may have more columns, which only reading all of it can tell */
     gboolean is_volatile; /* `refresh` may give other rows */
     guint64 sample_bytes; /* how much of each source is in its initial sample */
     guint steps_computed; /* sources, samples and results that were kept from earlier previews aside */

@@ -105,6 +105,25 @@ static void ask_for_ports(RfOperator *op, RfStep *step, guint n_ports)
     op->class->need(op, (guint8 **)flags->pdata);
 }
 
+/* By its first batch alone, since a walk over all of them can take longer than a step. */
+static gsize guess_size(const RfTable *table, GHashTable *counted)
+{
+    if (!table || !table->n_rows)
+        return 0;
+    RfBatch *first = table->batches->pdata[0];
+    return rf_batch_footprint(first, counted) * MAX(table->batches->len, table->n_rows / first->n_rows);
+}
+
+/* What a port's rows may hold: as much as the inputs, which they mostly share, and the memory limit. */
+static gsize find_most_bytes(const RfOperator *op, RfTable *const *inputs, const RfExecutorOptions *options)
+{
+    gsize most = MIN(rf_budget_limit(options->budget), RF_KEPT_PREVIEW_BYTES);
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    for (guint input = 0; input < op->n_inputs; input++)
+        most += guess_size(inputs[input], counted);
+    return op->n_inputs ? most : G_MAXSIZE;
+}
+
 static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *const *inputs,
                     const RfExecutorOptions *options)
 {
@@ -123,6 +142,7 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
     g_autofree char *described = rf_step_describe(step, rf_step_id(step));
     g_autofree char *name = g_strconcat("Step ", described, NULL);
     RfNode *node = rf_executor_add(executor, rf_ref(op), feeds, name, FALSE);
+    gsize most_bytes = find_most_bytes(op, inputs, options);
     for (guint port = 0; port < op->n_ports; port++) {
         if (!op->needed[port])
             continue;
@@ -130,7 +150,8 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
         guint64 most =
             op->n_inputs ? MAX(rows_given, MIN(MOST_ROWS, MOST_CELLS / (n_columns + 1))) : G_MAXUINT64;
         tables[port] = rf_table_new(op->schemas[port]);
-        rf_executor_add(executor, rf_table_filler_new(tables[port], most), &(RfFeed){node, port}, NULL, TRUE);
+        rf_executor_add(executor, rf_table_filler_new(tables[port], most, most_bytes), &(RfFeed){node, port},
+                        NULL, TRUE);
     }
     rf_executor_run(executor);
 
@@ -192,15 +213,6 @@ void rf_step_results_clear(RfStepResults *self)
 {
     g_hash_table_unref(self->by_key);
     g_clear_pointer(&self->watched, g_ptr_array_unref);
-}
-
-/* By its first batch alone, since a walk over all of them can take longer than a step. */
-static gsize guess_size(const RfTable *table, GHashTable *counted)
-{
-    if (!table || !table->n_rows)
-        return 0;
-    RfBatch *first = table->batches->pdata[0];
-    return rf_batch_footprint(first, counted) * MAX(table->batches->len, table->n_rows / first->n_rows);
 }
 
 void rf_step_results_add(RfStepResults *self, const char *key, RfStepResult *result, RfTable *const *inputs,

@@ -119,5 +119,11 @@ RfColumn *rf_column_take(RfColumn *column, const guint32 *rows, guint count)
 gsize rf_column_footprint(const RfColumn *column)
 {
     gsize texts = column->values && column->texts ? sizeof(RfText) : 0;
-    return sizeof *column + (cell_size(column->type) + 1 + texts) * column->length + column->arena.size;
+    gsize size = sizeof *column + (cell_size(column->type) + 1 + texts) * column->length + column->arena.size;
+    for (guint i = 0; column->owners && i < column->owners->len; i++) {
+        const RfShared *owner = column->owners->pdata[i];
+        if (owner->clear == clear_column && g_atomic_int_get(&owner->references) == 1)
+            size += rf_column_footprint((const RfColumn *)owner);
+    }
+    return size;
 }

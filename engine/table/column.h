@@ -76,5 +76,5 @@ RfColumn *rf_column_to_text(RfColumn *column);
  * it are mismatched. A date becomes its midnight, and a datetime the date on its clock. */
 RfColumn *rf_column_convert(RfColumn *column, RfType type);
 
-/* Roughly the memory that it holds, borrowed text aside. */
+/* Roughly the memory that it holds, with the columns that only it borrows from. */
 gsize rf_column_footprint(const RfColumn *column);

@@ -159,12 +159,6 @@ RfBatch *rf_unpack(RfPacking *packing, const char **rows, guint count, gpointer 
 
 RfBatch *rf_unpack_page(RfPacking *packing, RfSpoolPage *page)
 {
-    g_autofree const char **rows = g_new(const char *, page->count);
-    const char *at = page->bytes;
-    for (guint i = 0; i < page->count; i++) {
-        gsize length = rf_varint_get(&at);
-        rows[i] = at;
-        at += length;
-    }
+    g_autofree const char **rows = rf_spool_page_records(page);
     return rf_unpack(packing, rows, page->count, page);
 }

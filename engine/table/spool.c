@@ -95,6 +95,18 @@ RfSpoolPage *rf_spool_read_page(RfSpool *spool, guint index, GError **error)
                                                                                   : NULL;
 }
 
+const char **rf_spool_page_records(const RfSpoolPage *page)
+{
+    const char **records = g_new(const char *, page->count);
+    const char *at = page->bytes;
+    for (guint i = 0; i < page->count; i++) {
+        gsize length = rf_varint_get(&at);
+        records[i] = at;
+        at += length;
+    }
+    return records;
+}
+
 gboolean rf_spool_reader_next(RfSpoolReader *reader, RfText *record, GError **error)
 {
     if (G_UNLIKELY(!reader->left)) {

@@ -27,6 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSpoolPage, rf_unref)
 guint rf_spool_n_pages(const RfSpool *spool);
 RfSpoolPage *rf_spool_read_page(RfSpool *spool, guint index, GError **error);
 
+/* A new array of where its records start. */
+const char **rf_spool_page_records(const RfSpoolPage *page);
+
 /* Reads a closed spool in order. Starts as {.spool = spool}, which it does not hold a reference to. */
 typedef struct {
     RfSpool *spool;

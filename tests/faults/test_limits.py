@@ -188,6 +188,16 @@ def formula_columns(riffle):
     return [wide(riffle, "in", 100_000), step("formula", columns=formulas(more="1"))]
 
 
+@case("256 MB", "line 2")
+def formulas_of_one_row(riffle):
+    return [ONE_ROW, step("formula", columns=formulas(**dict.fromkeys(names(100), "lpad(a, 10000000)")))]
+
+
+@case("256 MB", "line 2")
+def condition_of_one_row(riffle):
+    return [ONE_ROW, step("filter", where=f"least({', '.join(['lpad(a, 10000000)'] * 100)}) <> ''")]
+
+
 @case("200")
 def nested_parentheses(riffle):
     return formula("(" * MB)
@@ -275,6 +285,56 @@ def test_formulas_that_make_a_megabyte_of_each_row(riffle, capped, steps):
     riffle.chain(table, *steps)
     riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
     assert riffle.lines() == table
+
+
+PADDED = "rpad(s, 1000000)"
+TRIMMED = [step("formula", columns=formulas(s="trim(t)")), step("select", keep=["s"])]
+
+
+@pytest.mark.parametrize("steps", [
+    [step("group", by=["s"], columns=formulas(t=f"string_agg({PADDED}, '')"))],
+    [step("group", by=["s"], columns=formulas(t="rpad(max(s), 1000000)"))],
+    [step("window", partition=["s"], columns=formulas(t=f"first({PADDED})"))],
+    [step("window", columns=formulas(t="rpad(s, 1000000 + row_number())"))],
+    [step("formula", columns=formulas(k="'t'")),
+     step("pivot", by=["s"], names="k", expr="rpad(min(s), 1000000)")],
+], ids=["string_agg", "group result", "window", "window result", "pivot result"])
+def test_totals_of_a_megabyte_for_each_row(riffle, capped, steps):
+    table = ["s", *names(450, "x")]
+    riffle.chain(table, *steps, *TRIMMED)
+    riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
+    assert riffle.lines() == table
+
+
+@pytest.mark.parametrize("total", [step("group", columns=formulas(t=f"max({PADDED})")),
+                                   step("pivot", names="k", expr=f"max({PADDED})")], ids=["group", "pivot"])
+def test_one_total_of_many_megabytes(riffle, capped, total):
+    riffle.chain(["s,k", *(f"{name},t" for name in names(450, "x"))], total, *TRIMMED)
+    riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
+    assert riffle.lines() == ["s", "x99"]
+
+
+def test_rows_that_are_totalled_in_parts_keep_their_order(riffle):
+    keys = [str(n % 7) for n in range(40_000)]
+    table = ["k,s", *(f"{key},x{n}{' ' * 30}." for n, key in enumerate(keys))]
+    total = formulas(t="string_agg(left(rpad(s, 4000), 6), '')")
+    riffle.chain(table, step("group", by=["k"], columns=total))
+    riffle.run("--workers", 4)
+    assert [row["t"] for row in riffle.rows()] == [
+        "".join(f"x{n:<5}" for n in range(key, len(keys), 7)) for key in range(7)]
+
+
+@pytest.mark.parametrize("large", [
+    step("formula", "large", columns=formulas(t=PADDED)),
+    step("formula", "large", columns=formulas(t=f"trim({PADDED})")),
+    step("window", "large", columns=formulas(t="rpad(s, 1000000 + row_number())")),
+    step("group", "large", by=["s"], columns=formulas(t="rpad(max(s), 1000000)")),
+], ids=["formula", "view", "window", "group"])
+def test_a_preview_keeps_the_rows_that_fit(riffle, capped, large):
+    riffle.flow(*riffle.tables(a=["s", *names(450, "x")]), large,
+                settings={"max_memory": "100M", "max_workers": 2})
+    shown = riffle.command("preview", "flow.riffle", "large", "--json", **capped).says("only the first")
+    assert 50 < shown.json["rows"] < 450
 
 
 FLOWS = {

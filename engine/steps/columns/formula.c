@@ -2,11 +2,14 @@
 #include "steps/columns/rewriter.h"
 
 #include "base/cancel.h"
+#include "exec/parts.h"
 #include "table/spelling.h"
 
 /* Reading a deferred column reads those that it is made from, so such chains are kept short. */
 enum {
     MOST_DEFERRED = 8,
+    /* Nothing can stop or measure what it makes once it is read, so it must be little. */
+    MOST_GROWTH = 16,
     BYTES_A_CELL = 32
 };
 
@@ -55,6 +58,7 @@ typedef struct {
     RfCells cells;
     RfFormula *formula;
     RfBatch *input;
+    double growth;
     RfColumn *values; /* set once, atomically */
 } Deferred;
 
@@ -84,23 +88,39 @@ static RfColumn *read_deferred(RfCells *cells, guint field, const guint32 *rows,
     return written ? rf_column_write(values) : g_steal_pointer(&values);
 }
 
-static void defer(RfBatch *batch, const Assignment *assignment)
+static double find_growth(RfBatch *batch, const RfFormula *formula)
 {
+    g_autofree double *of_columns = g_new(double, batch->n_columns);
+    for (guint i = 0; i < batch->n_columns; i++) {
+        const RfCells *cells =
+            rf_batch_has(batch, i) ? rf_batch_cells(batch, i, &(guint){0}, &(const guint32 *){NULL}) : NULL;
+        of_columns[i] = cells && cells->read == read_deferred ? ((const Deferred *)cells)->growth : 1;
+    }
+    return rf_formula_growth(formula, of_columns);
+}
+
+static gboolean try_to_defer(RfBatch *batch, const Assignment *assignment)
+{
+    double growth = find_growth(batch, assignment->formula);
+    if (growth > MOST_GROWTH)
+        return FALSE;
     Deferred *deferred = rf_shared_new(sizeof *deferred, clear_deferred);
     deferred->cells.read = read_deferred;
     deferred->cells.footprint = (gsize)batch->n_rows * BYTES_A_CELL;
     deferred->formula = rf_ref(assignment->formula);
     deferred->input = rf_batch_new_from(batch, batch->n_columns);
+    deferred->growth = rf_formula_field(assignment->formula).type == RF_TYPE_TEXT ? growth : 1;
     rf_batch_defer(batch, assignment->column, &deferred->cells, 0);
     rf_unref(deferred);
+    return TRUE;
 }
 
-/* NULL if the batch has too many rows for the text that they make. */
-static RfBatch *assign(Formulas *self, RfBatch *batch, RfRowErrors *errors)
+static gboolean assign(gpointer data, RfTask *task, RfPart *part, GError **error)
 {
+    Formulas *self = data;
+    g_auto(RfRowErrors) errors = {.n_rows = part->rows->n_rows};
     g_autoptr(RfBatch) result =
-        rf_batch_new_from(batch, rf_schema_length(self->parent.schemas[RF_PORT_MAIN]));
-    gssize room = RF_FORMULA_ROOM;
+        rf_batch_new_from(part->rows, rf_schema_length(self->parent.schemas[RF_PORT_MAIN]));
     for (guint i = 0; i < self->assignments->len; i++) {
         const Assignment *assignment = &g_array_index(self->assignments, Assignment, i);
         if (assignment->skipped)
@@ -108,39 +128,22 @@ static RfBatch *assign(Formulas *self, RfBatch *batch, RfRowErrors *errors)
         int copied = rf_formula_as_column(assignment->formula);
         if (copied >= 0) {
             rf_batch_share(result, assignment->column, result, copied);
-        } else if (self->parent.deferred) {
-            defer(result, assignment);
-        } else {
-            RfColumn *column = rf_formula_try(assignment->formula, result, NULL, &room, errors);
+        } else if (!self->parent.deferred || !try_to_defer(result, assignment)) {
+            RfColumn *column = rf_formula_try(assignment->formula, result, NULL, &part->room, &errors);
             if (!column)
-                return NULL;
+                return TRUE;
             rf_batch_set(result, assignment->column, column);
         }
     }
-    return g_steal_pointer(&result);
+    if (!rf_task_settle(task, part->rows, &errors, &result, error))
+        return FALSE;
+    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
+    return TRUE;
 }
 
-/* Rows that make much text go on a few at a time. */
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
-    for (guint first = 0, count = batch->n_rows; first < batch->n_rows;) {
-        count = MIN(count, batch->n_rows - first);
-        g_autoptr(RfBatch) rows =
-            count == batch->n_rows ? rf_ref(batch) : rf_batch_slice(batch, first, count);
-        g_auto(RfRowErrors) errors = {.n_rows = count};
-        g_autoptr(RfBatch) result = assign((Formulas *)op, rows, &errors);
-        if (!result) {
-            count /= 2;
-            continue;
-        }
-        if (!rf_task_settle(task, rows, &errors, &result, error))
-            return FALSE;
-        rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
-        first += count;
-        if (first < batch->n_rows && !rf_task_check(task, error))
-            return FALSE;
-    }
-    return TRUE;
+    return rf_task_in_parts(task, batch, NULL, assign, op, error);
 }
 
 static void clear_assignment(gpointer data)

@@ -1,22 +1,9 @@
 #include "steps/combine/pairing-private.h"
 
-static const char **list_rows(const RfSpoolPage *page)
-{
-    const char **rows = g_new(const char *, page->count);
-    const char *at = page->bytes;
-
-    for (guint i = 0; i < page->count; i++) {
-        gsize length = rf_varint_get(&at);
-        rows[i] = at;
-        at += length;
-    }
-    return rows;
-}
-
 static gboolean pair_with_page(RfPairing *self, RfTask *task, RfBatch *left, guint row, gsize row_bytes,
                                RfSpoolPage *page, GError **error)
 {
-    g_autofree const char **partners = list_rows(page);
+    g_autofree const char **partners = rf_spool_page_records(page);
     g_auto(RfPairs) pairs = rf_pairs_new(rf_pairing_batch_rows(self));
 
     for (guint i = 0; i < page->count; i++) {
@@ -52,7 +39,7 @@ RfProduce rf_pairing_product_produce(RfPairing *self, RfTask *task, GError **err
     g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->product, rf_task_chunk(task), error);
     if (!page)
         return RF_PRODUCE_FAILED;
-    g_autofree const char **rows = list_rows(page);
+    g_autofree const char **rows = rf_spool_page_records(page);
     rf_pairing_emit_right_only(self, task, rows, page->count, page);
     return RF_PRODUCE_MORE;
 }

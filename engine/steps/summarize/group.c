@@ -23,11 +23,14 @@ static gboolean start(RfOperator *base, GError **error)
     return TRUE;
 }
 
+static gboolean take_rows(RfOperator *base, RfTask *task, RfBatch *rows, GError **error)
+{
+    return rf_grouping_push(((Group *)base)->grouping, task, rows, error);
+}
+
 static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
-    Group *self = (Group *)base;
-    g_autoptr(RfBatch) rows = rf_summary_rows(self->summary, task, batch, error);
-    return rows && rf_grouping_push(self->grouping, task, rows, error);
+    return rf_summary_push(((Group *)base)->summary, base, task, batch, take_rows, error);
 }
 
 static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **error)
@@ -42,13 +45,7 @@ static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
     g_autoptr(RfBatch) groups = rf_grouping_next(self->grouping, task, most, error);
     if (!groups || !groups->n_rows)
         return groups ? RF_PRODUCE_DONE : RF_PRODUCE_FAILED;
-    g_auto(RfRowErrors) errors = {.n_rows = groups->n_rows};
-    guint n_keys = rf_summary_plan(self->summary)->n_kept;
-    g_autoptr(RfBatch) result = rf_summary_evaluate(self->summary, groups, groups, n_keys, &errors);
-    if (!rf_summary_settle_groups(self->summary, task, groups, &errors, &result, error))
-        return RF_PRODUCE_FAILED;
-    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
-    return RF_PRODUCE_MORE;
+    return rf_summary_emit(self->summary, task, groups, groups, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
 }
 
 static void clear(RfOperator *base)

@@ -97,12 +97,9 @@ static gboolean add_columns(Pivot *self, RfBatch *rows, GError **error)
     return TRUE;
 }
 
-static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
+static gboolean take_rows(RfOperator *base, RfTask *task, RfBatch *rows, GError **error)
 {
     Pivot *self = (Pivot *)base;
-    g_autoptr(RfBatch) rows = rf_summary_rows(self->summary, task, batch, error);
-    if (!rows || !rows->n_rows)
-        return rows != NULL;
     g_autoptr(RfIntake) intake = rf_intake_new(self->cells, rf_task_worker(task), rows, 0);
     rf_task_enter(task);
     if (!rf_intake_apply(intake, error))
@@ -111,6 +108,11 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
         return FALSE;
     rf_task_leave(task);
     return rf_intake_end(intake, error);
+}
+
+static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    return rf_summary_push(((Pivot *)base)->summary, base, task, batch, take_rows, error);
 }
 
 static gboolean add_to_rows(Pivot *self, RfBatch *cells, GError **error)
@@ -191,6 +193,26 @@ static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, cons
     return result;
 }
 
+static gboolean emit_part(gpointer data, RfTask *task, RfPart *part, GError **error)
+{
+    Pivot *self = data;
+    g_autoptr(GArray) in_row = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) in_column = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(RfBatch) cells = split_cells(self, part->rows, in_row, in_column);
+
+    g_auto(RfRowErrors) errors = {.n_rows = cells->n_rows};
+    g_autoptr(RfBatch) values = rf_summary_evaluate(self->summary, cells, cells, &part->room, &errors);
+    if (!values)
+        return TRUE;
+    /* A rejected cell stays in its row, as an empty one. */
+    g_autoptr(RfBatch) settled = rf_ref(values);
+    if (!rf_summary_settle_groups(self->summary, task, cells, &errors, &settled, error))
+        return FALSE;
+    rf_task_emit(task, RF_PORT_MAIN,
+                 lay_out(self, part->rows, rf_batch_column(values, self->n_by + 1), in_row, in_column));
+    return TRUE;
+}
+
 static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
 {
     Pivot *self = (Pivot *)base;
@@ -200,19 +222,7 @@ static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
     g_autoptr(RfBatch) rows = rf_grouping_next(self->rows, task, rf_batch_rows_for(n_columns), error);
     if (!rows || !rows->n_rows)
         return rows ? RF_PRODUCE_DONE : RF_PRODUCE_FAILED;
-    g_autoptr(GArray) in_row = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) in_column = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(RfBatch) cells = split_cells(self, rows, in_row, in_column);
-
-    g_auto(RfRowErrors) errors = {.n_rows = cells->n_rows};
-    g_autoptr(RfBatch) values = rf_summary_evaluate(self->summary, cells, cells, self->n_by + 1, &errors);
-    /* A rejected cell stays in its row, as an empty one. */
-    g_autoptr(RfBatch) settled = rf_ref(values);
-    if (!rf_summary_settle_groups(self->summary, task, cells, &errors, &settled, error))
-        return RF_PRODUCE_FAILED;
-    rf_task_emit(task, RF_PORT_MAIN,
-                 lay_out(self, rows, rf_batch_column(values, self->n_by + 1), in_row, in_column));
-    return RF_PRODUCE_MORE;
+    return rf_task_in_parts(task, rows, NULL, emit_part, self, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
 }
 
 static void clear(RfOperator *base)

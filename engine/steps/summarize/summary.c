@@ -175,8 +175,17 @@ guint rf_summary_n_calls(const RfSummary *self)
     return self->chosen->len;
 }
 
-RfBatch *rf_summary_rows(const RfSummary *self, RfTask *task, RfBatch *input, GError **error)
+typedef struct {
+    const RfSummary *summary;
+    RfOperator *step;
+    RfTakeRows *take;
+} Pushing;
+
+static gboolean push_part(gpointer data, RfTask *task, RfPart *part, GError **error)
 {
+    const Pushing *pushing = data;
+    const RfSummary *self = pushing->summary;
+    RfBatch *input = part->rows;
     g_autoptr(RfBatch) rows = rf_batch_new(input->n_rows, rf_schema_length(self->plan.schema));
     for (guint i = 0; i < self->n_base; i++)
         rf_batch_share(rows, i, input, input_column(self, i));
@@ -189,12 +198,23 @@ RfBatch *rf_summary_rows(const RfSummary *self, RfTask *task, RfBatch *input, GE
             continue;
         guint column = self->plan.aggregates[i].column;
         int same = rf_formula_as_column(call->argument);
-        if (same >= 0)
+        if (same >= 0) {
             rf_batch_share(rows, column, input, same);
-        else
-            rf_batch_set(rows, column, rf_formula_evaluate(call->argument, input, NULL, &errors));
+            continue;
+        }
+        RfColumn *cells = rf_formula_try(call->argument, input, NULL, &part->room, &errors);
+        if (!cells)
+            return TRUE;
+        rf_batch_set(rows, column, cells);
     }
-    return rf_task_settle(task, input, &errors, &rows, error) ? g_steal_pointer(&rows) : NULL;
+    return rf_task_settle(task, input, &errors, &rows, error) &&
+           (!rows->n_rows || pushing->take(pushing->step, task, rows, error));
+}
+
+gboolean rf_summary_push(const RfSummary *self, RfOperator *step, RfTask *task, RfBatch *input,
+                         RfTakeRows *take, GError **error)
+{
+    return rf_task_in_parts(task, input, NULL, push_part, &(Pushing){self, step, take}, error);
 }
 
 /* Numbers that were too large to compute become row errors; see rf_aggregate_number(). */
@@ -224,9 +244,10 @@ static gboolean has_overflow(RfCallKind kind, RfBatch *results, guint index)
     return memchr(cells->states, RF_MISMATCHED, cells->length) != NULL;
 }
 
-RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, guint first_result,
+RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, gssize *room,
                              RfRowErrors *errors)
 {
+    guint first_result = self->by ? self->n_base : 0;
     g_autoptr(RfBatch) by_call = rf_batch_new(base->n_rows, self->scope.calls->len);
     for (guint i = 0; i < self->chosen->len; i++) {
         const ChosenCall *call = &g_array_index(self->chosen, ChosenCall, i);
@@ -237,19 +258,42 @@ RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *resu
         else
             rf_batch_share(by_call, call->index, results, first_result + i);
     }
-    RfBatch *batch = rf_batch_new(base->n_rows, rf_schema_length(self->scope.schema));
+    g_autoptr(RfBatch) batch = rf_batch_new(base->n_rows, rf_schema_length(self->scope.schema));
     for (guint i = 0; i < self->n_base; i++)
         rf_batch_share(batch, i, base, i);
     rf_batch_share(batch, RF_ORIGIN, base, RF_ORIGIN);
     for (guint i = 0; i < self->results->len; i++) {
         const Result *result = &g_array_index(self->results, Result, i);
         int call = rf_formula_as_call(result->formula);
-        if (result->chosen && call >= 0)
+        if (result->chosen && call >= 0) {
             rf_batch_share(batch, result->column, by_call, call);
-        else if (result->chosen)
-            rf_batch_set(batch, result->column, rf_formula_evaluate(result->formula, batch, by_call, errors));
+        } else if (result->chosen) {
+            RfColumn *cells = rf_formula_try(result->formula, batch, by_call, room, errors);
+            if (!cells)
+                return NULL;
+            rf_batch_set(batch, result->column, cells);
+        }
     }
-    return batch;
+    return g_steal_pointer(&batch);
+}
+
+static gboolean emit_part(gpointer data, RfTask *task, RfPart *part, GError **error)
+{
+    const RfSummary *self = data;
+    g_auto(RfRowErrors) errors = {.n_rows = part->rows->n_rows};
+    g_autoptr(RfBatch) result = rf_summary_evaluate(self, part->rows, part->results, &part->room, &errors);
+    if (!result)
+        return TRUE;
+    if (!(self->by ? rf_summary_settle_groups(self, task, part->rows, &errors, &result, error)
+                   : rf_task_settle(task, part->rows, &errors, &result, error)))
+        return FALSE;
+    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
+    return TRUE;
+}
+
+gboolean rf_summary_emit(RfSummary *self, RfTask *task, RfBatch *base, RfBatch *results, GError **error)
+{
+    return rf_task_in_parts(task, base, results, emit_part, self, error);
 }
 
 static void name_group(const RfSummary *self, RfBatch *groups, guint row, GString *message)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "aggregates/grouping.h"
+#include "exec/parts.h"
 #include "flow/binding.h"
 #include "sql/step.h"
 
@@ -34,12 +35,18 @@ const guint8 *rf_summary_base_needed(const RfSummary *self);
 /* The plan's aggregates are followed by the window functions, up to this many in all. */
 guint rf_summary_n_calls(const RfSummary *self);
 
-/* Makes those rows, and settles their row errors, so that rejected rows are gone. NULL on error. */
-RfBatch *rf_summary_rows(const RfSummary *self, RfTask *task, RfBatch *input, GError **error);
+/* Makes those rows, settles their row errors, so that rejected rows are gone, and gives any others to `take`,
+ * in parts as rf_task_in_parts() does. */
+typedef gboolean RfTakeRows(RfOperator *step, RfTask *task, RfBatch *rows, GError **error);
+gboolean rf_summary_push(const RfSummary *self, RfOperator *step, RfTask *task, RfBatch *input,
+                         RfTakeRows *take, GError **error);
 
-/* Evaluates the formulas. `results` has a column for each chosen call, from `first_result` on. */
-RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, guint first_result,
+/* Evaluates the formulas. `results` has a column for each chosen call: in a window from its first column on,
+ * and else after the base columns. NULL if `room` runs out, as for rf_formula_try(). */
+RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *results, gssize *room,
                              RfRowErrors *errors);
+/* The same in parts that fit, which it settles and emits. */
+gboolean rf_summary_emit(RfSummary *self, RfTask *task, RfBatch *base, RfBatch *results, GError **error);
 
 /* rf_task_settle() for the errors of groups: a message names the group, and a rejected group is a row of the
  * input that is empty but for its keys. */

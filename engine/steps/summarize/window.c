@@ -48,16 +48,6 @@ static gboolean start(RfOperator *base, GError **error)
     return TRUE;
 }
 
-static gboolean emit(Window *self, RfTask *task, RfBatch *rows, RfBatch *results, GError **error)
-{
-    g_auto(RfRowErrors) errors = {.n_rows = rows->n_rows};
-    g_autoptr(RfBatch) result = rf_summary_evaluate(self->summary, rows, results, 0, &errors);
-    if (!rf_task_settle(task, rows, &errors, &result, error))
-        return FALSE;
-    rf_task_emit(task, RF_PORT_MAIN, g_steal_pointer(&result));
-    return TRUE;
-}
-
 static gboolean number_rows(Window *self, RfTask *task, RfBatch *batch, GError **error)
 {
     guint64 first = rf_number_rows(task, batch, &self->n_rows);
@@ -66,23 +56,25 @@ static gboolean number_rows(Window *self, RfTask *task, RfBatch *batch, GError *
         numbers->values[row] = (gint64)(first + row + 1);
     g_autoptr(RfBatch) results = rf_batch_new(batch->n_rows, 1);
     rf_batch_set(results, 0, rf_column_seal(numbers));
-    return emit(self, task, batch, results, error);
+    return rf_summary_emit(self->summary, task, batch, results, error);
 }
 
-static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
+static gboolean take_rows(RfOperator *base, RfTask *task, RfBatch *rows, GError **error)
 {
     Window *self = (Window *)base;
-    if (!self->windows)
-        return number_rows(self, task, batch, error);
-    g_autoptr(RfBatch) rows = rf_summary_rows(self->summary, task, batch, error);
-    if (!rows)
-        return FALSE;
     g_autoptr(RfColumn) packed = rf_pack(self->packing, rows);
     rf_task_enter(task);
     guint64 first = rf_spool_length(self->rows);
     gboolean kept = rf_spool_add(self->rows, packed->texts, packed->length, error);
     rf_task_leave(task);
     return kept && rf_windows_add(self->windows, rf_task_worker(task), rows, first, error);
+}
+
+static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
+{
+    Window *self = (Window *)base;
+    return self->windows ? rf_summary_push(self->summary, base, task, batch, take_rows, error)
+                         : number_rows(self, task, batch, error);
 }
 
 static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **error)
@@ -111,7 +103,7 @@ static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
 
     g_autoptr(RfBatch) rows = rf_page_rows_unpack(&page, self->packing);
     g_autoptr(RfBatch) results = rf_windows_unpack(self->windows, records);
-    return emit(self, task, rows, results, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
+    return rf_summary_emit(self->summary, task, rows, results, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
 }
 
 static void clear(RfOperator *base)

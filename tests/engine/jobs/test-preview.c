@@ -236,6 +236,35 @@ static void test_a_lazy_preview_has_the_same_cells(Fixture *self, gconstpointer 
     }
 }
 
+static void set_formula(Fixture *self, const char *columns)
+{
+    g_autofree char *json = g_strdelimit(g_strdup(columns), "'", '"');
+    g_assert_true(rf_flow_set(self->flow, rf_flow_find(self->flow, "last"), "columns",
+                              rf_json_parse(json, strlen(json), NULL), NULL));
+}
+
+static void test_only_little_text_is_deferred(Fixture *self, gconstpointer unused)
+{
+    static const struct {
+        const char *columns;
+        gboolean deferred;
+    } cases[] = {
+        {"[{'name': 'q', 'expr': 'lpad(n, 5) || replace(n, n, 10)'}]", TRUE},
+        {"[{'name': 'q', 'expr': 'lpad(n, 100000)'}]", FALSE},
+        {"[{'name': 'q', 'expr': 'lpad(n, n)'}]", FALSE},
+        {"[{'name': 'q', 'expr': 'replace(n, 1, n)'}]", FALSE},
+        {"[{'name': 'q', 'expr': 'n || n || n || n'}, {'name': 'q', 'expr': 'q || q || q || q || q'}]",
+         FALSE},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        set_formula(self, cases[i].columns);
+        g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "last", .lazy = TRUE});
+        RfBatch *batch = preview->ports[RF_PORT_MAIN]->batches->pdata[0];
+        g_assert_cmpint(rf_batch_cells(batch, 1, &(guint){0}, &(const guint32 *){NULL}) != NULL, ==,
+                        cases[i].deferred);
+    }
+}
+
 static char *preview_lazily(RfPreviewer *previewer, RfFlow *flow)
 {
     g_autoptr(RfPreview) preview =
@@ -296,6 +325,7 @@ int main(int argc, char **argv)
     g_test_add("/preview/room", Fixture, NULL, set_up, test_rows_make_room_and_come_back, tear_down);
     g_test_add("/preview/refresh", Fixture, NULL, set_up, test_the_clock_is_read_again_on_refresh, tear_down);
     g_test_add("/preview/lazy", Fixture, NULL, set_up, test_a_lazy_preview_has_the_same_cells, tear_down);
+    g_test_add("/preview/deferred-text", Fixture, NULL, set_up, test_only_little_text_is_deferred, tear_down);
     g_test_add("/preview/join-index", Fixture, NULL, set_up, test_a_join_index_is_reused_only_where_it_fits,
                tear_down);
     return g_test_run();
