@@ -40,7 +40,11 @@ void rf_question_set_list(AdwMessageDialog *dialog, GtkWidget *list)
 
 GtkWidget *rf_quotation_new(const char *text)
 {
-    GtkWidget *label = rf_paragraph_new(text, "monospace");
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    GtkWidget *label = rf_paragraph_new(trimmed, "monospace");
+    /* A hyphen where a long word is broken would read as a part of it. */
+    g_autoptr(PangoAttrList) attributes = pango_attr_list_from_string("0 -1 insert-hyphens false");
+    gtk_label_set_attributes(GTK_LABEL(label), attributes);
     gtk_widget_add_css_class(label, "quotation");
     return label;
 }

@@ -103,6 +103,8 @@ static void on_previewed(RfStepForm *self)
     gboolean shown = check_rows(self->settings, failing);
     /* Some problems stop only a run. */
     const char *message = failing ? preview->error : g_hash_table_lookup(preview->problems, preview->step);
+    /* The advice above asks for trust. */
+    shown |= failing && preview->needs_trust;
     g_autofree char *problem = message && !shown ? rf_word_problem(message) : NULL;
     rf_label_show(self->problem, problem);
 }

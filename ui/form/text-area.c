@@ -80,6 +80,7 @@ GtkSourceView *rf_text_area_hold_code(RfTextArea *self, const char *language, gb
     g_object_set(self->view, "monospace", TRUE, "show-line-numbers", is_program, "auto-indent", is_program,
                  "accepts-tab", is_program, "insert-spaces-instead-of-tabs", TRUE, "tab-width", 4, NULL);
     g_object_set(self->buffer, "highlight-matching-brackets", TRUE, NULL);
+    gtk_widget_add_css_class(self->scroller, "code");
     return GTK_SOURCE_VIEW(self->view);
 }
 

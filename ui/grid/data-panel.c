@@ -73,11 +73,12 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, const char **c
         g_autofree char *problem = rf_word_problem(preview->error);
         return g_strdup_printf(_("The earlier step “%s” needs attention: %s"), title, problem);
     }
-    gboolean has_input = preview->n_inputs && preview->inputs[0];
+    if (!preview->n_inputs || !preview->inputs[0])
+        return g_strdup("");
     return g_strdup(
-        has_input
-            ? _("These are the rows going into this step. Its result appears once its settings are right.")
-            : "");
+        preview->needs_trust
+            ? _("These are the rows going into this step. Its result appears once you allow it to run.")
+            : _("These are the rows going into this step. Its result appears once its settings are right."));
 }
 
 static void show_banner(RfDataPanel *self, const RfPreview *preview)
