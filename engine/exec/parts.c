@@ -4,6 +4,8 @@
 #include "formats/row-place.h"
 #include "formula/formula.h"
 
+#define SLICE_BYTES ((gsize)8 << 20)
+
 static RfBatch *slice(RfBatch *batch, guint first, guint count)
 {
     return !batch || count == batch->n_rows ? rf_ref(batch) : rf_batch_slice(batch, first, count);
@@ -35,4 +37,31 @@ gboolean rf_task_in_parts(RfTask *task, RfBatch *rows, RfBatch *results, RfTakeP
     }
     task->last = last;
     return ok;
+}
+
+gsize rf_longest_row(RfBatch *batch, const RfSchema *schema, const guint8 *needed)
+{
+    gsize sum = 0;
+    for (guint column = 0; needed && column < batch->n_columns; column++) {
+        if (!needed[column] || rf_schema_field(schema, column)->type != RF_TYPE_TEXT)
+            continue;
+        const RfText *texts = rf_batch_written(batch, column)->texts;
+        gsize longest = 0;
+        for (guint row = 0; row < batch->n_rows; row++)
+            longest = MAX(longest, texts[row].length);
+        sum += longest;
+    }
+    return sum;
+}
+
+gboolean rf_task_emit_repeating(RfTask *task, RfBatch *batch, gsize longest_row, GError **error)
+{
+    g_autoptr(RfBatch) all = batch;
+    guint most = (guint)(SLICE_BYTES / (longest_row + 1) + 1);
+    for (guint first = 0; first < all->n_rows; first += most) {
+        if (!rf_task_check(task, error))
+            return FALSE;
+        rf_task_emit(task, RF_PORT_MAIN, slice(all, first, MIN(most, all->n_rows - first)));
+    }
+    return TRUE;
 }

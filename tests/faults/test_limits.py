@@ -314,6 +314,18 @@ def test_one_total_of_many_megabytes(riffle, capped, total):
     assert riffle.lines() == ["s", "x99"]
 
 
+@pytest.mark.parametrize("table, repeat", [
+    (["t,n", "x" * MB + ",1", *[",1"] * 449], step("fill", columns=["t"], direction="down")),
+    (["t,n", "x" * MB + "," + ";1" * 449], step("split", column="n", separator=";", rows=True)),
+    ([",".join(["t", *names(450)]), "x" * MB + ",1" * 450], step("unpivot", keep=["t"])),
+], ids=["fill", "split", "unpivot"])
+def test_a_megabyte_that_is_repeated(riffle, capped, table, repeat):
+    riffle.chain(table, repeat, step("clean", columns=["t"], case="upper"),
+                 step("group", columns=formulas(n="sum(length(t))")), header=True, delimiter=",")
+    riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
+    assert riffle.lines() == ["n", str(450 * MB)]
+
+
 def test_rows_that_are_totalled_in_parts_keep_their_order(riffle):
     keys = [str(n % 7) for n in range(40_000)]
     table = ["k,s", *(f"{key},x{n}{' ' * 30}." for n, key in enumerate(keys))]

@@ -1,5 +1,6 @@
 /* What fills the gaps at the edge of a batch comes from other batches. It travels as an "edge": a batch of
  * one row, with a cell for each column that is filled, absent or empty where there is none. */
+#include "exec/parts.h"
 #include "flow/json.h"
 #include "sql/step.h"
 #include "sql/totals.h"
@@ -80,25 +81,27 @@ static RfColumn *fill_cells(RfColumn *cells, RfColumn *start, Direction directio
     return rf_column_seal(result);
 }
 
-static void emit_filled(const Fill *self, RfTask *task, RfBatch *batch, RfBatch *edge)
+static gboolean emit_filled(const Fill *self, RfTask *task, RfBatch *batch, RfBatch *edge, GError **error)
 {
+    g_autofree guint8 *filled = g_new0(guint8, batch->n_columns);
     RfBatch *result = rf_batch_new_from(batch, batch->n_columns);
     for (guint index = 0; index < self->parent.columns->len; index++) {
         g_autoptr(RfColumn) cells = read_cells(self, batch, index);
         RfColumn *start = edge_cell(edge_cell(edge, index) ? edge : self->value, index);
-        if (!cells->all_valid || cells != rf_batch_column(batch, column_at(self, index)))
-            rf_batch_set(result, column_at(self, index), fill_cells(cells, start, self->direction));
+        guint column = column_at(self, index);
+        filled[column] = !cells->all_valid || cells != rf_batch_column(batch, column);
+        if (filled[column])
+            rf_batch_set(result, column, fill_cells(cells, start, self->direction));
     }
-    rf_task_emit(task, RF_PORT_MAIN, result);
+    gsize longest_row = rf_longest_row(result, self->parent.parent.schemas[RF_PORT_MAIN], filled);
+    return rf_task_emit_repeating(task, result, longest_row, error);
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     Fill *self = (Fill *)op;
-    if (self->direction == WITH_VALUE) {
-        emit_filled(self, task, batch, NULL);
-        return TRUE;
-    }
+    if (self->direction == WITH_VALUE)
+        return emit_filled(self, task, batch, NULL, error);
     g_autoptr(RfBatch) edge = find_edge(self, batch);
     if (self->direction == UP)
         return rf_backlog_add(self->backlog, task, batch, edge, error);
@@ -107,8 +110,7 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     g_autoptr(RfBatch) above = self->above;
     self->above = join_edges(edge, above);
     rf_task_leave(task);
-    emit_filled(self, task, batch, above);
-    return TRUE;
+    return emit_filled(self, task, batch, above, error);
 }
 
 /* Going back from the end, makes each batch's edge that of all the rows from its own on. */
@@ -142,8 +144,7 @@ static RfProduce produce(RfOperator *op, RfTask *task, GError **error)
     g_autoptr(RfBatch) below = is_last ? NULL : rf_backlog_get_note(self->backlog, index + 1, error);
     if (!below && !is_last)
         return RF_PRODUCE_FAILED;
-    emit_filled(self, task, batch, below);
-    return RF_PRODUCE_MORE;
+    return emit_filled(self, task, batch, below, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
 }
 
 /* Forgets the columns that no later step needs. */

@@ -1,3 +1,4 @@
+#include "exec/parts.h"
 #include "formula/letters.h"
 #include "sql/step.h"
 #include "steps/columns/rewriter.h"
@@ -128,15 +129,23 @@ static void try_pattern(const Split *self, RfSplitter *splitter, const RfColumn 
 }
 
 static gboolean emit_rows(Split *self, RfTask *task, RfBatch *batch, const guint32 *rows, const RfText *texts,
-                          guint count, GError **error)
+                          guint count, gsize longest_row, GError **error)
 {
     RfColumn *parts = new_parts(rf_batch_written(batch, self->column), count);
     for (guint i = 0; i < count; i++)
         set_part(parts, i, texts[i]);
     RfBatch *result = rf_batch_take(batch, rows, count);
     put_parts(self, result, self->column, parts);
-    rf_task_emit(task, RF_PORT_MAIN, result);
-    return rf_task_check(task, error);
+    return rf_task_emit_repeating(task, result, longest_row, error);
+}
+
+/* The column that is split is not repeated. */
+static gsize measure_repeated(const Split *self, RfBatch *batch)
+{
+    g_autofree guint8 *repeated = g_memdup2(self->parent.needed[RF_PORT_MAIN], batch->n_columns);
+    if (repeated)
+        repeated[self->column] = FALSE;
+    return rf_longest_row(batch, self->parent.inputs[0], repeated);
 }
 
 static gboolean push_rows(Split *self, RfTask *task, RfBatch *batch, GError **error)
@@ -149,6 +158,7 @@ static gboolean push_rows(Split *self, RfTask *task, RfBatch *batch, GError **er
     if (!rf_task_settle(task, batch, &errors, NULL, error))
         return FALSE;
 
+    gsize longest_row = measure_repeated(self, batch);
     guint most = rf_batch_rows_for(batch->n_columns);
     g_autofree guint32 *rows = g_new(guint32, most);
     g_autofree RfText *texts = g_new(RfText, most);
@@ -159,14 +169,14 @@ static gboolean push_rows(Split *self, RfTask *task, RfBatch *batch, GError **er
             continue;
         rf_splitter_start(&splitter, failed ? RF_NO_TEXT : whole->texts[row]);
         do {
-            if (count == most && !emit_rows(self, task, batch, rows, texts, count, error))
+            if (count == most && !emit_rows(self, task, batch, rows, texts, count, longest_row, error))
                 return FALSE;
             count = count == most ? 0 : count;
             rows[count] = row;
             texts[count++] = rf_splitter_next(&splitter, FALSE, NULL);
         } while (!splitter.done);
     }
-    return count == 0 || emit_rows(self, task, batch, rows, texts, count, error);
+    return count == 0 || emit_rows(self, task, batch, rows, texts, count, longest_row, error);
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)

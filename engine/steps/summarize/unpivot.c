@@ -1,4 +1,5 @@
 #include "aggregates/records.h"
+#include "exec/parts.h"
 #include "flow/binding.h"
 #include "sql/step.h"
 
@@ -73,12 +74,12 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
         rf_batch_share(kept, i, batch, g_array_index(self->kept, guint, i));
     rf_batch_share(kept, RF_ORIGIN, batch, RF_ORIGIN);
     g_autoptr(RfColumn) packed = pack_values(self, batch);
+    gsize longest_row = rf_longest_row(kept, base->schemas[RF_PORT_MAIN], base->needed[RF_PORT_MAIN]);
     guint step = MAX(rf_batch_rows_for(self->kept->len + 2) / self->names->length, 1);
     for (guint first = 0; first < batch->n_rows; first += step) {
-        if (!rf_task_check(task, error))
+        RfBatch *rows = unpivot_rows(self, kept, packed, first, MIN(first + step, batch->n_rows));
+        if (!rf_task_emit_repeating(task, rows, longest_row, error))
             return FALSE;
-        rf_task_emit(task, RF_PORT_MAIN,
-                     unpivot_rows(self, kept, packed, first, MIN(first + step, batch->n_rows)));
     }
     return TRUE;
 }
