@@ -205,6 +205,8 @@ void rf_plan_prepare_binding(RfPlan *plan, guint index, RfBinding *binding)
             binding->writing = RF_WRITE_ADDED;
         else if (rf_json_member(rf_json_member(self->last, "outputs"), linked->id))
             binding->writing = RF_WRITE_AGAIN;
+        else if (binding->writing == RF_WRITE_WHOLE && !plan->options->full_refresh)
+            binding->writing = RF_WRITE_FIRST;
     }
 }
 

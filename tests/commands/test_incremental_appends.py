@@ -155,6 +155,37 @@ def test_other_sources_and_other_tables_are_free(riffle, sqlite):
     assert sqlite.rows("select n from more") == ["0", "1"]
 
 
+@pytest.mark.parametrize("lost", ["other", "deleted"])
+def test_a_workspace_without_the_mark_adds_no_row_twice(riffle, database, lost):
+    begin(riffle, database)
+    if lost == "other":
+        riffle.environment["RIFFLE_WORKSPACE"] += "-other"
+    else:
+        shutil.rmtree(workspace(riffle))
+    for _ in range(2):
+        refuses(riffle, "flow.riffle", "workspace", "--full-refresh")
+    assert holds(database, 2)
+    database.execute("delete from copy")
+    riffle.run()
+    grow(riffle, 4)
+    riffle.run()
+    assert holds(database, 4)
+
+
+def test_rows_that_are_only_alike_need_a_full_refresh(riffle, database):
+    database.execute("create table copy (n integer, note text, other json);"
+                     "insert into copy values (1, null, '{}'), (2, 'old', '{}')")
+    riffle.flow(reader(incremental=True), database.writer(if_exists="append"))
+    riffle.write("in.csv", ["n,note", "3,new", "1,"])
+    refuses(riffle, "flow.riffle", "workspace")
+    riffle.run("--full-refresh")
+    assert database.rows("select n from copy order by n") == ["1", "1", "2", "3"]
+    riffle.flow(reader(path="more.csv", incremental=True), database.writer(if_exists="append"))
+    riffle.write("more.csv", ["n,note", "2,new", "2,new"])
+    riffle.run()
+    assert database.rows("select count(*) from copy") == ["6"]
+
+
 def test_a_commit_in_doubt_stays_so_under_another_name(riffle, sqlite):
     begin(riffle, sqlite)
     [path] = workspace(riffle).glob("marks/*.json")

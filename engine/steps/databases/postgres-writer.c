@@ -21,6 +21,7 @@ typedef struct {
     RfType *types;
     _Atomic gboolean ready; /* those are set */
     guint64 rows_in_copy;
+    gboolean compares; /* the rows that it adds with those that were there */
 } Writer;
 
 static void forget_columns(Writer *self)
@@ -92,6 +93,19 @@ static gboolean check_clash(Writer *self, const char *oid, GError **error)
                                 self->writer.table));
 }
 
+/* Only a table proper says which transaction added a row, and a role may be allowed to insert alone. */
+static gboolean plan_comparison(Writer *self, const char *oid, GError **error)
+{
+    if (!rf_table_writer_needs_new_rows(&self->writer))
+        return TRUE;
+    g_auto(GStrv) readable = rf_postgres_ask(self->postgres,
+                                             "SELECT 1 FROM pg_class WHERE oid = $1 AND relkind IN ('r', "
+                                             "'p') AND has_table_privilege(oid, 'SELECT')",
+                                             oid, error);
+    self->compares = readable && *readable;
+    return readable != NULL;
+}
+
 static gboolean use_table(Writer *self, GStrv found, GError **error)
 {
     self->table = g_strdup(found[1]);
@@ -101,7 +115,8 @@ static gboolean use_table(Writer *self, GStrv found, GError **error)
                              : g_new0(char *, 1);
     gboolean stay = FALSE;
     if (!rows || !rf_table_writer_check_table(&self->writer, TRUE, *rows != NULL, error) ||
-        !check_clash(self, found[0], error) || !match_columns(self, &stay, error))
+        !check_clash(self, found[0], error) || !plan_comparison(self, found[0], error) ||
+        !match_columns(self, &stay, error))
         return FALSE;
     if (self->writer.if_exists != RF_IF_EXISTS_REPLACE)
         return TRUE;
@@ -250,12 +265,27 @@ static gboolean upsert(Writer *self, GError **error)
                            self->table, all, all, latest, self->table, same);
 }
 
+/* As text, since some types have no equality. EXISTS spares a table that was empty the work. */
+static gboolean check_new_rows(Writer *self, GError **error)
+{
+    g_autofree char *all = list(self, RF_COLUMNS_ALL, "$", ", ");
+    g_autofree char *rows = g_strdup_printf(
+        "SELECT ROW(%s)::text FROM %s WHERE (xmin::text = (txid_current() %% 4294967296)::text) =", all,
+        self->table);
+    g_autofree char *sql = g_strdup_printf(
+        "SELECT 1 FROM (%s false INTERSECT %s true) AS both_ways WHERE EXISTS (%s false) LIMIT 1", rows, rows,
+        rows);
+    return rf_table_writer_check_new_rows(&self->writer, rf_postgres_ask(self->postgres, sql, NULL, error),
+                                          error);
+}
+
 /* Deferred constraints are checked now, while a failure can still hold other outputs back. */
 static gboolean end_input(RfOperator *op, RfTask *task, guint input, GError **error)
 {
     Writer *self = (Writer *)op;
     return get_ready(self, NULL, error) && end_copy(self, error) &&
            (!self->writer.keys->len || upsert(self, error)) &&
+           (!self->compares || check_new_rows(self, error)) &&
            rf_postgres_run(self->postgres, error, "SET CONSTRAINTS ALL IMMEDIATE");
 }
 

@@ -180,6 +180,24 @@ static gboolean upsert(Writer *self, RfSqlite *sqlite, const char *const *names,
            (trial || rf_sqlite_run(sqlite, error, "DROP INDEX " KEY_INDEX));
 }
 
+/* A table without rowids has a primary key, which refuses a repeated row by itself. */
+static gboolean append_new_rows(Writer *self, RfSqlite *sqlite, const char *const *names, GError **error)
+{
+    const RfTableWriter *writer = &self->writer;
+    const char *table = writer->table;
+    g_auto(GStrv) last = rf_sqlite_ask(sqlite, NULL, "SELECT max(_rowid_) FROM \"%w\"", table);
+    if (!rf_sqlite_load_insert(self->load, sqlite, table, "", writer->batch_size, error))
+        return FALSE;
+    if (!last || !**last)
+        return TRUE;
+    g_autofree char *cells = rf_table_writer_list(writer, names, RF_COLUMNS_ALL, "quote($)", ", ");
+    GStrv found = rf_sqlite_ask(sqlite, error,
+                                "SELECT 1 FROM \"%w\" WHERE _rowid_ <= %Q AND (%s) IN "
+                                "(SELECT %s FROM \"%w\" WHERE _rowid_ > %Q) LIMIT 1",
+                                table, *last, cells, cells, table, *last);
+    return rf_table_writer_check_new_rows(writer, found, error);
+}
+
 static gboolean write_rows(Writer *self, RfSqlite *sqlite, GError **error)
 {
     const RfTableWriter *writer = &self->writer;
@@ -202,6 +220,8 @@ static gboolean write_rows(Writer *self, RfSqlite *sqlite, GError **error)
     g_autofree char *constraint = *keys ? g_strdup_printf("UNIQUE (%s)", keys) : NULL;
     if (!exists && !rf_sqlite_load_create(self->load, sqlite, writer->table, constraint, error))
         return FALSE;
+    if (rf_table_writer_needs_new_rows(writer))
+        return append_new_rows(self, sqlite, (const char *const *)names, error);
     return *keys ? upsert(self, sqlite, (const char *const *)names, keys, error)
                  : rf_sqlite_load_insert(self->load, sqlite, writer->table, "", writer->batch_size, error);
 }

@@ -50,6 +50,26 @@ gboolean rf_table_writer_check_table(const RfTableWriter *self, gboolean exists,
     return TRUE;
 }
 
+gboolean rf_table_writer_needs_new_rows(const RfTableWriter *self)
+{
+    return self->if_exists == RF_IF_EXISTS_APPEND && self->writing == RF_WRITE_FIRST;
+}
+
+gboolean rf_table_writer_check_new_rows(const RfTableWriter *self, GStrv found, GError **error)
+{
+    g_auto(GStrv) rows = found;
+    return rows &&
+           (!*rows ||
+            rf_fail(
+                error, RF_ERROR_DATA,
+                "The table “%s” has some of these rows already, and this workspace has no note of adding "
+                "them. If "
+                "the flow ran in another workspace, or in one that was deleted, they would be appended a "
+                "second time. "
+                "Empty the table, or use that workspace. To add all the rows anyway, run with --full-refresh",
+                self->table));
+}
+
 gboolean rf_table_writer_check_keys(const RfTableWriter *self, RfBatch *batch, GError **error)
 {
     for (guint i = 0; i < self->keys->len; i++) {

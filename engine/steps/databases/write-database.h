@@ -35,6 +35,10 @@ void rf_table_writer_clear(RfTableWriter *writer);
 gboolean rf_table_writer_needs_empty(const RfTableWriter *writer);
 gboolean rf_table_writer_check_table(const RfTableWriter *writer, gboolean exists, gboolean has_rows,
                                      GError **error);
+/* Whether the table must not have had any of the rows that are added. `found` is the answer of a query for
+ * one that it had, or NULL after an error, and is taken over. */
+gboolean rf_table_writer_needs_new_rows(const RfTableWriter *writer);
+gboolean rf_table_writer_check_new_rows(const RfTableWriter *writer, GStrv found, GError **error);
 gboolean rf_table_writer_check_keys(const RfTableWriter *writer, RfBatch *batch, GError **error);
 
 typedef enum {
