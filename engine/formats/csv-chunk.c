@@ -95,10 +95,7 @@ static gboolean parse_rows(RfCsvBlock *block, RfInput *input, const RfCsvWindow 
     block->failure = g_steal_pointer(&parser.failure);
     block->failure_line = parser.failure_line;
     block->stride = block->layout->n_columns;
-    block->ends = (gint32 *)g_array_free(g_steal_pointer(&parser.ends), FALSE);
-    block->buffer = parser.values;
-    block->bytes = block->buffer.bytes;
-    parser.values = (RfBuffer){0};
+    rf_csv_parser_hand_over(&parser, block);
     return TRUE;
 }
 

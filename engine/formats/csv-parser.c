@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "formats/csv-private.h"
+#include "formats/text-rows.h"
 
 enum {
     OPTIONS = CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL,
@@ -7,6 +8,7 @@ enum {
 };
 
 #define NOT_TEXT "this is not "
+#define TOO_LONG "is longer than the limit of 64 MB"
 
 static int is_never_space(unsigned char byte)
 {
@@ -80,17 +82,26 @@ void rf_csv_parser_resize_row(RfCsvParser *self, guint count)
     self->n_values = count;
 }
 
-static RfCsvStep fail(RfCsvParser *self, guint line, char *failure)
+void rf_csv_parser_hand_over(RfCsvParser *self, RfCsvBlock *block)
 {
+    block->ends = (gint32 *)g_array_free(g_steal_pointer(&self->ends), FALSE);
+    block->buffer = self->values;
+    block->bytes = block->buffer.bytes;
+    self->values = (RfBuffer){0};
+}
+
+static RfCsvStep fail(RfCsvParser *self, guint line, const char *fault, char *failure)
+{
+    self->fault = fault;
     self->failure = failure;
     self->failure_line = line;
     return RF_CSV_FAILED;
 }
 
-static RfCsvStep fail_quote(RfCsvParser *self, const char *what)
+static RfCsvStep fail_quote(RfCsvParser *self, const char *fault, const char *what)
 {
     return fail(
-        self, self->field_line,
+        self, self->field_line, fault,
         g_strdup_printf("a quote opens a value here and %s. Mend the file or, if its quotes are ordinary "
                         "characters, set quote to \"\" (none)",
                         what));
@@ -99,9 +110,9 @@ static RfCsvStep fail_quote(RfCsvParser *self, const char *what)
 void rf_csv_parser_give_up(RfCsvParser *self)
 {
     if (self->libcsv.quoted)
-        fail_quote(self, "is not closed within 64 MB, the limit for a row");
+        fail_quote(self, TOO_LONG, "is not closed within 64 MB, the limit for a row");
     else
-        fail(self, self->row_line, g_strdup("the row is longer than the limit of 64 MB"));
+        fail(self, self->row_line, TOO_LONG, g_strdup("the row " TOO_LONG));
 }
 
 /* Strict parsing keeps one open quote from merging rows, but refuses `5" pipe`: such a quote is fed
@@ -112,7 +123,7 @@ static gboolean feed(RfCsvParser *self, const char *bytes, gsize length)
         done += csv_parse(&self->libcsv, bytes + done, length - done, on_value, on_row, self);
         if (done == length)
             return TRUE;
-        if (self->libcsv.quoted)
+        if (self->libcsv.quoted || self->plain)
             return FALSE;
         csv_set_opts(&self->libcsv, CSV_EMPTY_IS_NULL);
         csv_parse(&self->libcsv, bytes + done, 1, on_value, on_row, self);
@@ -126,7 +137,8 @@ static gsize measure_line(const RfCsvWindow *window, gsize position)
     for (gsize at = position; at < window->length; at++) {
         if (window->bytes[at] == '\n')
             return at + 1 - position;
-        if (window->bytes[at] == '\r' && at + 1 < window->length && window->bytes[at + 1] != '\n')
+        if (window->bytes[at] == '\r' &&
+            (at + 1 < window->length ? window->bytes[at + 1] != '\n' : window->last))
             return at + 1 - position;
     }
     return 0;
@@ -144,17 +156,20 @@ RfCsvStep rf_csv_parser_next(RfCsvParser *self)
         const char *line = self->window.bytes + position;
         gsize length = measure_line(&self->window, position);
         if (!length)
-            return self->window.last ? fail_quote(self, "is never closed") : RF_CSV_MORE;
-        if (!g_utf8_validate_len(line, length, NULL))
+            return self->window.last ? fail_quote(self, "has a quote that is never closed", "is never closed")
+                                     : RF_CSV_MORE;
+        if (self->plain ? !rf_cell_is_utf8((RfText){line, length}) : !g_utf8_validate_len(line, length, NULL))
             return fail(
-                self, self->line,
+                self, self->line, "is not valid UTF-8",
                 g_strdup_printf(
                     NOT_TEXT
                     "%s text, or holds a NUL byte. Set encoding to the one that the file was saved in, "
                     "such as windows-1252 or UTF-16",
                     self->encoding));
         if (!feed(self, line, length))
-            return fail_quote(self, "text follows its closing quote");
+            return fail_quote(
+                self, "is not CSV: a value with a quote in it must be in quotes, with that one doubled",
+                "text follows its closing quote");
         position += length;
         if (position - self->position > RF_MAX_ROW_BYTES)
             return rf_csv_parser_give_up(self), RF_CSV_FAILED;

@@ -72,6 +72,7 @@ typedef struct {
     struct csv_parser libcsv;
     RfCsvWindow window;
     const char *encoding;
+    gboolean plain; /* may be set: a quote inside an unquoted value is a failure, and a NUL byte is none */
     gsize position; /* after the last row */
     guint line;     /* how many have ended */
 
@@ -80,6 +81,7 @@ typedef struct {
     guint n_values;  /* of the last row */
     guint row_line;
     char *failure;
+    const char *fault; /* the same without advice; it goes on from "Row 3 " */
     guint failure_line;
 
     guint field_line;
@@ -101,5 +103,7 @@ void rf_csv_parser_give_up(RfCsvParser *parser);
 RfText rf_csv_parser_value(const RfCsvParser *parser, guint index);
 /* Cuts or pads the last row to `count` values. */
 void rf_csv_parser_resize_row(RfCsvParser *parser, guint count);
+/* Gives the block all the rows' values. The parser can then only be cleared. */
+void rf_csv_parser_hand_over(RfCsvParser *parser, RfCsvBlock *block);
 
 gboolean rf_csv_fail(RfInput *input, guint64 line, const char *failure, GError **error);

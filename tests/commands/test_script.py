@@ -52,7 +52,13 @@ def test_new_columns_are_detected(riffle):
         "n,code,d", "0.00001,007,2024-02-01", '"",,', ",é,"]
 
 
+def test_odd_lines_of_output(riffle):
+    printed = r"""printf 'a,b\r\n\n,\r 1\0 ,"x\ny"\r,""\n2\r'"""
+    assert riffle.apply(["v", "1"], shell(printed)) == ["a,b", '"",', '" 1\0 ","x', 'y"', '"",', "2,"]
+
+
 @pytest.mark.parametrize("code, words", [
+    ("echo a; echo ,", ["Row 2", "more values"]), ("echo a; echo 1; echo '5\" pipe'", ["Row 3", "not CSV"]),
     ("echo v; echo too many >&2; exit 3", ["status 3", "too many"]), ("kill -TERM $$", ["signal 15"]),
     ("true", ["printed nothing"]), ("echo a; echo 1,2", ["Row 2", "more values"]),
     ("echo a; echo '\"1'", ["never closed"]), ("printf 'a\\n\\377\\n'", ["UTF-8"]),
