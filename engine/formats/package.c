@@ -286,6 +286,8 @@ RfPart *rf_part_open(RfPackage *package, const char *name, const RfPartHandlers 
 
 void rf_part_free(RfPart *self)
 {
+    /* A handler of another part may be the caller. */
+    await_unpacking(self->package);
     if (self->file)
         libzip.zip_fclose(self->file);
     XML_ParserFree(self->parser);
