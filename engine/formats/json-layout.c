@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     const RfTableOptions *options;
+    guint64 limit;
     GCancellable *cancellable;
     pthread_mutex_t cutting; /* guards the next two */
     RfJsonCutter cutter;
@@ -83,7 +84,7 @@ static gboolean survey_blocks(gpointer data, gsize lane, GError **unused)
         g_auto(RfJsonBlock) block = {0};
         g_autoptr(GError) error = NULL;
         pthread_mutex_lock(&self->cutting);
-        more = !self->cutter.ended;
+        more = !self->cutter.ended && self->cutter.offset < self->limit;
         guint64 turn = self->n_blocks;
         self->n_blocks += more;
         if (more && (g_cancellable_set_error_if_cancelled(self->cancellable, &error) ||
@@ -122,6 +123,7 @@ static void lay_out(RfJsonLayout *layout, const Survey *survey)
     layout->schema = rf_schema_new();
     layout->columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     layout->n_blocks = survey->n_blocks;
+    layout->partial = !survey->cutter.ended;
     g_autofree RfTypeVotes *votes = g_new(RfTypeVotes, survey->keys->len + 1);
     for (guint i = 0; i < survey->keys->len; i++) {
         const Key *key = survey->keys->pdata[i];
@@ -143,11 +145,12 @@ static void lay_out(RfJsonLayout *layout, const Survey *survey)
 }
 
 gboolean rf_json_layout_find(RfJsonLayout *layout, RfInput *input, const RfTableOptions *options,
-                             GCancellable *cancellable, GError **error)
+                             guint64 limit, GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(free_key);
     g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
     Survey survey = {options,
+                     limit,
                      cancellable,
                      PTHREAD_MUTEX_INITIALIZER,
                      {input},
@@ -166,8 +169,9 @@ gboolean rf_json_layout_find(RfJsonLayout *layout, RfInput *input, const RfTable
 
 RfJsonLayout rf_json_layout_share(const RfJsonLayout *layout)
 {
-    return (RfJsonLayout){rf_ref(layout->schema), rf_ref(layout->rules), layout->conventions,
-                          g_hash_table_ref(layout->columns), layout->n_blocks};
+    return (RfJsonLayout){rf_ref(layout->schema), rf_ref(layout->rules),
+                          layout->conventions,    g_hash_table_ref(layout->columns),
+                          layout->n_blocks,       layout->partial};
 }
 
 void rf_json_layout_clear(RfJsonLayout *layout)

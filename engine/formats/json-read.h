@@ -62,11 +62,12 @@ typedef struct {
     RfConventions conventions;
     GHashTable *columns; /* a key's path to 1 + its column; to 0 if it only holds other keys */
     guint64 n_blocks;
+    gboolean partial; /* it is of the first blocks only */
 } RfJsonLayout;
 
-/* Takes a pass over the whole file. */
+/* Takes a pass over the blocks that start before `limit`, which is G_MAXUINT64 for the whole file. */
 gboolean rf_json_layout_find(RfJsonLayout *layout, RfInput *input, const RfTableOptions *options,
-                             GCancellable *cancellable, GError **error);
+                             guint64 limit, GCancellable *cancellable, GError **error);
 /* A copy with references of its own. */
 RfJsonLayout rf_json_layout_share(const RfJsonLayout *layout);
 void rf_json_layout_clear(RfJsonLayout *layout);

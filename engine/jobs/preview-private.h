@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     const RfPreviewRequest *request;
     gboolean may_read_standard_input;
+    gboolean may_glance;
     gboolean lazy;
     RfStepResults *results;
     guint64 number;      /* of this preview */

@@ -64,8 +64,9 @@ static void take_facts(RfPreviewing *self, guint index)
     }
     facts->right = own ? rf_ref(own->right) : NULL;
     facts->error = g_strdup(find_error(self, index));
-    facts->measures = own && own->measures && !own->partial ? g_array_ref(own->measures) : NULL;
-    facts->detected = own && own->detected ? g_array_ref(own->detected) : NULL;
+    facts->measures =
+        own && own->measures && !own->partial && !own->glanced ? g_array_ref(own->measures) : NULL;
+    facts->detected = own && own->detected && !own->glanced ? g_array_ref(own->detected) : NULL;
     guint storing = linked->is_subflow ? rf_links_rows_at(self->links, index, RF_PORT_MAIN).step : index;
     facts->persisted = self->request->store && self->links->steps[storing].persist;
     if (facts->persisted)
@@ -88,6 +89,7 @@ static void report_step(RfPreviewing *self, guint index, const char *clash)
     }
     if (preview->facts[index].error)
         add_problem(self, index, preview->facts[index].error);
+    preview->glanced |= visit->result && visit->result->glanced;
     if (!visit->shown)
         return;
     for (guint i = 0; visit->result && !visit->result->error && i < visit->result->warnings->len; i++)

@@ -35,6 +35,12 @@ static RfEffort choose_effort(const RfPreviewing *self, guint index)
     return self->visits[index].needs_ports ? RF_EFFORT_LAZY : RF_EFFORT_MAIN_PORT;
 }
 
+static RfStepResult *find_kept(const RfPreviewing *self, const char *key)
+{
+    RfStepResult *kept = g_hash_table_lookup(self->results->by_key, key);
+    return kept && (self->may_glance || !kept->glanced) ? kept : NULL;
+}
+
 /* From the last step back: a result that is kept needs no rows of the steps before it. */
 static void find_due_steps(RfPreviewing *self)
 {
@@ -46,8 +52,7 @@ static void find_due_steps(RfPreviewing *self)
     }
     for (guint i = self->links->n_steps; i-- > 0;) {
         RfVisit *visit = &self->visits[self->links->order[i]];
-        const RfStepResult *kept = visit->result =
-            rf_ref(g_hash_table_lookup(self->results->by_key, visit->key));
+        const RfStepResult *kept = visit->result = rf_ref(find_kept(self, visit->key));
         visit->due =
             visit->shown && (!kept || !kept->computed || (kept->dropped && visit->n_readers) ||
                              (kept->unchecked && !self->lazy) || (kept->lacks_ports && visit->needs_ports) ||
@@ -140,7 +145,7 @@ static RfStepResult *compute_with_partners(RfPreviewing *self, guint index, RfBi
 typedef struct {
     RfSchema **schemas;
     RfTable **tables;
-    gboolean known, partial, unchecked, whole, right_whole;
+    gboolean known, partial, glanced, unchecked, whole, right_whole;
 } Given;
 
 static void clear_given(Given *given)
@@ -172,6 +177,7 @@ static Given gather(const RfPreviewing *self, RfVisit *visit)
         given.schemas[input] = from->schemas[port];
         given.tables[input] = from->tables[port];
         given.partial |= from->partial;
+        given.glanced |= from->glanced;
         given.unchecked |= from->unchecked;
         given.whole &= given.right_whole = from->whole;
     }
@@ -194,13 +200,16 @@ static void renew_result(RfPreviewing *self, guint index, const Given *given, gb
     RfStepResult *result = NULL;
     linked->environment->trusted =
         self->request->trusted && with_rows && !visit->skipped && !(linked->flags & RF_STEP_OUTPUT);
+    linked->environment->may_glance = self->may_glance;
+    linked->environment->glanced = FALSE;
     if (visit->skipped)
         result = skip(self, linked, &binding, tables);
     else if (tables && matches_on_keys(linked) && !given->right_whole)
         result = compute_with_partners(self, index, &binding, tables);
     else
         result = rf_step_result_compute(&binding, tables, choose_effort(self, index), &self->options);
-    linked->environment->trusted = FALSE;
+    linked->environment->trusted = linked->environment->may_glance = FALSE;
+    result->glanced = given->glanced || linked->environment->glanced;
     result->partial |= given->partial;
     result->unchecked |= given->unchecked;
     result->whole &= given->whole;

@@ -155,8 +155,19 @@ static GPtrArray *list_shown_tables(const RfPreview *preview)
     return tables;
 }
 
-static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *request,
-                               gboolean may_read_standard_input, GCancellable *cancellable, GError **error)
+static gboolean failed_at_a_glance(const RfPreviewing *self)
+{
+    for (guint i = 0; i < self->links->n_steps; i++) {
+        const RfStepResult *result = self->visits[i].result;
+        if (result && result->glanced && (result->error || result->run_error))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* NULL without an error if a step failed that may only have lacked a column which a glance did not find. */
+static RfPreview *try_preview(RfPreviewer *previewer, const RfPreviewRequest *request, gboolean may_glance,
+                              gboolean may_read_standard_input, GCancellable *cancellable, GError **error)
 {
     g_autoptr(RfEnvironment) environment =
         rf_environment_new(request->flow, request->assignments, cancellable, error);
@@ -165,6 +176,7 @@ static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *r
     g_autoptr(RfPreview) preview = new_preview(request, environment);
     RfPreviewing self = {request,
                          may_read_standard_input,
+                         may_glance,
                          .results = &previewer->results,
                          .links = preview->links,
                          .step = RF_NO_STEP,
@@ -180,14 +192,28 @@ static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *r
     rf_step_results_watch(self.results, NULL);
     rf_preview_find_path(&self);
     rf_preview_visit_steps(&self);
-    gboolean cancelled = g_cancellable_set_error_if_cancelled(cancellable, error);
-    if (!cancelled) {
+    gboolean ok = !g_cancellable_set_error_if_cancelled(cancellable, error) && !failed_at_a_glance(&self);
+    if (ok) {
         rf_preview_report(&self);
         rf_step_results_watch(self.results, list_shown_tables(preview));
     }
     free_visits(&self);
     rf_unref(self.options.budget);
-    return cancelled ? NULL : g_steal_pointer(&preview);
+    return ok ? g_steal_pointer(&preview) : NULL;
+}
+
+static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *request,
+                               gboolean may_read_standard_input, GCancellable *cancellable, GError **error)
+{
+    gboolean may_glance = request->lazy && !request->complete;
+    GError *failure = NULL;
+    RfPreview *preview =
+        try_preview(previewer, request, may_glance, may_read_standard_input, cancellable, &failure);
+    if (!preview && !failure)
+        return try_preview(previewer, request, FALSE, may_read_standard_input, cancellable, error);
+    if (failure)
+        g_propagate_error(error, failure);
+    return preview;
 }
 
 RfPreview *rf_previewer_request(RfPreviewer *self, const RfPreviewRequest *request, GCancellable *cancellable,

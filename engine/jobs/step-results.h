@@ -16,6 +16,7 @@ typedef struct {
     GArray *detected;   /* of RfDetected; may be NULL */
     gboolean partial;   /* it comes from a join that may lack partners */
     gboolean unchecked; /* it, or a result before it, has deferred columns or lacks ports */
+    gboolean glanced;   /* it comes from a source that may have more columns */
     gboolean lacks_ports;
     gboolean alters; /* of a skipped step: a run may give other columns */
     char *run_error; /* and why a run could not bind it */

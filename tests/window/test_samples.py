@@ -81,6 +81,13 @@ def test_a_join_finds_partners_beyond_the_initial_sample(start, riffle):
     editor.wait_gone("Partial: finding matches", LABEL, editor.results)
 
 
+def test_a_key_at_the_end_of_a_large_json_file_is_found(start, riffle):
+    riffle.write("log.jsonl", ['{"text": "' + "x" * 1000 + '"}'] * 12_000 + ['{"late": 1}'])
+    editor = start(riffle.flow(step("read-json", path="log.jsonl")))
+    editor.expect("2 columns")
+    editor.wait_gone("Partial: finding columns", LABEL, editor.results)
+
+
 def test_a_persisted_step_is_fresh_after_a_run_and_stale_after_an_edit(start, riffle):
     path = riffle.flow(*riffle.tables(orders=ORDERS), step("filter", where="quantity > 1"), writer())
     editor = start(path)

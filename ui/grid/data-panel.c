@@ -25,6 +25,7 @@ struct _RfDataPanel {
     GtkLabel *footer;
     GtkWidget *spinner;
     GtkWidget *partial;
+    GtkWidget *glanced;
     GtkWidget *recompute;
 
     RfSession *session;
@@ -153,6 +154,7 @@ static void update(RfDataPanel *self)
 
     RfPreview *preview = rf_session_preview(self->session);
     gtk_widget_set_visible(self->partial, preview && preview->partial);
+    gtk_widget_set_visible(self->glanced, preview && preview->glanced);
     gtk_widget_set_visible(self->recompute, preview && preview->is_volatile);
     if (!rf_session_step(self->session)) {
         g_clear_pointer(&self->shown, rf_unref);
@@ -205,6 +207,7 @@ static void rf_data_panel_class_init(RfDataPanelClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, footer);
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, spinner);
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, partial);
+    gtk_widget_class_bind_template_child(widget_class, RfDataPanel, glanced);
     gtk_widget_class_bind_template_child(widget_class, RfDataPanel, recompute);
 }
 

@@ -1,5 +1,5 @@
-/* After each edit the selected step is previewed, then the flow's last steps for their counts, and then, if a
- * join lacks partners, all of them again with those. */
+/* After each edit the selected step is previewed, then the flow's last steps for their counts, and then, if
+ * that left anything out, all of them again in full. */
 
 #include "model/background.h"
 #include "model/graph.h"
@@ -19,7 +19,8 @@ static void ask_next(RfSession *self)
             return;
         }
     }
-    if (self->preview && (self->preview->partial || self->preview->unchecked) && !self->completed) {
+    if (self->preview && (self->preview->partial || self->preview->glanced || self->preview->unchecked) &&
+        !self->completed) {
         self->completing = TRUE;
         self->next_to_count = 0;
         ask(self, self->step);
@@ -159,7 +160,8 @@ void rf_session_recompute(RfSession *self)
 
 gboolean rf_session_is_completing(RfSession *self)
 {
-    return self->preview && self->preview->partial && !self->completed && !self->busy;
+    return self->preview && (self->preview->partial || self->preview->glanced) && !self->completed &&
+           !self->busy;
 }
 
 RfPreview *rf_session_preview(RfSession *self)

@@ -66,10 +66,14 @@ static gboolean find_layout(JsonFile *self, const char *reading, const RfTableOp
     g_mutex_unlock(&lock);
     if (known)
         return TRUE;
-    if (!rf_json_layout_find(&self->layout, file->input, options, file->source->environment->cancellable,
-                             error))
+    RfEnvironment *environment = file->source->environment;
+    guint64 limit =
+        reading && environment->may_glance ? MAX(environment->source_bytes, RF_DETECTED_BYTES) : G_MAXUINT64;
+    if (!rf_json_layout_find(&self->layout, file->input, options, limit, environment->cancellable, error))
         return FALSE;
-    if (!reading)
+    if (self->layout.partial)
+        environment->glanced = TRUE;
+    if (!reading || self->layout.partial)
         return TRUE;
     RfJsonLayout shared = rf_json_layout_share(&self->layout);
     g_mutex_lock(&lock);

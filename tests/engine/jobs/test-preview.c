@@ -265,6 +265,49 @@ static void test_only_little_text_is_deferred(Fixture *self, gconstpointer unuse
     }
 }
 
+/* Its last object brings the key "late". */
+static void read_large_json(Fixture *self)
+{
+    g_autofree char *filler = g_strnfill(1000, 'x');
+    g_autoptr(GString) lines = g_string_new(NULL);
+    while (lines->len < 12 << 20)
+        g_string_append_printf(lines, "{\"n\": 1, \"text\": \"%s\"}\n", filler);
+    g_string_append(lines, "{\"n\": 1, \"late\": 2}\n");
+    g_assert_true(g_file_set_contents_full(self->data, lines->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_autofree char *json = g_strdelimit(
+        g_strdup(
+            "{'riffle': 1, 'steps': [{'id': 'in', 'type': 'read-json', 'path': 'in.csv'},"
+            "{'id': 'last', 'type': 'formula', 'from': 'in', 'columns': [{'name': 'q', 'expr': 'n'}]}]}"),
+        "'", '"');
+    g_autoptr(RfFlow) before = self->flow;
+    self->flow = rf_flow_parse(json, strlen(json), rf_flow_path(before), rf_step_types(), NULL);
+}
+
+static guint64 assert_glance(Fixture *self, gboolean lazy, gboolean glanced, guint n_columns)
+{
+    g_autoptr(RfPreview) preview = request(self, (RfPreviewRequest){.step = "last", .lazy = lazy});
+    g_assert_cmpint(preview->glanced, ==, glanced);
+    g_assert_false(preview->whole);
+    g_assert_cmpuint(rf_schema_length(preview->ports[RF_PORT_MAIN]->schema), ==, n_columns);
+    return preview->ports[RF_PORT_MAIN]->n_rows;
+}
+
+static void test_a_glance_is_corrected(Fixture *self, gconstpointer unused)
+{
+    read_large_json(self);
+    guint64 n_rows = assert_glance(self, TRUE, TRUE, 3);
+    assert_glance(self, TRUE, TRUE, 3);
+    g_assert_cmpuint(assert_glance(self, FALSE, FALSE, 4), ==, n_rows);
+    assert_glance(self, TRUE, FALSE, 4);
+}
+
+static void test_a_glance_misses_no_column_in_use(Fixture *self, gconstpointer unused)
+{
+    read_large_json(self);
+    set_formula(self, "[{'name': 'q', 'expr': 'late'}]");
+    assert_glance(self, TRUE, FALSE, 4);
+}
+
 static char *preview_lazily(RfPreviewer *previewer, RfFlow *flow)
 {
     g_autoptr(RfPreview) preview =
@@ -326,6 +369,9 @@ int main(int argc, char **argv)
     g_test_add("/preview/refresh", Fixture, NULL, set_up, test_the_clock_is_read_again_on_refresh, tear_down);
     g_test_add("/preview/lazy", Fixture, NULL, set_up, test_a_lazy_preview_has_the_same_cells, tear_down);
     g_test_add("/preview/deferred-text", Fixture, NULL, set_up, test_only_little_text_is_deferred, tear_down);
+    g_test_add("/preview/glance", Fixture, NULL, set_up, test_a_glance_is_corrected, tear_down);
+    g_test_add("/preview/glance-too-short", Fixture, NULL, set_up, test_a_glance_misses_no_column_in_use,
+               tear_down);
     g_test_add("/preview/join-index", Fixture, NULL, set_up, test_a_join_index_is_reused_only_where_it_fits,
                tear_down);
     return g_test_run();
