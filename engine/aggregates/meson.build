@@ -3,6 +3,7 @@ engine_sources += files(
   'aggregate.c',
   'distinct.c',
   'grouping.c',
+  'ledger.c',
   'lists.c',
   'medians.c',
   'records.c',

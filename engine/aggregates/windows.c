@@ -42,10 +42,7 @@ static const Place nowhere = {.arguments = rf_no_text};
 static RfPacking *pack_arguments(const RfWindowPlan *plan, guint n_calls)
 {
     g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(plan->schema) + 1);
-    for (guint i = 0; i < n_calls; i++) {
-        if (plan->calls[i].column != RF_NO_ARGUMENT)
-            packed[plan->calls[i].column] = TRUE;
-    }
+    rf_window_flag_arguments(plan, n_calls, packed);
     return rf_packing_new(plan->schema, packed, FALSE);
 }
 
@@ -91,10 +88,8 @@ void rf_windows_free(RfWindows *self)
 
 gboolean rf_windows_add(RfWindows *self, guint worker, RfBatch *rows, guint64 first, GError **error)
 {
-    const RfKeyPart *parts = (const RfKeyPart *)self->plan.keys->data;
-    guint n_partition = self->plan.n_partition, n_order = self->plan.keys->len - n_partition;
-    g_autoptr(RfColumn) partitions = rf_keys_encode(rows, parts, n_partition);
-    g_autoptr(RfColumn) orders = rf_keys_encode(rows, n_order ? parts + n_partition : NULL, n_order);
+    g_autoptr(RfColumn) partitions = rf_window_partition_keys(&self->plan, rows);
+    g_autoptr(RfColumn) orders = rf_window_order_keys(&self->plan, rows);
     g_autoptr(RfColumn) arguments = rf_pack(self->argument_packing, rows);
     g_autofree guint64 *hashes = rf_keys_hash(partitions);
     g_autoptr(RfColumn) keys = rf_column_new(RF_TYPE_TEXT, rows->n_rows);
@@ -127,7 +122,7 @@ typedef struct {
     RfRuns *runs; /* NULL without aggregates */
     GArray *starts;
     RfBuffer last_partition, last_key;
-    gboolean ranks; /* only those need to know which rows tie */
+    gboolean ranks;
     guint64 partition;
 } Scan;
 
@@ -180,9 +175,7 @@ static gboolean total_partitions(RfWindows *self, Lane *lane, GError **error)
                                                               self->owner->account, self->owner->cancellable)
                                                 : NULL;
     g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(RfRunStart));
-    Scan scan = {lane, runs, starts};
-    for (guint i = plan->n_aggregates; i < plan->n_calls; i++)
-        scan.ranks |= plan->calls[i].kind == RF_CALL_RANK || plan->calls[i].kind == RF_CALL_DENSE_RANK;
+    Scan scan = {lane, runs, starts, .ranks = rf_window_has_ranks(plan)};
     gboolean ok = scan_all(self, &scan, error);
     rf_buffer_clear(&scan.last_partition);
     rf_buffer_clear(&scan.last_key);
@@ -206,14 +199,13 @@ typedef struct {
     const RfAggregate *call;
     guint cell;           /* of its argument, in a place */
     RfSpoolReader reader; /* lag, lead */
-    RfSum sum;            /* running_sum */
-    gboolean has_sum;
+    RfRunningSum running;
 } Function;
 
 typedef struct {
     guint64 n_rows; /* before this one, in all partitions */
     Place place;
-    guint64 number, rank, dense_rank;
+    RfRanks ranks;
     RfBuffer results;
     GError *failure;
 } Walk;
@@ -246,10 +238,10 @@ static void append_neighbour(Walk *walk, Function *function)
 
 static void append_running_sum(Walk *walk, Function *function)
 {
-    if (walk->number == 1) {
-        rf_sum_clear(&function->sum);
-        function->sum = (RfSum){0};
-        function->has_sum = FALSE;
+    RfRunningSum *running = &function->running;
+    if (walk->ranks.number == 1) {
+        rf_sum_clear(&running->sum);
+        *running = (RfRunningSum){0};
     }
     const char *cell = argument_of(function, &walk->place).bytes;
     guint64 head = rf_varint_get(&cell);
@@ -258,42 +250,36 @@ static void append_running_sum(Walk *walk, Function *function)
         RfText digits = {cell, head >> 2};
         if (!rf_plain_number_read(digits, '.', &number) &&
             (rf_number_read(digits, &number) & RF_NUMBER_ROUNDED))
-            rf_sum_add_digits(&function->sum, digits);
+            rf_sum_add_digits(&running->sum, digits);
         else
-            rf_sum_add(&function->sum, number);
-        function->has_sum = TRUE;
+            rf_sum_add(&running->sum, number);
+        running->begun = TRUE;
     }
-    if (!function->has_sum) {
-        rf_buffer_append_varint(&walk->results, RF_MISSING);
-    } else if (rf_sum_total(&function->sum, &number)) {
-        append_number(&walk->results, number);
+    RfValue sum = rf_running_sum_get(running);
+    if (sum.state == RF_VALID) {
+        append_number(&walk->results, (RfNumber){sum.value, sum.detail});
     } else {
-        RfValue overflow = rf_aggregate_number(FALSE, NULL);
-        rf_buffer_append_varint(&walk->results, overflow.text.length << 2 | overflow.state);
-        rf_buffer_append_text(&walk->results, overflow.text);
+        rf_buffer_append_varint(&walk->results, sum.text.length << 2 | sum.state);
+        rf_buffer_append_text(&walk->results, sum.text);
     }
 }
 
 static void append_result(Walk *walk, Function *function)
 {
     RfCallKind kind = function->call->kind;
-    if (kind == RF_CALL_LAG || kind == RF_CALL_LEAD) {
+    if (kind == RF_CALL_LAG || kind == RF_CALL_LEAD)
         append_neighbour(walk, function);
-    } else if (kind == RF_CALL_RUNNING_SUM) {
+    else if (kind == RF_CALL_RUNNING_SUM)
         append_running_sum(walk, function);
-    } else {
-        guint64 number = kind == RF_CALL_RANK         ? walk->rank
-                         : kind == RF_CALL_DENSE_RANK ? walk->dense_rank
-                                                      : walk->number;
-        append_number(&walk->results, (RfNumber){(gint64)number, 0});
-    }
+    else
+        append_number(&walk->results, (RfNumber){rf_ranks_get(&walk->ranks, kind), 0});
 }
 
 static void clear_function(gpointer data)
 {
     Function *function = data;
     rf_spool_reader_rewind(&function->reader);
-    rf_sum_clear(&function->sum);
+    rf_sum_clear(&function->running.sum);
 }
 
 static GArray *start_functions(const RfWindows *self, const Lane *lane, GError **failure)
@@ -322,16 +308,13 @@ static gboolean walk_partitions(RfWindows *self, guint index, GError **error)
     for (guint64 partition = 0; (walk.place = next_place(&reader, &walk.failure)).partition; walk.n_rows++) {
         if (walk.place.partition != partition) {
             partition = walk.place.partition;
-            walk.number = walk.dense_rank = walk.results.length = 0;
+            walk.ranks = (RfRanks){0};
+            walk.results.length = 0;
             const RfRecord *record = rf_cursor_next(totals, &walk.failure); /* none without aggregates */
             rf_buffer_append_text(&walk.results, record ? record->payload : RF_NO_TEXT);
             totals_length = walk.results.length;
         }
-        walk.number++;
-        if (walk.place.new_peer) {
-            walk.rank = walk.number;
-            walk.dense_rank++;
-        }
+        rf_ranks_count(&walk.ranks, !walk.place.new_peer);
         walk.results.length = totals_length;
         for (guint i = 0; i < functions->len; i++)
             append_result(&walk, &g_array_index(functions, Function, i));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "aggregates/aggregate.h"
-#include "algorithms/keys.h"
+#include "aggregates/window-plan.h"
 #include "algorithms/sorter.h"
 #include "exec/operator.h"
 
@@ -11,16 +10,6 @@
  * to a spool; a second walks that with one more reader for each lag and lead; and a last sort puts the
  * results back in the order of the rows. The partitions are shared out among a few threads. */
 typedef struct RfWindows RfWindows;
-
-typedef struct {
-    RfSchema *schema;   /* of the rows */
-    const GArray *keys; /* of RfKeyPart: those of the partition, then those of the order */
-    guint n_partition;  /* how many of them are the partition's */
-    /* The aggregates and then the window functions. Each has an argument column of its own, if it has an
-     * argument, and those rise from one to the next. */
-    const RfAggregate *calls;
-    guint n_aggregates, n_calls;
-} RfWindowPlan;
 
 /* What the plan points to outlives the result, and so does `owner`, which has been started. */
 RfWindows *rf_windows_new(const RfWindowPlan *plan, RfOperator *owner);

@@ -223,6 +223,7 @@ SUBFLOWS = {"paid.riffle": [{"id": "in", "type": "input"},
                             {"id": "paid", "from": "in"} | CORE["filter"].steps[0],
                             {"id": "out", "type": "output", "from": "paid"}]}
 
+BY_PRICE = "over (partition by customer_id order by price, order_id)"
 BY_CUSTOMER = "over (partition by customer_id order by order_id)"
 FUNCTIONS = {
     "logic": computed(
@@ -276,7 +277,7 @@ FUNCTIONS = {
         lambda rows: rows.group_by("country").agg(middle=c("price").median(),
                                                   buyers=c("customer_id").n_unique())),
     "window": Workload(
-        "Windows", ORDERS,
+        "Windows: rows already in order", ORDERS,
         [{"type": "window", "partition": ["customer_id"], "order": ["order_id"],
           "columns": named({"nth": "row_number()", "before": "lag(price)",
                             "so_far": "running_sum(quantity)"})},
@@ -286,6 +287,22 @@ FUNCTIONS = {
         lambda rows: rows.select("order_id", pl.struct(
             nth=c("order_id").cum_count(), before=c("price").shift(), so_far=c("quantity").cum_sum())
             .over("customer_id", order_by="order_id").alias("all")).unnest("all")),
+    "window-sorting": Workload(
+        "Windows: rows in another order", ORDERS,
+        [{"type": "window", "partition": ["customer_id"], "order": ["price", "order_id"],
+          "columns": named({"nth": "row_number()", "dearer": "lead(price)"})},
+         keep("order_id", "nth", "dearer")],
+        f"select order_id, row_number() {BY_PRICE} as nth, lead(price) {BY_PRICE} as dearer from {{0}}",
+        lambda rows: rows.select("order_id", pl.struct(nth=c("order_id").cum_count(),
+                                                       dearer=c("price").shift(-1))
+                                 .over("customer_id", order_by=["price", "order_id"]).alias("all"))
+        .unnest("all")),
+    "window-totals": Workload(
+        "Windows: a total beside each row", ORDERS,
+        [{"type": "window", "partition": ["product_id"], "columns": named({"sold": "sum(quantity)"})},
+         keep("order_id", "sold")],
+        "select order_id, sum(quantity) over (partition by product_id) as sold from {0}",
+        lambda rows: rows.select("order_id", sold=c("quantity").sum().over("product_id"))),
 }
 
 

@@ -1,6 +1,7 @@
 import random
 import sqlite3
 
+import pytest
 from harness import formulas, reader, step, writer
 
 TABLE = ["k,v", "a,3", "b,5", "a,1", "a,", "a,3", ",2"]
@@ -57,15 +58,28 @@ def test_no_rows(riffle):
     assert riffle.apply(TABLE, step("filter", where="v > 9"), window(s="sum(v)", p="lead(v)")) == ["k,v,s,p"]
 
 
-def test_random_rows_agree_with_sqlite(riffle):
+ARRANGEMENTS = {
+    "shuffled": lambda rows: rows,
+    "by order": lambda rows: sorted(rows, key=lambda row: -row[1]),
+    "by partition and order": lambda rows: sorted(rows, key=lambda row: (row[0], -row[1])),
+    "one late row": lambda rows: sorted(rows[1:], key=lambda row: -row[1]) + rows[:1],
+    "a partition returns": lambda rows: sorted(rows[1:], key=lambda row: (row[0], -row[1])) + rows[:1],
+    "two sorted halves": lambda rows: sorted(rows, key=lambda row: (row[2] < 0, -row[1])),
+}
+
+
+@pytest.mark.parametrize("neighbour", ["lag(id)", "lead(id)"])
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+def test_random_rows_agree_with_sqlite(riffle, arrangement, neighbour):
     generator = random.Random(5)
-    rows = [(row, generator.randrange(40), generator.randrange(30), generator.randrange(-50, 50))
-            for row in range(9000)]
+    rows = [(7, 15, 1)] + [(generator.randrange(40), generator.randrange(30), generator.randrange(-50, 50))
+                           for _ in range(40000)]
+    rows = [(number, *row) for number, row in enumerate(ARRANGEMENTS[arrangement](rows))]
     whole = "partition by k"
     ties, strict = f"{whole} order by o desc", f"{whole} order by o desc, id"
     calls = {"row_number()": f"row_number() over ({strict})", "rank()": f"rank() over ({ties})",
              "dense_rank()": f"dense_rank() over ({ties})", "lag(v, 2)": f"lag(v, 2) over ({strict})",
-             "max(v)": f"max(v) over ({whole})", "lead(id)": f"lead(id) over ({strict})",
+             "max(v)": f"max(v) over ({whole})", neighbour: f"{neighbour} over ({strict})",
              "running_sum(v)": f"sum(v) over ({strict})", "count(*)": f"count(*) over ({whole})"}
     database = sqlite3.connect(":memory:")
     database.execute("create table t (id, k, o, v)")
@@ -79,6 +93,21 @@ def test_random_rows_agree_with_sqlite(riffle):
     tested = window(["k"], [{"column": "o", "descending": True}],
                     **{f"c{n}": call for n, call in enumerate(calls)})
     assert riffle.apply(["id,k,o,v", *lines(rows)], tested)[1:] == lines(expected)
+
+
+@pytest.mark.parametrize("length", [31, 32, 2000, 5000])
+def test_long_text_is_a_neighbour_and_a_total(riffle, length):
+    long = "x" * length
+    table = ["k,v", "a,y", f"b,{long}", f"a,{long}z", "b,y", "a,"]
+    assert column(riffle, "lag(v)", table, partition=["k"]) == f",,y,{long},{long}z"
+    assert column(riffle, "min(v)", table, partition=["k"]) == f"{long}z,{long},{long}z,{long},{long}z"
+
+
+def test_keys_that_are_spelled_differently_are_one_partition(riffle):
+    table = ["k,v", "1,1", "1.0,1", "n/a,1", ",1", "007,1", "7,1", "1e0,1", "007,1"]
+    table += [f"{k},1" for k in range(9, 99)]
+    assert column(riffle, "running_sum(v)", table, partition=["k"]) == column(
+        riffle, "running_sum(v) + 0 * lead(v, 0)", table, partition=["k"])
 
 
 def test_an_error_names_the_line_after_the_rows_were_held(riffle):

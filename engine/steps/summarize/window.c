@@ -1,7 +1,13 @@
+#include "aggregates/ledger.h"
 #include "aggregates/records.h"
 #include "aggregates/windows.h"
 #include "algorithms/row-sorter.h"
 #include "steps/summarize/summary.h"
+
+typedef struct {
+    RfPacking *packing;
+    RfSpool *spool;
+} Rows;
 
 typedef struct {
     RfOperator base;
@@ -10,10 +16,12 @@ typedef struct {
     guint n_partition;
     guint64 n_rows;
 
-    /* These are NULL if the step only numbers the rows as they pass. */
+    /* These are NULL if the step only numbers the rows as they pass. Rows go to the ledger until that gives
+     * up, and then all go to the windows, which sort them. */
+    RfLedger *ledger;
     RfWindows *windows;
-    RfPacking *packing;
-    RfSpool *rows;
+    Rows tallied; /* with their keys and arguments */
+    Rows later;
     RfSpoolReader reader;
 } Window;
 
@@ -42,9 +50,14 @@ static gboolean start(RfOperator *base, GError **error)
     RfWindowPlan plan = {rows->schema,     self->keys,         self->n_partition,
                          rows->aggregates, rows->n_aggregates, n_calls};
     self->windows = rf_windows_new(&plan, base);
-    self->packing = rf_packing_new(base->inputs[0], rf_summary_base_needed(self->summary), TRUE);
-    self->rows = rf_spool_new(base->account);
-    self->reader.spool = self->rows;
+    self->ledger = rf_ledger_new(&plan, base);
+    g_autofree guint8 *packed = g_new0(guint8, rf_schema_length(plan.schema) + 1);
+    memcpy(packed, rf_summary_base_needed(self->summary), rf_schema_length(base->inputs[0]));
+    self->later = (Rows){rf_packing_new(base->inputs[0], packed, TRUE), rf_spool_new(base->account)};
+    rf_keys_need(self->keys, packed);
+    rf_window_flag_arguments(&plan, n_calls, packed);
+    self->tallied = (Rows){rf_packing_new(plan.schema, packed, TRUE), rf_spool_new(base->account)};
+    self->reader.spool = self->tallied.spool;
     return TRUE;
 }
 
@@ -59,15 +72,46 @@ static gboolean number_rows(Window *self, RfTask *task, RfBatch *batch, GError *
     return rf_summary_emit(self->summary, task, batch, results, error);
 }
 
+static gboolean is_tallying(const Window *self)
+{
+    return self->ledger && !rf_ledger_gave_up(self->ledger);
+}
+
 static gboolean take_rows(RfOperator *base, RfTask *task, RfBatch *rows, GError **error)
 {
     Window *self = (Window *)base;
-    g_autoptr(RfColumn) packed = rf_pack(self->packing, rows);
+    guint worker = rf_task_worker(task);
+    g_autoptr(RfSurvey) survey = is_tallying(self) ? rf_survey_new(self->ledger, worker, rows) : NULL;
+    Rows *kept = survey ? &self->tallied : &self->later;
+    g_autoptr(RfColumn) packed = rf_pack(kept->packing, rows);
     rf_task_enter(task);
-    guint64 first = rf_spool_length(self->rows);
-    gboolean kept = rf_spool_add(self->rows, packed->texts, packed->length, error);
+    if (survey && !rf_survey_apply(survey, error))
+        return FALSE;
+    if (survey && !is_tallying(self)) {
+        kept = &self->later;
+        rf_unref(packed);
+        packed = rf_pack(kept->packing, rows);
+    }
+    guint64 first = self->n_rows;
+    self->n_rows += rows->n_rows;
+    if (!rf_spool_add(kept->spool, packed->texts, packed->length, error))
+        return FALSE;
     rf_task_leave(task);
-    return kept && rf_windows_add(self->windows, rf_task_worker(task), rows, first, error);
+    return kept == &self->tallied ? rf_survey_end(survey, error)
+                                  : rf_windows_add(self->windows, worker, rows, first, error);
+}
+
+static gboolean sort_tallied_rows(Window *self, RfTask *task, GError **error)
+{
+    for (guint i = 0; i < rf_spool_n_pages(self->tallied.spool); i++) {
+        g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->tallied.spool, i, error);
+        if (!page || !rf_task_check(task, error))
+            return FALSE;
+        g_autoptr(RfBatch) rows = rf_unpack_page(self->tallied.packing, page);
+        if (!rf_windows_add(self->windows, 0, rows, page->first, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch, GError **error)
@@ -80,7 +124,39 @@ static gboolean push(RfOperator *base, RfTask *task, guint input, RfBatch *batch
 static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **error)
 {
     Window *self = (Window *)base;
-    return !self->windows || (rf_spool_close(self->rows, error) && rf_windows_close(self->windows, error));
+    if (!self->windows)
+        return TRUE;
+    if (!rf_spool_close(self->tallied.spool, error) || !rf_spool_close(self->later.spool, error) ||
+        (self->ledger && !rf_ledger_close(self->ledger, error)))
+        return FALSE;
+    if (is_tallying(self))
+        return TRUE;
+    g_clear_pointer(&self->ledger, rf_ledger_free);
+    return sort_tallied_rows(self, task, error) && rf_windows_close(self->windows, error);
+}
+
+static RfProduce produce_tallied(Window *self, RfTask *task, GError **error)
+{
+    if (rf_task_chunk(task) >= rf_spool_n_pages(self->tallied.spool))
+        return RF_PRODUCE_DONE;
+    g_autoptr(RfSpoolPage) page = rf_spool_read_page(self->tallied.spool, (guint)rf_task_chunk(task), error);
+    if (!page)
+        return RF_PRODUCE_FAILED;
+    g_autoptr(RfBatch) rows = rf_unpack_page(self->tallied.packing, page);
+    g_autoptr(RfBatch) results = rf_ledger_count(self->ledger, task, rows);
+    return rf_summary_emit(self->summary, task, rows, results, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
+}
+
+/* In turn. Moves the reader on to the later rows when it has read the others. */
+static RfPacking *next_packing(Window *self)
+{
+    RfSpoolReader *reader = &self->reader;
+    if (reader->spool == self->tallied.spool && !reader->left &&
+        reader->next_page == rf_spool_n_pages(reader->spool)) {
+        rf_spool_reader_rewind(reader);
+        reader->spool = self->later.spool;
+    }
+    return reader->spool == self->later.spool ? self->later.packing : self->tallied.packing;
 }
 
 static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
@@ -88,9 +164,12 @@ static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
     Window *self = (Window *)base;
     if (!self->windows)
         return RF_PRODUCE_DONE;
+    if (self->ledger)
+        return produce_tallied(self, task, error);
     g_auto(RfPageRows) page = {0};
     rf_task_enter(task);
-    if (!rf_page_rows_begin(&page, &self->reader, rf_batch_rows_for(self->packing->n_cells), error))
+    RfPacking *packing = next_packing(self);
+    if (!rf_page_rows_begin(&page, &self->reader, rf_batch_rows_for(packing->n_cells), error))
         return RF_PRODUCE_FAILED;
     if (!page.count)
         return RF_PRODUCE_DONE;
@@ -101,7 +180,7 @@ static RfProduce produce(RfOperator *base, RfTask *task, GError **error)
     rf_page_rows_read(&page, &self->reader, records->count);
     rf_task_leave(task);
 
-    g_autoptr(RfBatch) rows = rf_page_rows_unpack(&page, self->packing);
+    g_autoptr(RfBatch) rows = rf_page_rows_unpack(&page, packing);
     g_autoptr(RfBatch) results = rf_windows_unpack(self->windows, records);
     return rf_summary_emit(self->summary, task, rows, results, error) ? RF_PRODUCE_MORE : RF_PRODUCE_FAILED;
 }
@@ -110,8 +189,11 @@ static void clear(RfOperator *base)
 {
     Window *self = (Window *)base;
     rf_spool_reader_rewind(&self->reader);
-    rf_unref(self->rows);
-    rf_unref(self->packing);
+    rf_unref(self->tallied.spool);
+    rf_unref(self->tallied.packing);
+    rf_unref(self->later.spool);
+    rf_unref(self->later.packing);
+    g_clear_pointer(&self->ledger, rf_ledger_free);
     g_clear_pointer(&self->windows, rf_windows_free);
     g_array_unref(self->keys);
     rf_summary_free(self->summary);

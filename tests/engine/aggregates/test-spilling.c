@@ -23,13 +23,14 @@
     "{`name`: `f`, `expr`: `first(mixed)`}," \
     "{`name`: `l`, `expr`: `last(word)`}," \
     "{`name`: `j`, `expr`: `right(string_agg(few, '/'), 40)`}"
-#define FUNCTIONS \
+#define LOOKING_BACK \
     "{`name`: `i`, `expr`: `row_number()`}," \
     "{`name`: `r`, `expr`: `rank()`}," \
     "{`name`: `dr`, `expr`: `dense_rank()`}," \
     "{`name`: `p`, `expr`: `lag(mixed, 3)`}," \
-    "{`name`: `q`, `expr`: `lead(word)`}," \
+    "{`name`: `pw`, `expr`: `lag(word)`}," \
     "{`name`: `rs`, `expr`: `running_sum(amount)`}"
+#define FUNCTIONS LOOKING_BACK ",{`name`: `q`, `expr`: `lead(word)`}"
 #define FAULTS "`on_error`: `reject`, `columns`: [{`name`: `x`, `expr`: `sum(mixed) / (count(*) % 3)`}]"
 
 typedef struct {
@@ -50,6 +51,10 @@ static const Case cases[] = {
     {"window-one-partition", "`type`: `window`, `columns`: [" FUNCTIONS "," AGGREGATES "]"},
     {"window-partitions", "`type`: `window`, `partition`: [`many`], `order`: [{`column`: `amount`, "
                           "`descending`: true}], `columns`: [" FUNCTIONS "," AGGREGATES "]"},
+    {"window-in-order",
+     "`type`: `window`, `partition`: [`many`], `columns`: [" LOOKING_BACK "," AGGREGATES "]"},
+    {"window-in-order-at-first", "`type`: `window`, `partition`: [`few`, `moment`], `order`: [`skewed`], "
+                                 "`columns`: [" LOOKING_BACK "," AGGREGATES "]"},
     {"window-rejects", "`type`: `window`, `partition`: [`many`], " FAULTS, "errors"},
     {"profile", "`type`: `profile`", "distribution"},
 };
