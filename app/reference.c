@@ -135,8 +135,8 @@ static void add_rules(GString *page)
                     "# Inspection rules\n\nEvery rule of [inspection](inspection.md). One marked \\* needs "
                     "what a run or a preview measured.\n\n"
                     "| severity | type | rule | when | what to do |\n| --- | --- | --- | --- | --- |\n");
-    for (const RfRule *const *each = rf_rules(); *each; each++) {
-        const RfRule *rule = *each;
+    for (const RfInspectionRule *const *each = rf_rules(); *each; each++) {
+        const RfInspectionRule *rule = *each;
         g_string_append_printf(page, "| %s | %s | `%s`%s | %s | ", rf_severity_code(rule->severity),
                                rule->type, rule->name, rule->measured ? "\\*" : "", rule->when);
         add_text(page, rule->suggestion);

@@ -2,6 +2,7 @@
 
 #include "base/budget.h"
 #include "base/buffer.h"
+#include "base/error.h"
 #include "table/column.h"
 
 #include <gio/gio.h>
@@ -54,14 +55,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfRecords, rf_unref)
 
 /* Up to `most` next records, fewer if they are large. NULL on error. */
 RfRecords *rf_cursor_take(RfCursor *cursor, guint most, GError **error);
-
-/* Ends a loop that reads until there is no more: passes on `failure`, if there was one, and returns FALSE. */
-static inline gboolean rf_succeeded(GError *failure, GError **error)
-{
-    if (failure)
-        g_propagate_error(error, failure);
-    return !failure;
-}
 
 /* Whether `key` is the first of its kind in sorted order. `current` starts zeroed, and keeps the key. */
 static inline gboolean rf_key_begins(RfBuffer *current, RfText key)

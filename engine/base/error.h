@@ -25,6 +25,15 @@ gboolean rf_fail(GError **error, RfError code, const char *format, ...) G_GNUC_P
 /* Sets `error` to "Could not VERB PATH: " and the text of errno, and returns FALSE. */
 gboolean rf_fail_errno(GError **error, const char *verb, const char *path);
 
+/* After calls whose results do not tell an end from a failure: passes on `failure`, if there was one, and is
+ * then FALSE. */
+static inline gboolean rf_succeeded(GError *failure, GError **error)
+{
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
 #define RF_MAX_ROW_BYTES (64u << 20)
 #define RF_MAX_COLUMNS 100000u
 #define RF_MAX_STEPS 10000u

@@ -26,7 +26,7 @@ gboolean rf_replacement_commit(RfReplacement *replacement, GError **error);
 void rf_replacement_free(RfReplacement *replacement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfReplacement, rf_replacement_free)
 
-/* All of the above in one call. */
+/* Makes, writes and commits one in one call. */
 gboolean rf_replace_file(const char *path, const char *bytes, gsize length, GError **error);
 
 /* Gives `fd` the owner, mode and access list of `path`, whose status is `old`, as far as that is allowed. */

@@ -69,7 +69,7 @@ typedef struct {
     GArray *measures; /* of RfMeasure; may be NULL */
     guint files_read;
     char *query;
-    char *first_row_error; /* of those that were emptied */
+    char *first_row_error; /* of those that were emptied, if it is `previewing` */
 } RfOutcome;
 
 const RfOutcome *rf_node_outcome(const RfNode *node);

@@ -65,7 +65,8 @@ typedef struct {
     void (*take_guard)(RfOperator *self, RfGuard *guard);
     /* Only the first `count` rows of its main port will be read. Called before `need`. */
     void (*take_limit)(RfOperator *self, guint64 count);
-    /* For an incremental source that has been read to its end: text from which a later run can go on. */
+    /* For an incremental source that has been read to its end: text from which a later run can go on. For a
+     * database output that is prepared: its receipt. */
     char *(*mark)(RfOperator *self, GError **error);
 
     gboolean (*start)(RfOperator *self, GError **error);
@@ -141,8 +142,8 @@ int rf_operator_trace_same(RfOperator *self, guint input, guint column);
 /* Sends a batch on, taking over the reference; NULL, empty batches and unlinked ports are fine. */
 void rf_task_emit(RfTask *task, guint port, RfBatch *batch);
 
-/* Waits until every earlier chunk has had its turn at this step. Once a call at most. The turn ends with
- * rf_task_leave(), or else with the call. */
+/* Waits until every earlier chunk has had its turn at this step. Once a call at most, or once a part: see
+ * exec/parts.h. The turn ends with rf_task_leave(), or else with the call. */
 void rf_task_enter(RfTask *task);
 void rf_task_leave(RfTask *task);
 

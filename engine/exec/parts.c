@@ -25,7 +25,7 @@ gboolean rf_task_in_parts(RfTask *task, RfBatch *rows, RfBatch *results, RfTakeP
         count = MIN(count, rows->n_rows - first);
         g_autoptr(RfBatch) some = slice(rows, first, count);
         g_autoptr(RfBatch) their_results = slice(results, first, count);
-        RfPart part = {some, their_results, rf_formula_room(count)};
+        RfBatchPart part = {some, their_results, rf_formula_room(count)};
         task->last = last && first + count == rows->n_rows;
         ok = (!first || rf_task_check(task, error)) && take(data, task, &part, error);
         if (part.room >= 0)

@@ -7,10 +7,10 @@ typedef struct {
     RfBatch *rows;
     RfBatch *results; /* the same rows of a second batch, or NULL */
     gssize room;
-} RfPart;
+} RfBatchPart;
 
 /* If the part's room runs out, this returns TRUE and has done nothing, and then gets fewer rows. */
-typedef gboolean RfTakePart(gpointer data, RfTask *task, RfPart *part, GError **error);
+typedef gboolean RfTakePart(gpointer data, RfTask *task, RfBatchPart *part, GError **error);
 
 /* Gives `take` all the rows in order: at once, or a few at a time if their formulas make much text. Each part
  * may take the task's turn, which then lasts until the last part leaves it. `results` may be NULL. */

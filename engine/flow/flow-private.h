@@ -13,8 +13,8 @@ struct _RfFlow {
     const RfStepType *const *types;
     GPtrArray *steps;
     GHashTable *by_id;
-    JsonNode
-        *header; /* a sealed object: "id", "name", "parameters", "settings" and "notes", where it has them */
+    /* A sealed object: "id", "name", "parameters", "settings" and "notes", where it has them. */
+    JsonNode *header;
     char *path;
     char *folder;
     char *file_name; /* without folder and extension */

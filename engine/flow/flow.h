@@ -50,8 +50,7 @@ RfStep *rf_flow_find(RfFlow *flow, const char *id);
  * or is NULL for the main port, and may name one that the step lacks. */
 RfStep *rf_flow_resolve(RfFlow *flow, const char *text, const char **port);
 /* The indexes of all the steps, each after those that it is linked from; free it with g_free(). Only the
- * first
- * `*n_acyclic` (may be NULL) can keep to that: the others are in a cycle or follow one. */
+ * first `*n_acyclic` (may be NULL) can keep to that: the others are in a cycle or follow one. */
 guint *rf_flow_order(RfFlow *flow, guint *n_acyclic);
 
 /* The absolute path of a subflow step's flow; NULL for any other step, or while it is not chosen. */

@@ -42,13 +42,13 @@ typedef enum {
     RF_SETTING_AGGREGATES = 1 << 5,     /* its formulas are over aggregates */
     RF_SETTING_WINDOW = 1 << 6,         /* its formulas may use window functions and aggregates */
     RF_SETTING_COSMETIC = 1 << 7,       /* changes no row, so it is in no fingerprint */
-    RF_SETTING_NAMES_COLUMNS = 1 << 12, /* its text, or each of its texts, is the name of a new column */
-    RF_SETTING_SQL = 1 << 16,           /* long text that is SQL */
-    RF_SETTING_PYTHON = 1 << 17,        /* long text that is Python */
-    RF_SETTING_COMMAND = 1 << 18,       /* texts that are a program and its arguments */
-    RF_SETTING_DATABASE = 1 << 19,      /* text that is a database's URL: see formats/database-url.h */
-    RF_SETTING_TABLE = 1 << 20,         /* text that names a table of that database */
-    RF_SETTING_SPARK_PROFILE = 1 << 24, /* text that names a Spark profile of the workspace */
+    RF_SETTING_NAMES_COLUMNS = 1 << 8,  /* its text, or each of its texts, is the name of a new column */
+    RF_SETTING_SQL = 1 << 9,            /* long text that is SQL */
+    RF_SETTING_PYTHON = 1 << 10,        /* long text that is Python */
+    RF_SETTING_COMMAND = 1 << 11,       /* texts that are a program and its arguments */
+    RF_SETTING_DATABASE = 1 << 12,      /* text that is a database's URL: see formats/database-url.h */
+    RF_SETTING_TABLE = 1 << 13,         /* text that names a table of that database */
+    RF_SETTING_SPARK_PROFILE = 1 << 14, /* text that names a Spark profile of the workspace */
 } RfSettingFlags;
 
 typedef struct {
@@ -101,7 +101,7 @@ typedef enum {
     RF_STEP_VOLATILE = 1 << 7,      /* its rows depend on a server, a script or an unseeded draw */
     RF_STEP_NEEDS_TRUST = 1 << 8,   /* it runs a program or contacts a server */
     RF_STEP_SPARES_INPUTS = 1 << 9, /* it goes on without an input whose file is missing and ignored */
-    RF_STEP_NEEDS_SPARK = 1 << 12,  /* a source whose files only Spark can read */
+    RF_STEP_NEEDS_SPARK = 1 << 10,  /* a source whose files only Spark can read */
 } RfStepFlags;
 
 #define RF_ANY_INPUTS G_MAXUINT

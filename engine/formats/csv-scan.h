@@ -4,8 +4,8 @@
 
 /* Where the fields of some lines end. */
 typedef struct {
-    GArray
-        *breaks;  /* the caller's: of guint32, for each line break in quotes the number of its row, from 1 */
+    /* The caller's. Of guint32: for each line break in quotes, the number of its row, from 1. */
+    GArray *breaks;
     gint32 *ends; /* -1, and then the position of the separator after each field. Free with g_free() */
     gsize n_ends, capacity;
     guint n_rows;

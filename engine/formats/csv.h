@@ -29,8 +29,8 @@ typedef struct {
     guint64 end;             /* the offset of the footer, where the file ends for its blocks; 0 without one */
     gboolean seeks_totals;   /* skip_footer is not given */
     gboolean totals_unknown; /* and the file is too long to have been looked at for a totals row */
-    guint64
-        detected_end; /* no byte from here on had a say, a footer aside; G_MAXUINT64 if the file's end had */
+    /* No byte from here on had a say, a footer aside; G_MAXUINT64 if the file's end had. */
+    guint64 detected_end;
 
     /* What is skipped, for the run's summary. The blocks count the blank rows among the data. */
     guint64 title_rows, blank_rows, footer_rows, totals_rows, empty_columns;
@@ -88,8 +88,8 @@ typedef struct {
     gboolean indexed; /* its fields are as in the file: not trimmed yet, and with these */
     gboolean has_quotes, has_doubled_quotes, has_returns;
 
-    GArray
-        *breaks; /* of guint32, ascending: for each line that starts no row, how many rows start before it */
+    /* Of guint32, ascending: for each line that starts no row, how many rows start before it. */
+    GArray *breaks;
     gint64 origin; /* rf_origin() of the first line; the reader sets it */
 
     guint blank_rows;

@@ -18,8 +18,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfEncoder, rf_encoder_free)
 /* For the start of another file. */
 void rf_encoder_reset(RfEncoder *encoder);
 /* Replaces whole lines with their encoding, which lasts until the next call. FALSE if a character does not
- * fit.
- */
+ * fit. */
 gboolean rf_encoder_encode(RfEncoder *encoder, RfText *text);
 /* After that: names the first value of `batch` (NULL: the first column name) that is to blame. Returns FALSE.
  */

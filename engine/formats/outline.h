@@ -9,8 +9,8 @@
 typedef struct {
     const RfText *cells;
     guint n_cells;
-    gboolean
-        quoted; /* its first cell was, which keeps a first name such as "# of items" from being a remark */
+    /* Its first cell was quoted, which keeps a first name such as "# of items" from being a remark. */
+    gboolean quoted;
 } RfTextRow;
 
 /* How many rows that are not blank rf_outline_find() wants to see, beyond those of a given header. */

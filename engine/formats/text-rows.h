@@ -9,7 +9,8 @@
 
 static inline void rf_text_row_add(RfBuffer *row, RfState state, RfText text)
 {
-    char *at = rf_varint_put(rf_buffer_reserve(row, text.length + 10), text.length << 2 | state);
+    char *at =
+        rf_varint_put(rf_buffer_reserve(row, text.length + RF_LONGEST_VARINT), text.length << 2 | state);
     row->length = (gsize)((char *)mempcpy(at, text.bytes, text.length) - row->bytes);
 }
 

@@ -19,7 +19,7 @@ static guint64 count_dates(const RfTypeVotes *votes)
 }
 
 /* 1 or 2 if the cells that tell are nearly all of the one way or of the other; else 0. */
-static int shown_way(RfEvidence evidence)
+static int shown_way(RfWayVotes evidence)
 {
     guint64 all = evidence.one + evidence.other;
     return are_most(evidence.one, all) ? 1 : are_most(evidence.other, all) ? 2 : 0;
@@ -71,7 +71,7 @@ typedef struct {
     RfDoubt doubt;
 } Proposal;
 
-static guint64 count_against(RfEvidence evidence, int way)
+static guint64 count_against(RfWayVotes evidence, int way)
 {
     return way == 1 ? evidence.other : way == 2 ? evidence.one : 0;
 }
@@ -92,7 +92,7 @@ static void choose_unit(const RfTypeVotes *votes, Proposal *proposal)
 
 static Proposal propose_number(const RfTypeVotes *votes, const RfConventions *conventions)
 {
-    RfEvidence evidence = votes->decimal;
+    RfWayVotes evidence = votes->decimal;
     RfDecimal decimal = conventions->given_decimal ? RF_DECIMAL_UNKNOWN : shown_decimal(votes);
     decimal = decimal ? decimal : conventions->decimal;
     gboolean open =
@@ -108,7 +108,7 @@ static Proposal propose_number(const RfTypeVotes *votes, const RfConventions *co
 
 static Proposal propose_date(const RfTypeVotes *votes, const RfConventions *conventions)
 {
-    RfEvidence evidence = votes->date_order;
+    RfWayVotes evidence = votes->date_order;
     RfDateOrder order =
         conventions->given_date_order ? conventions->date_order : (RfDateOrder)shown_way(evidence);
     if (!order && !evidence.one && !evidence.other)

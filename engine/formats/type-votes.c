@@ -205,9 +205,9 @@ void rf_type_votes_add(RfTypeVotes *votes, const RfColumn *texts)
     }
 }
 
-static RfEvidence merge_evidence(RfEvidence a, RfEvidence b)
+static RfWayVotes merge_evidence(RfWayVotes a, RfWayVotes b)
 {
-    return (RfEvidence){a.one + b.one, a.other + b.other, a.ambiguous + b.ambiguous};
+    return (RfWayVotes){a.one + b.one, a.other + b.other, a.ambiguous + b.ambiguous};
 }
 
 void rf_type_votes_merge(RfTypeVotes *votes, const RfTypeVotes *more)

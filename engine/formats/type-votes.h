@@ -11,7 +11,7 @@
 typedef struct {
     guint64 one, other;
     guint64 ambiguous; /* in both ways, with different values */
-} RfEvidence;
+} RfWayVotes;
 
 /* What the cells of one column of text read as. Starts zeroed. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     guint64 values;           /* those that are not markers either */
     guint64 fits[RF_N_TYPES]; /* in some spelling */
     gboolean codes;
-    RfEvidence decimal, date_order;
+    RfWayVotes decimal, date_order;
     guint64 thousandths; /* the like of 1.234, which is a plain decimal unless the file shows otherwise */
     guint64 zeros;       /* 0 without a unit */
     /* The dates that would be dates with the year first too, and a bit for each of their years and days. */

@@ -6,7 +6,7 @@
 
 typedef struct RfSqlDialect RfSqlDialect;
 extern const RfSqlDialect rf_sql_sqlite, rf_sql_postgres, rf_sql_spark;
-/* What runs on Spark are written in. */
+/* The dialect of jobs on Spark: see sql-cell.h. */
 extern const RfSqlDialect rf_sql_spark_exact;
 
 /* A name and a value as SQL must spell them. Text with a NUL in it has no spelling, and gives NULL. */

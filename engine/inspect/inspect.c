@@ -3,7 +3,7 @@
 
 #include <glib/gstdio.h>
 
-static RfFinding *new_finding(const RfRule *rule, RfFlow *flow, const char *path, char *description)
+static RfFinding *new_finding(const RfInspectionRule *rule, RfFlow *flow, const char *path, char *description)
 {
     RfFinding *finding = g_object_new(RF_TYPE_FINDING, NULL);
     finding->severity = rule->severity;
@@ -20,7 +20,7 @@ static RfFinding *new_finding(const RfRule *rule, RfFlow *flow, const char *path
 
 RfFinding *rf_find(const RfInspected *at, const char *column, const char *format, ...)
 {
-    const RfRule *rule = at->inspection->rule;
+    const RfInspectionRule *rule = at->inspection->rule;
     RfFlow *flow = at->linked->environment->flow;
     va_list arguments;
     va_start(arguments, format);
@@ -96,7 +96,7 @@ RfReport *rf_inspect_subject(const RfSubject *subject)
     RfInspection self = {subject, subject->links, .findings = findings, .texts = texts};
     g_autofree RfInspected *steps = self.steps = view_steps(&self);
 
-    for (const RfRule *const *rule = rf_rules(); *rule; rule++) {
+    for (const RfInspectionRule *const *rule = rf_rules(); *rule; rule++) {
         self.rule = *rule;
         if (self.rule->check_flow)
             self.rule->check_flow(&self);

@@ -30,7 +30,7 @@ typedef struct {
     /* One of these. The first is called for each step that is not disabled. */
     void (*check_step)(const RfInspected *at);
     void (*check_flow)(RfInspection *inspection);
-} RfRule;
+} RfInspectionRule;
 
 #define RF_STRUCTURE "STRUCTURE"
 #define RF_PERFORMANCE "PERFORMANCE"
@@ -39,13 +39,13 @@ typedef struct {
 #define RF_NOTABLE_SECONDS 1.0
 
 /* Worst first, ending with NULL. */
-const RfRule *const *rf_rules(void);
+const RfInspectionRule *const *rf_rules(void);
 
 struct RfInspection {
     const RfSubject *subject;
     const RfLinks *links;
     RfInspected *steps;
-    const RfRule *rule; /* the one at work */
+    const RfInspectionRule *rule; /* the one at work */
     GPtrArray *findings;
     GPtrArray *texts; /* see rf_keep() */
 };

@@ -12,13 +12,13 @@
     RULE(split_outputs) RULE(unmatched_keys)
 /* clang-format on */
 
-#define DECLARE(name) extern const RfRule rf_rule_##name;
+#define DECLARE(name) extern const RfInspectionRule rf_rule_##name;
 #define LIST(name) &rf_rule_##name,
 
 RULES(DECLARE)
 
-const RfRule *const *rf_rules(void)
+const RfInspectionRule *const *rf_rules(void)
 {
-    static const RfRule *const rules[] = {RULES(LIST) NULL};
+    static const RfInspectionRule *const rules[] = {RULES(LIST) NULL};
     return rules;
 }

@@ -209,11 +209,9 @@ static RfPreview *make_preview(RfPreviewer *previewer, const RfPreviewRequest *r
     GError *failure = NULL;
     RfPreview *preview =
         try_preview(previewer, request, may_glance, may_read_standard_input, cancellable, &failure);
-    if (!preview && !failure)
-        return try_preview(previewer, request, FALSE, may_read_standard_input, cancellable, error);
-    if (failure)
-        g_propagate_error(error, failure);
-    return preview;
+    if (preview || !rf_succeeded(failure, error))
+        return preview;
+    return try_preview(previewer, request, FALSE, may_read_standard_input, cancellable, error);
 }
 
 RfPreview *rf_previewer_request(RfPreviewer *self, const RfPreviewRequest *request, GCancellable *cancellable,

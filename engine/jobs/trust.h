@@ -5,8 +5,7 @@
 
 /* Trust is kept in the workspace, for a flow file's path, as a hash of each thing that the user has allowed
  * the flow to run or contact. So a flow that was changed elsewhere is asked about again, if the change
- * matters.
- */
+ * matters. */
 
 typedef struct {
     char *step; /* its id; "outer/inner" in a sub-flow */

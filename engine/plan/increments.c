@@ -69,7 +69,7 @@ static char *check_flow(const RfPlan *plan, const guint8 *fed)
 static char *check_last_run(const RfPlan *plan, const RfIncrement *self)
 {
     if (plan->options->full_refresh)
-        return g_strdup("A full refresh was asked for");
+        return g_strdup(RF_REASON_FULL_REFRESH);
     if (!rf_json_get_text(self->last, "mark") && self->other_flow)
         return g_strdup_printf("It was appended to the same table by %s, whose mark does not fit this flow",
                                self->other_flow);

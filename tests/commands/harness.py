@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIFFLE", ROOT / "build/app/riffle")).resolve()
+RUN_FLOW = Path(os.environ.get("RIFFLE_RUN_FLOW", ROOT / "build/tests/random/run-flow")).resolve()
 
 SOURCES = {"read-csv", "read-excel", "read-json", "read-parquet", "table"}
 PROGRAM_FAULT = re.compile(r"\(null\)|Sanitizer|runtime error:|-(CRITICAL|WARNING|ERROR) \*\*|Bail out!")

@@ -8,7 +8,6 @@ from random import Random
 from harness import PROGRAM, PROGRAM_FAULT, ROOT, Outcome, Riffle
 
 INJECTOR = os.environ.get("RIFFLE_FAULT_INJECTOR", ROOT / "build/tests/faults/libinject.so")
-RUN_FLOW = os.environ.get("RIFFLE_RUN_FLOW", ROOT / "build/tests/random/run-flow")
 # How many of a command's calls a test strikes, one after another, and the seed that chooses them.
 MOST_POINTS = int(os.environ.get("RIFFLE_FAULT_POINTS", 2))
 SEED = os.environ.get("RIFFLE_FAULT_SEED", "")

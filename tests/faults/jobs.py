@@ -8,8 +8,8 @@ import shutil
 import sqlite3
 
 from databases import Sqlite
-from harness import PROGRAM, formulas, reader, step, writer
-from injection import RUN, RUN_FLOW
+from harness import PROGRAM, RUN_FLOW, formulas, reader, step, writer
+from injection import RUN
 
 
 class Job:

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from harness import reader, step, writer
-from injection import RUN, RUN_FLOW, choose
+from harness import RUN_FLOW, reader, step, writer
+from injection import RUN, choose
 from workbooks import sheet, workbook
 
 N_ROWS = 400

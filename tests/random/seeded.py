@@ -1,10 +1,7 @@
 """What the seeded tests share: their seeds, and run-flow, which runs a flow in ways that users cannot."""
 import os
-from pathlib import Path
 
-from harness import ROOT
-
-RUN_FLOW = Path(os.environ.get("RIFFLE_RUN_FLOW", ROOT / "build/tests/random/run-flow")).resolve()
+from harness import RUN_FLOW
 
 
 def seeds(count):

@@ -29,7 +29,7 @@ def write_flow(riffle, cases):
         steps += [writer(f"write-{each.name}-{port}", port_name(each, port),
                          path=f"out/{port_name(each, port)}.csv")
                   for port in sorted(linked)]
-    riffle.flow(*sources,  *steps)
+    riffle.flow(*sources, *steps)
 
 
 def parse(text):

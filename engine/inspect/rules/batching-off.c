@@ -8,7 +8,7 @@ static void check_step(const RfInspected *at)
                          "batch_size", NULL, TRUE);
 }
 
-const RfRule rf_rule_batching_off = {
+const RfInspectionRule rf_rule_batching_off = {
     .name = "batching-off",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_PERFORMANCE,

@@ -47,7 +47,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_broken_step = {
+const RfInspectionRule rf_rule_broken_step = {
     .name = "broken-step",
     .severity = RF_SEVERITY_CRITICAL,
     .type = RF_STRUCTURE,

@@ -45,7 +45,7 @@ static void check_step(const RfInspected *at)
         rf_offer_setting(finding, "Make Incremental", "incremental", "true", FALSE);
 }
 
-const RfRule rf_rule_could_be_incremental = {
+const RfInspectionRule rf_rule_could_be_incremental = {
     .name = "could-be-incremental",
     .severity = RF_SEVERITY_INFO,
     .type = RF_PERFORMANCE,

@@ -18,7 +18,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_dropped_class = {
+const RfInspectionRule rf_rule_dropped_class = {
     .name = "dropped-class",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_STRUCTURE,

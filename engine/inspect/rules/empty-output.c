@@ -20,7 +20,7 @@ static void check_step(const RfInspected *at)
         rf_find(at, NULL, "This output got no rows.");
 }
 
-const RfRule rf_rule_empty_output = {
+const RfInspectionRule rf_rule_empty_output = {
     .name = "empty-output",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_STRUCTURE,

@@ -14,7 +14,7 @@ static void check_step(const RfInspected *at)
     rf_finding_show(finding, at->inspection, at->linked->inputs[0], NULL);
 }
 
-const RfRule rf_rule_join_matches_nothing = {
+const RfInspectionRule rf_rule_join_matches_nothing = {
     .name = "join-matches-nothing",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

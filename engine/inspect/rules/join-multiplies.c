@@ -20,7 +20,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_join_multiplies = {
+const RfInspectionRule rf_rule_join_multiplies = {
     .name = "join-multiplies",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -77,7 +77,7 @@ static void check_step(const RfInspected *at)
                 (char *)columns->pdata[0]);
 }
 
-const RfRule rf_rule_late_filter = {
+const RfInspectionRule rf_rule_late_filter = {
     .name = "late-filter",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_PERFORMANCE,

@@ -41,7 +41,7 @@ static void check_step(const RfInspected *at)
         report(at, 1, cells);
 }
 
-const RfRule rf_rule_mismatched_values = {
+const RfInspectionRule rf_rule_mismatched_values = {
     .name = "mismatched-values",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -11,7 +11,7 @@ static void check_step(const RfInspected *at)
             "Ignore Missing File", "ignore_missing", "true", FALSE);
 }
 
-const RfRule rf_rule_missing_file_fails = {
+const RfInspectionRule rf_rule_missing_file_fails = {
     .name = "missing-file-fails",
     .severity = RF_SEVERITY_INFO,
     .type = RF_STRUCTURE,

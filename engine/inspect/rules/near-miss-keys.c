@@ -30,7 +30,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_near_miss_keys = {
+const RfInspectionRule rf_rule_near_miss_keys = {
     .name = "near-miss-keys",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -60,7 +60,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_needs_sample = {
+const RfInspectionRule rf_rule_needs_sample = {
     .name = "needs-sample",
     .severity = RF_SEVERITY_INFO,
     .type = RF_PERFORMANCE,

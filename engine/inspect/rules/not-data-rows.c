@@ -27,7 +27,7 @@ static void check_step(const RfInspected *at)
                     where_any_column_has(at->evidence->schema, rows->example));
 }
 
-const RfRule rf_rule_not_data_rows = {
+const RfInspectionRule rf_rule_not_data_rows = {
     .name = "not-data-rows",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -33,7 +33,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_numbers_as_text = {
+const RfInspectionRule rf_rule_numbers_as_text = {
     .name = "numbers-as-text",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -9,7 +9,7 @@ static void check_flow(RfInspection *inspection)
             rf_find(&inspection->steps[i], NULL, "%s.", (char *)clashes->pdata[i]);
 }
 
-const RfRule rf_rule_output_clash = {
+const RfInspectionRule rf_rule_output_clash = {
     .name = "output-clash",
     .severity = RF_SEVERITY_CRITICAL,
     .type = RF_STRUCTURE,

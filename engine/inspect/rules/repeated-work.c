@@ -108,7 +108,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_repeated_work = {
+const RfInspectionRule rf_rule_repeated_work = {
     .name = "repeated-work",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_PERFORMANCE,

@@ -15,7 +15,7 @@ static void check_step(const RfInspected *at)
     finding->rows.failing = TRUE;
 }
 
-const RfRule rf_rule_row_errors = {
+const RfInspectionRule rf_rule_row_errors = {
     .name = "row-errors",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -40,7 +40,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_shared_connection = {
+const RfInspectionRule rf_rule_shared_connection = {
     .name = "shared-connection",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

@@ -54,7 +54,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_should_persist = {
+const RfInspectionRule rf_rule_should_persist = {
     .name = "should-persist",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

@@ -13,7 +13,7 @@ static void check_step(const RfInspected *at)
                 rf_seconds(at, record->seconds), rf_rows(at, record->rows_in), rf_seconds(at, total));
 }
 
-const RfRule rf_rule_slow_script = {
+const RfInspectionRule rf_rule_slow_script = {
     .name = "slow-script",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

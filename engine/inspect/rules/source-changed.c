@@ -59,7 +59,7 @@ static void check_step(const RfInspected *at)
         rf_find(at, changes.first, "Its columns are not those of the run before: %s.", text->str);
 }
 
-const RfRule rf_rule_source_changed = {
+const RfInspectionRule rf_rule_source_changed = {
     .name = "source-changed",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -6,7 +6,7 @@ static void check_step(const RfInspected *at)
         rf_find(at, NULL, "%s is missing, and is left out.", rf_step_get_text(at->step, "path"));
 }
 
-const RfRule rf_rule_source_missing = {
+const RfInspectionRule rf_rule_source_missing = {
     .name = "source-missing",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_STRUCTURE,

@@ -6,7 +6,7 @@ static void check_step(const RfInspected *at)
         rf_find(at, NULL, "This source runs a SQL query over a flat file.");
 }
 
-const RfRule rf_rule_source_query = {
+const RfInspectionRule rf_rule_source_query = {
     .name = "source-query",
     .severity = RF_SEVERITY_CRITICAL,
     .type = RF_PERFORMANCE,

@@ -8,7 +8,7 @@ static void check_step(const RfInspected *at)
                 rf_bytes(at, record->spilled_bytes), rf_seconds(at, record->seconds));
 }
 
-const RfRule rf_rule_spilled = {
+const RfInspectionRule rf_rule_spilled = {
     .name = "spilled",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

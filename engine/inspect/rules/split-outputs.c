@@ -32,7 +32,7 @@ static void check_flow(RfInspection *inspection)
                      FALSE);
 }
 
-const RfRule rf_rule_split_outputs = {
+const RfInspectionRule rf_rule_split_outputs = {
     .name = "split-outputs",
     .severity = RF_SEVERITY_INFO,
     .type = RF_PERFORMANCE,

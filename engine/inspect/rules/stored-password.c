@@ -39,7 +39,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_stored_password = {
+const RfInspectionRule rf_rule_stored_password = {
     .name = "stored-password",
     .severity = RF_SEVERITY_CRITICAL,
     .type = RF_STRUCTURE,

@@ -20,7 +20,7 @@ static void check_step(const RfInspected *at)
             rf_counted(at, rf_schema_length(at->evidence->schema), "column", "columns"));
 }
 
-const RfRule rf_rule_too_wide = {
+const RfInspectionRule rf_rule_too_wide = {
     .name = "too-wide",
     .severity = RF_SEVERITY_MAJOR,
     .type = RF_PERFORMANCE,

@@ -15,7 +15,7 @@ static void check_step(const RfInspected *at)
         rf_finding_show(finding, at->inspection, (RfSource){at->index, (guint)unmatched}, NULL);
 }
 
-const RfRule rf_rule_unmatched_keys = {
+const RfInspectionRule rf_rule_unmatched_keys = {
     .name = "unmatched-keys",
     .severity = RF_SEVERITY_INFO,
     .type = RF_STRUCTURE,

@@ -38,7 +38,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_unpruned_partitions = {
+const RfInspectionRule rf_rule_unpruned_partitions = {
     .name = "unpruned-partitions",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

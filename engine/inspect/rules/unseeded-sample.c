@@ -8,7 +8,7 @@ static void check_step(const RfInspected *at)
                          "seed", NULL, FALSE);
 }
 
-const RfRule rf_rule_unseeded_sample = {
+const RfInspectionRule rf_rule_unseeded_sample = {
     .name = "unseeded-sample",
     .severity = RF_SEVERITY_INFO,
     .type = RF_STRUCTURE,

@@ -78,7 +78,7 @@ static void check_flow(RfInspection *inspection)
     }
 }
 
-const RfRule rf_rule_unused_step = {
+const RfInspectionRule rf_rule_unused_step = {
     .name = "unused-step",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_STRUCTURE,

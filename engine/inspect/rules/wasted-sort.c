@@ -47,7 +47,7 @@ static void check_step(const RfInspected *at)
     }
 }
 
-const RfRule rf_rule_wasted_sort = {
+const RfInspectionRule rf_rule_wasted_sort = {
     .name = "wasted-sort",
     .severity = RF_SEVERITY_MINOR,
     .type = RF_PERFORMANCE,

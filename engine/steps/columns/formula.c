@@ -115,7 +115,7 @@ static gboolean try_to_defer(RfBatch *batch, const Assignment *assignment)
     return TRUE;
 }
 
-static gboolean assign(gpointer data, RfTask *task, RfPart *part, GError **error)
+static gboolean assign(gpointer data, RfTask *task, RfBatchPart *part, GError **error)
 {
     Formulas *self = data;
     g_auto(RfRowErrors) errors = {.n_rows = part->rows->n_rows};

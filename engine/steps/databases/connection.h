@@ -9,8 +9,7 @@
     { \
         "url", RF_SETTING_TEXT, "Database", \
             "sqlite:FILE, or postgresql://USER@HOST/DATABASE. Leave the password out: it comes from the " \
-            "keyring, " \
-            "~/.pgpass or PGPASSWORD.", \
+            "keyring, ~/.pgpass or PGPASSWORD.", \
             RF_SETTING_REQUIRED | RF_SETTING_DATABASE \
     }
 

@@ -7,8 +7,7 @@
     { \
         "query", RF_SETTING_LONG_TEXT, "Query", \
             "A SQLite SELECT over the file as the table source. The whole file is first copied into a " \
-            "temporary " \
-            "database, so a Filter or Group step is much faster.", \
+            "temporary database, so a Filter or Group step is much faster.", \
             RF_SETTING_ADVANCED | RF_SETTING_SQL \
     }
 

@@ -30,14 +30,13 @@ RfLanding rf_postgres_ask_about_receipt(const RfConnecting *connecting, const ch
 
 void rf_table_writer_clear(RfTableWriter *writer);
 
-/* Whether the rows may be written to the table as it is. Only with rf_table_writer_needs_empty() does it
- * matter whether it has rows. */
 gboolean rf_table_writer_needs_empty(const RfTableWriter *writer);
+/* Fails unless the rows may be written to the table as it is. `has_rows` matters only if it must be empty. */
 gboolean rf_table_writer_check_table(const RfTableWriter *writer, gboolean exists, gboolean has_rows,
                                      GError **error);
-/* Whether the table must not have had any of the rows that are added. `found` is the answer of a query for
- * one that it had, or NULL after an error, and is taken over. */
+/* Whether the table must not have had any of the rows that are added. */
 gboolean rf_table_writer_needs_new_rows(const RfTableWriter *writer);
+/* Takes over `found`: the answer of a query for such a row, or NULL after an error. */
 gboolean rf_table_writer_check_new_rows(const RfTableWriter *writer, GStrv found, GError **error);
 gboolean rf_table_writer_check_keys(const RfTableWriter *writer, RfBatch *batch, GError **error);
 

@@ -42,8 +42,8 @@ typedef struct {
     gboolean detected; /* its layout, in this run; or else that is the mark's */
 } RfCsvFile;
 
-/* Sets `first`, and with it the chunks. */
 RfCsvLayout *rf_csv_file_find_layout(RfCsvFile *file, GError **error);
+/* Sets `first`, and with it the chunks. */
 void rf_csv_file_start_at(RfCsvFile *file, guint64 offset, guint64 line);
 
 /* NULL, with the reason, if no run can go on from `text`. */

@@ -193,7 +193,7 @@ static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, cons
     return result;
 }
 
-static gboolean emit_part(gpointer data, RfTask *task, RfPart *part, GError **error)
+static gboolean emit_part(gpointer data, RfTask *task, RfBatchPart *part, GError **error)
 {
     Pivot *self = data;
     g_autoptr(GArray) in_row = g_array_new(FALSE, FALSE, sizeof(guint32));

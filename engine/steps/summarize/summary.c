@@ -181,7 +181,7 @@ typedef struct {
     RfTakeRows *take;
 } Pushing;
 
-static gboolean push_part(gpointer data, RfTask *task, RfPart *part, GError **error)
+static gboolean push_part(gpointer data, RfTask *task, RfBatchPart *part, GError **error)
 {
     const Pushing *pushing = data;
     const RfSummary *self = pushing->summary;
@@ -277,7 +277,7 @@ RfBatch *rf_summary_evaluate(const RfSummary *self, RfBatch *base, RfBatch *resu
     return g_steal_pointer(&batch);
 }
 
-static gboolean emit_part(gpointer data, RfTask *task, RfPart *part, GError **error)
+static gboolean emit_part(gpointer data, RfTask *task, RfBatchPart *part, GError **error)
 {
     const RfSummary *self = data;
     g_auto(RfRowErrors) errors = {.n_rows = part->rows->n_rows};
