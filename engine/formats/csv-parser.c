@@ -55,6 +55,9 @@ static void add_value(RfCsvParser *self, const void *bytes, gsize length)
 static void on_value(void *bytes, size_t length, void *data)
 {
     RfCsvParser *self = data;
+    /* A plain row of so many is refused, so the rest need no memory. */
+    if (self->plain && self->n_values > RF_MAX_COLUMNS)
+        return;
     add_value(self, bytes, length);
     self->row_has_value |= length || (bytes && self->n_values == 1);
     self->field_line = self->line;

@@ -92,6 +92,10 @@ class Riffle:
         self.environment = os.environ | {"G_DEBUG": "fatal-warnings", "G_SLICE": "always-malloc",
                                          "RIFFLE_WORKSPACE": f"{folder}-workspace"}
 
+    @property
+    def workspace(self):
+        return Path(self.environment["RIFFLE_WORKSPACE"])
+
     def write(self, name, table):
         if not isinstance(table, (str, bytes)):
             table = "".join(f"{line}\n" for line in table)

@@ -1,5 +1,4 @@
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -144,7 +143,7 @@ def test_picking_renaming_refreshing_and_deleting(riffle):
 @pytest.mark.parametrize("offset", [40, -40])
 def test_a_damaged_sample_is_never_served(riffle, offset):
     taken(riffle, "f", "random")
-    [path] = Path(riffle.environment["RIFFLE_WORKSPACE"]).glob("samples/*/*.rows")
+    [path] = riffle.workspace.glob("samples/*/*.rows")
     content = bytearray(path.read_bytes())
     content[offset] ^= 1
     path.write_bytes(content)

@@ -2,7 +2,6 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from databases import Sqlite
@@ -35,15 +34,11 @@ def refuses(riffle, file, *words):
         assert word in finished.stdout
 
 
-def workspace(riffle):
-    return Path(riffle.environment["RIFFLE_WORKSPACE"])
-
-
 @pytest.mark.parametrize("notes", ["kept", "absent", "damaged"])
 @pytest.mark.parametrize("names", [{"file": "other.riffle"}, {"source": "log"}, {"output": "load"}], ids=str)
 def test_other_names_go_on_from_the_mark(riffle, database, names, notes):
     begin(riffle, database)
-    [path] = workspace(riffle).glob("appends/*.json")
+    [path] = riffle.workspace.glob("appends/*.json")
     if notes == "absent":
         path.unlink()
     elif notes == "damaged":
@@ -161,7 +156,7 @@ def test_a_workspace_without_the_mark_adds_no_row_twice(riffle, database, lost):
     if lost == "other":
         riffle.environment["RIFFLE_WORKSPACE"] += "-other"
     else:
-        shutil.rmtree(workspace(riffle))
+        shutil.rmtree(riffle.workspace)
     for _ in range(2):
         refuses(riffle, "flow.riffle", "workspace", "--full-refresh")
     assert holds(database, 2)
@@ -188,7 +183,7 @@ def test_rows_that_are_only_alike_need_a_full_refresh(riffle, database):
 
 def test_a_commit_in_doubt_stays_so_under_another_name(riffle, sqlite):
     begin(riffle, sqlite)
-    [path] = workspace(riffle).glob("marks/*.json")
+    [path] = riffle.workspace.glob("marks/*.json")
     mark = json.loads(path.read_text())
     interrupted = {"receipts": {"save": None}, "before": mark, "after": mark}
     path.write_text(json.dumps(mark | {"interrupted": interrupted}))

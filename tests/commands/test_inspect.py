@@ -2,7 +2,6 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 from databases import Sqlite
 from harness import ROOT, reader, step, writer
@@ -16,7 +15,7 @@ def findings(riffle, *arguments):
 
 
 def reports(riffle):
-    return sorted(path.name for path in Path(riffle.environment["RIFFLE_WORKSPACE"]).glob("errors/*"))
+    return sorted(path.name for path in riffle.workspace.glob("errors/*"))
 
 
 def test_a_subflow_that_is_used_twice_is_reported_and_fixed_once(riffle):

@@ -1,6 +1,5 @@
 """Each rule fires where it should, and stays silent on the nearest sound flow."""
 import json
-from pathlib import Path
 
 import pytest
 
@@ -26,22 +25,18 @@ def inspect(riffle, *arguments):
     return issues(riffle.command("inspect", "flow.riffle", "--json", *arguments).json)
 
 
-def workspace(riffle):
-    return Path(riffle.environment["RIFFLE_WORKSPACE"])
-
-
 def measure(riffle, **options):
     """The findings in the report of a new run."""
-    workspace(riffle).mkdir(exist_ok=True)
-    (workspace(riffle) / "settings.json").write_text('{"report_severity": "info", "keep_reports": 1}')
+    riffle.workspace.mkdir(exist_ok=True)
+    (riffle.workspace / "settings.json").write_text('{"report_severity": "info", "keep_reports": 1}')
     riffle.run(**options)
-    (path,) = (workspace(riffle) / "errors").iterdir()
+    (path,) = (riffle.workspace / "errors").iterdir()
     return issues(json.loads(path.read_text()))
 
 
 def inspect_as_if(riffle, id, **figures):
     """Inspects after giving a step of the last run other figures, as a long run would have them."""
-    path = max((workspace(riffle) / "history").glob("*/*.json"))
+    path = max((riffle.workspace / "history").glob("*/*.json"))
     record = json.loads(path.read_text())
     next(entry for entry in record["steps"] if entry["id"] == id).update(figures)
     path.write_text(json.dumps(record))

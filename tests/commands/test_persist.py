@@ -1,19 +1,14 @@
 import json
 import os
 import time
-from pathlib import Path
 
 import pytest
 
 from harness import formulas, reader, step, writer
 
 
-def workspace(riffle):
-    return Path(riffle.environment["RIFFLE_WORKSPACE"])
-
-
 def results(riffle):
-    return sorted(workspace(riffle).glob("results/*.rows"))
+    return sorted(riffle.workspace.glob("results/*.rows"))
 
 
 def save(riffle, where="n >= $least", after="n * 2", **settings):
@@ -116,7 +111,7 @@ def test_late_columns_are_stored(riffle):
 
 def test_the_least_recently_used_result_goes_first(stored):
     size = results(stored)[0].stat().st_size
-    (workspace(stored) / "settings.json").write_text(json.dumps({"max_size": str(size * 5 // 2)}))
+    (stored.workspace / "settings.json").write_text(json.dumps({"max_size": str(size * 5 // 2)}))
     for least in (1, 2, 3):
         stored.run("--set", f"least={least}")
     statuses = [stored.run("--set", f"least={least}").step("keep")["status"] for least in (2, 1)]
@@ -128,7 +123,7 @@ def test_a_workspace_that_cannot_be_written_only_warns(stored):
 
 
 def test_the_workspace_is_private(stored):
-    paths = [workspace(stored), *workspace(stored).rglob("*")]
+    paths = [stored.workspace, *stored.workspace.rglob("*")]
     assert all(path.stat().st_mode & 0o077 == 0 for path in paths)
 
 

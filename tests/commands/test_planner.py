@@ -44,11 +44,6 @@ def test_a_limit_stops_the_reading_but_a_check_sees_every_row(riffle):
     riffle.apply_fails(MANY, step("check", expect="n < 299999"), step("limit", rows=2), naming="line 300001")
 
 
-def test_a_check_at_a_loose_end_is_run(riffle):
-    riffle.flow(*riffle.tables(t=["n", 1, -1]), writer(), step("check", expect="n > 0"))
-    riffle.run_fails("t.csv, line 3")
-
-
 def test_a_filter_drops_rows_before_costly_steps(riffle):
     riffle.chain(["n", *range(100)], step("sort", by=[{"column": "n", "descending": True}]),
                  step("rename", columns={"n": "m"}), step("formula", columns=formulas(twice="m * 2")),

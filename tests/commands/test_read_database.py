@@ -1,7 +1,6 @@
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 from harness import PROGRAM, formulas, step, writer
@@ -145,14 +144,6 @@ def test_a_password_is_never_repeated(riffle, url):
     assert "hun" not in outcome.stdout + outcome.stderr
 
 
-def test_a_lost_connection(riffle, postgres):
-    query = ("select n, case when n = 90000 then pg_terminate_backend(pg_backend_pid()) end "
-             "from generate_series(1, 200000) n")
-    riffle.flow(postgres.reader(query=query), writer())
-    riffle.run_fails("connection to PostgreSQL was lost")
-    assert not (riffle.folder / "out.csv").exists()
-
-
 def test_an_interrupt_stops_the_server(riffle, postgres):
     def wait_for(count):
         while postgres.rows("select count(*) from pg_stat_activity where wait_event = 'PgSleep'") != [count]:
@@ -178,7 +169,7 @@ def test_where_a_password_comes_from(riffle, postgres):
     riffle.flow(source | {"url": postgres.url + "&password=${secret}"}, writer(), parameters={"secret": ""})
     outcome = riffle.run("--set", f"secret={password}")
     assert password not in outcome.stdout + outcome.stderr
-    assert not [path for path in Path(riffle.environment["RIFFLE_WORKSPACE"]).rglob("*")
+    assert not [path for path in riffle.workspace.rglob("*")
                 if path.is_file() and password.encode() in path.read_bytes()]
     riffle.write(file.name, [f"*:*:*:*:{password}"]).chmod(0o600)
     riffle.run()

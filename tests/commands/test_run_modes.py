@@ -1,5 +1,4 @@
 """Disabled steps, and runs on a sample."""
-from pathlib import Path
 
 from harness import reader, step, writer
 
@@ -23,7 +22,7 @@ def sampled(riffle, *steps):
     riffle.flow(reader(), *steps)
     outcome = riffle.run("--sample", "5%")
     assert riffle.lines() == ["real"]
-    assert not list(Path(riffle.environment["RIFFLE_WORKSPACE"]).glob("results/*"))
+    assert not list(riffle.workspace.glob("results/*"))
     return [riffle.rows(output["path"]) for output in outcome.json["outputs"]]
 
 

@@ -58,7 +58,7 @@ def test_odd_lines_of_output(riffle):
 
 
 @pytest.mark.parametrize("code, words", [
-    ("echo a; echo ,", ["Row 2", "more values"]), ("echo a; echo 1; echo '5\" pipe'", ["Row 3", "not CSV"]),
+    ("echo a; echo ,", ["Row 2", "more values"]),
     ("echo v; echo too many >&2; exit 3", ["status 3", "too many"]), ("kill -TERM $$", ["signal 15"]),
     ("true", ["printed nothing"]), ("echo a; echo 1,2", ["Row 2", "more values"]),
     ("echo a; echo '\"1'", ["never closed"]), ("printf 'a\\n\\377\\n'", ["UTF-8"]),

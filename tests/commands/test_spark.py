@@ -33,7 +33,7 @@ def test_profiles_are_made_changed_shown_and_deleted(riffle):
         "far": {"master": "yarn", "executors": 8, "memory": "4g", "folder": f"file:{riffle.folder}/far",
                 "conf": {"spark.a": "$(x) ${y}", "spark.s3.secret.key": "(hidden)"}},
         "near": {"master": "local[*]", "conf": {"spark.c": "3=4"}}}
-    assert Path(riffle.environment["RIFFLE_WORKSPACE"], "spark-profiles.json").stat().st_mode & 0o077 == 0
+    assert (riffle.workspace / "spark-profiles.json").stat().st_mode & 0o077 == 0
     riffle.command("spark", "far", "--delete")
     assert riffle.command("spark").lines == ["near", "  master local[*]", "  spark.c=3=4"]
     riffle.command("spark", "neer", status=1).says("“near”")
@@ -52,7 +52,7 @@ def test_a_wrong_profile_is_refused(riffle, option, value, words):
 
 def test_a_damaged_file_of_profiles_is_named_and_kept(riffle):
     add_cluster(riffle)
-    path = Path(riffle.environment["RIFFLE_WORKSPACE"], "spark-profiles.json")
+    path = riffle.workspace / "spark-profiles.json"
     path.write_text('{"far": {"mastr": "yarn"}}')
     riffle.command("spark", "near", "--master", "local", status=1).says("spark-profiles.json", "mastr")
     assert "mastr" in path.read_text()

@@ -27,10 +27,9 @@ class Faulty(Riffle):
     def __init__(self, top):
         super().__init__(top / "flows")
         self.top = top
-        self.workspace = top / "workspace"
         self.folder.mkdir()
         (top / "temporary").mkdir()
-        self.environment |= {"RIFFLE_WORKSPACE": str(self.workspace), "TMPDIR": str(top / "temporary")}
+        self.environment |= {"RIFFLE_WORKSPACE": str(top / "workspace"), "TMPDIR": str(top / "temporary")}
 
     def start(self, command, fault="none none 0", **options):
         sanitizer = f"{os.environ.get('ASAN_OPTIONS', '')}:verify_asan_link_order=0"

@@ -159,7 +159,7 @@ def json_columns(riffle):
 
 @case("100,000")
 def script_columns(riffle):
-    return [ONE_ROW, step("script", command=["seq", "-s,", "100000000"])]
+    return [ONE_ROW, step("script", python="print('a' + ',' * 60_000_000)")]
 
 
 @case("100,000")
