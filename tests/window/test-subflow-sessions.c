@@ -1,9 +1,12 @@
 #include "../engine/flow/flows.h"
+#include "base/unfinished.h"
 #include "waiting.h"
+
+static char *folder;
 
 static char *path_of(const char *name)
 {
-    return g_build_filename(g_get_user_cache_dir(), name, NULL);
+    return g_build_filename(folder, name, NULL);
 }
 
 static RfFlow *saved_part(const char *name, guint rows)
@@ -51,11 +54,14 @@ static void test_a_subflow_never_shows_the_rows_of_another_file(gconstpointer sa
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_unsetenv("RIFFLE_WORKSPACE");
+    g_test_init(&argc, &argv, NULL);
+    folder = g_dir_make_tmp(NULL, NULL);
+    g_setenv("RIFFLE_WORKSPACE", folder, TRUE);
     g_test_add_data_func("/subflow-sessions/saved-elsewhere", GINT_TO_POINTER(TRUE),
                          test_a_subflow_never_shows_the_rows_of_another_file);
     g_test_add_data_func("/subflow-sessions/replaced", NULL,
                          test_a_subflow_never_shows_the_rows_of_another_file);
-    return g_test_run();
+    int status = g_test_run();
+    rf_remove_whole(folder);
+    return status;
 }

@@ -1,4 +1,5 @@
 #include "../flow/flows.h"
+#include "base/unfinished.h"
 #include "jobs/renaming.h"
 
 #define STEPS \
@@ -89,7 +90,8 @@ static void test_a_renaming_passes_a_subflow_only_with_its_column(void)
         {"'type': 'formula', 'columns': [{'name': 'price', 'expr': 'key * 7'}]", "'price > 0'"},
         {"'type': 'formula', 'columns': [{'name': 'price', 'expr': 'price * 7'}]", "'price > 0'"},
     };
-    g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "part.riffle", NULL);
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *path = g_build_filename(folder, "part.riffle", NULL);
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *inner =
             g_strdup_printf("'steps': [{'id': 'in', 'type': 'input'}, {'id': 'work', 'from': 'in', %s},"
@@ -114,11 +116,12 @@ static void test_a_renaming_passes_a_subflow_only_with_its_column(void)
         assert_setting(flow, "last", "where", cases[i][1]);
         assert_setting(flow, "aside", "where", "'cost > 0'");
     }
+    rf_remove_whole(folder);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_test_add_func("/renaming/sub-flows", test_a_renaming_passes_a_subflow_only_with_its_column);
     g_test_add_func("/renaming/later-steps-follow", test_later_steps_follow_a_renaming);
     g_test_add_func("/renaming/another-choice", test_another_choice_of_column_is_no_renaming);
