@@ -6,7 +6,6 @@
 #include "form/text-area.h"
 #include "model/background.h"
 #include "model/step-wording.h"
-#include "model/translation.h"
 #include "question.h"
 #include "trust-dialog.h"
 
@@ -72,7 +71,8 @@ static void show_page(RfSqlDialog *self, const char *page, const char *query)
 static void on_written(gpointer dialog, gpointer query, const GError *error)
 {
     RfSqlDialog *self = dialog;
-    rf_label_show(self->reason, error ? rf_translated(error->message) : NULL);
+    g_autofree char *reason = error ? rf_word_about_step(self->session, error->message) : NULL;
+    rf_label_show(self->reason, reason);
     gtk_widget_set_visible(self->trust, g_error_matches(error, RF_ERROR, RF_ERROR_TRUST));
     show_page(self, query ? "query" : "refused", query);
 }

@@ -6,14 +6,19 @@
 
 #include <glib/gi18n.h>
 
+/* By category. Where a step is being continued, writing its rows is the last thing to offer, not the first.
+ */
+static guint rank_of(RfWindow *self, const RfStepType *type)
+{
+    return self->place.from && type->flags & RF_STEP_OUTPUT ? RF_N_CATEGORIES : type->category;
+}
+
 static void on_fill(RfWindow *self, RfPicker *picker)
 {
-    /* Where a step is being continued, writing its rows is the last thing to offer, not the first. */
-    for (int late = FALSE; late <= TRUE; late++) {
+    for (guint rank = 0; rank <= RF_N_CATEGORIES; rank++) {
         for (const RfStepType *const *types = rf_step_types(); *types; types++) {
             const RfStepType *type = *types;
-            if (!rf_graph_fits(type, &self->place) ||
-                late != (self->place.from && type->flags & RF_STEP_OUTPUT))
+            if (!rf_graph_fits(type, &self->place) || rank_of(self, type) != rank)
                 continue;
             const char *help = rf_translated(type->help);
             g_autofree char *start = rf_word_first_sentence(help);

@@ -23,6 +23,7 @@ struct _RfWindow {
     GtkWidget *content;
     AdwWindowTitle *title;
     GtkWidget *add_button;
+    GtkMenuButton *menu_button;
     GtkWidget *run_button;
     GtkWidget *cancel_button;
     AdwToastOverlay *toasts;

@@ -134,6 +134,7 @@ static void rf_window_class_init(RfWindowClass *class)
     gtk_widget_class_bind_template_child(widget_class, RfWindow, content);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, title);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, add_button);
+    gtk_widget_class_bind_template_child(widget_class, RfWindow, menu_button);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, run_button);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, cancel_button);
     gtk_widget_class_bind_template_child(widget_class, RfWindow, toasts);
@@ -156,6 +157,8 @@ static void rf_window_class_init(RfWindowClass *class)
 static void rf_window_init(RfWindow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* Without a compositor, the strip around an arrow would be black. */
+    gtk_popover_set_has_arrow(gtk_menu_button_get_popover(self->menu_button), FALSE);
     self->session = rf_session_new();
     /* First, so that the document hears of an edit before whoever asks it about that. */
     rf_window_init_saving(self);

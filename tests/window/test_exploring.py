@@ -115,6 +115,8 @@ def test_bars_cells_and_headers_offer_steps(start, riffle):
     fill_offer(editor, "Rename To", "units")
     expect_saved(editor, path, lambda steps: steps["filter"]["where"] == "units < 7")
 
+    cell(editor, "units, row 1: 2")
+    editor.press("alt+1", "Home")
     editor.click(cell(editor, "id, row 1: 1"))
     fill_offer(editor, "Replace With", "<b>&")
     editor.find("1 cell changed", within=editor.results)

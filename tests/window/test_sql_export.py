@@ -26,7 +26,7 @@ def test_a_step_is_shown_as_sql_and_saved(start, riffle):
 
     editor.click(editor.step("Sample"), button=3)
     editor.click("Export as SQL…", MENU_ITEM)
-    editor.expect("Step “sample”: PostgreSQL has no translation for a random draw", editor.application)
+    editor.expect("Step “Sample”: PostgreSQL has no translation for a random draw", editor.application)
     editor.click("Database")
     editor.wait(editor.popups, "the list")
     editor.press("End", "Return")

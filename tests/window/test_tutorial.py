@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from driver import BUTTON, ENTRY, xdotool
+from driver import BUTTON, ENTRY, LABEL, xdotool
 from flows import select
 from harness import ROOT
 
@@ -53,8 +53,12 @@ def test_the_tutorial(start, riffle):
     photograph(editor, "tutorial-filter", pointing=True)
     editor.click(keep)
     editor.expect("1,024 rows · 7 columns")
+    editor.find("status, row 1: paid", "table cell", editor.results)
 
     editor.click("Add Step", BUTTON)
+    steps = editor.find("RfPicker")
+    editor.find("Sub-flows", LABEL, steps)
+    assert len(list(editor.search("Read and Write", LABEL, steps))) == 1
     editor.choose_step("Read CSV")
     editor.choose_file("Read File", riffle.folder / "products.csv")
     editor.expect("18 rows")
@@ -64,7 +68,6 @@ def test_the_tutorial(start, riffle):
     editor.click("product_id = product_id", BUTTON, editor.form)
     editor.expect("1,024 rows · 10 columns")
     editor.click("Arrange", BUTTON, editor.canvas)
-    editor.press("alt+1", "End")
     photograph(editor, "tutorial-join")
 
     editor.add_next("Formula")

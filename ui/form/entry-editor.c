@@ -228,7 +228,8 @@ void rf_entry_editor_add_button(RfEntryEditor *self, GtkWidget *button)
 
 void rf_entry_editor_show_fault(RfEntryEditor *self, const char *message)
 {
-    rf_label_show(self->fault, rf_translated(message));
+    gboolean unfinished = message && self->value && !rf_input_value(self->value);
+    rf_label_show(self->fault, unfinished ? _("This is not filled in yet") : rf_translated(message));
     if (self->value)
         rf_input_mark_fault(self->value, message);
 }

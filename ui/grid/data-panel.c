@@ -2,11 +2,11 @@
 
 #include "grid/grid.h"
 #include "issues/check-status.h"
+#include "model/graph.h"
 #include "model/issues.h"
 #include "model/matches.h"
 #include "model/sample-wording.h"
 #include "model/step-wording.h"
-#include "model/translation.h"
 #include "model/wording.h"
 
 #include <glib/gi18n.h>
@@ -62,8 +62,10 @@ static char *explain(RfDataPanel *self, const RfPreview *preview, const char **c
 {
     if (!preview->error) {
         GString *text = g_string_new(NULL);
-        for (guint i = 0; preview->warnings && i < preview->warnings->len; i++)
-            g_string_append_printf(text, "%s%s", i ? "\n" : "", rf_translated(preview->warnings->pdata[i]));
+        for (guint i = 0; preview->warnings && i < preview->warnings->len; i++) {
+            g_autofree char *warning = rf_word_about_step(self->session, preview->warnings->pdata[i]);
+            g_string_append_printf(text, "%s%s", i ? "\n" : "", warning);
+        }
         return g_string_free(text, FALSE);
     }
     if (preview->failed_step && !g_str_equal(preview->failed_step, preview->step))
@@ -107,13 +109,22 @@ static RfTable *find_table(RfDataPanel *self, const RfPreview *preview, guint po
     return port < preview->n_ports ? rf_ref(preview->ports[port]) : NULL;
 }
 
+static gboolean follows_shown(RfDataPanel *self, RfStep *step)
+{
+    RfStep *before = self->shown ? rf_session_find(self->session, self->shown->step) : NULL;
+    return before && rf_graph_origin(rf_session_flow(self->session), step, 0, NULL) == before;
+}
+
 static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
 {
     if (preview == self->shown && port == self->shown_port)
         return;
     gboolean same_place =
         self->shown && port == self->shown_port && g_str_equal(preview->step, self->shown->step);
-    if (!same_place)
+    RfStep *step = rf_session_step(self->session);
+    /* Work on a column far to the right goes on there. */
+    gboolean keeps_column = !same_place && follows_shown(self, step);
+    if (!same_place && !keeps_column)
         rf_grid_rewind(self->grid);
     rf_unref(self->shown);
     self->shown = rf_ref(preview);
@@ -127,8 +138,11 @@ static void show_preview(RfDataPanel *self, RfPreview *preview, guint port)
         show_status(self, _("No Rows to Show"),
                     preview->error && !gtk_widget_get_visible(self->banner) ? preview->error : "");
 
+    if (keeps_column)
+        rf_grid_rewind_rows(self->grid);
     guint n_columns = table ? rf_schema_length(table->schema) : 0;
-    if (same_place && self->shown_columns && n_columns == self->shown_columns + 1)
+    gboolean joins = (rf_step_type(step)->flags & RF_STEP_MATCHES) && n_columns > self->shown_columns;
+    if (same_place && self->shown_columns && (joins || n_columns == self->shown_columns + 1))
         rf_grid_show_last_column(self->grid);
     self->shown_columns = n_columns;
 }

@@ -80,17 +80,33 @@ void rf_grid_scroll_to_column(RfGrid *self, guint column)
     gtk_adjustment_clamp_page(across, edge(self, column), edge(self, column + 1));
 }
 
+/* Columns left of the view keep their widths, or the view would shift with every edit. */
+static guint8 *carry_measured(RfGrid *self, RfTable *table)
+{
+    guint8 *measured = g_new0(guint8, rf_schema_length(table->schema) + 1);
+    for (guint column = 0; column < rf_grid_n_columns(self); column++) {
+        int now =
+            self->measured[column]
+                ? rf_schema_find_exact(table->schema, rf_schema_field(self->table->schema, column)->name)
+                : -1;
+        if (now >= 0 && column <= rf_grid_column_at(self, self->gutter))
+            measured[now] = TRUE;
+    }
+    return measured;
+}
+
 void rf_grid_set_table(RfGrid *self, RfTable *table)
 {
     if (table == self->table)
         return;
     gboolean same_shape = table && self->table && table->n_rows == self->table->n_rows &&
                           rf_schema_length(table->schema) == rf_grid_n_columns(self);
+    guint8 *measured = table ? carry_measured(self, table) : NULL;
     rf_unref(self->table);
     self->table = rf_ref(table);
     g_clear_pointer(&self->changes, rf_unref);
     g_free(self->measured);
-    self->measured = table ? g_new0(guint8, rf_schema_length(table->schema) + 1) : NULL;
+    self->measured = measured;
     self->resized = -1;
     self->lit_share = RF_SHARE_NONE;
     rf_profiles_set_table(self->profiles, table);
@@ -176,11 +192,17 @@ void rf_grid_show_last_column(RfGrid *self)
         rf_grid_scroll_to_column(self, rf_grid_n_columns(self) - 1);
 }
 
+void rf_grid_rewind_rows(RfGrid *self)
+{
+    rf_grid_move_cursor(self, 0, self->column, FALSE);
+    gtk_adjustment_set_value(rf_scrolling_adjustment(self, GTK_ORIENTATION_VERTICAL), 0);
+}
+
 void rf_grid_rewind(RfGrid *self)
 {
-    rf_grid_keep_cursor(self, 0, 0, FALSE);
+    self->column = 0;
+    rf_grid_rewind_rows(self);
     gtk_adjustment_set_value(rf_scrolling_adjustment(self, GTK_ORIENTATION_HORIZONTAL), 0);
-    gtk_adjustment_set_value(rf_scrolling_adjustment(self, GTK_ORIENTATION_VERTICAL), 0);
 }
 
 static void rf_grid_size_allocate(GtkWidget *widget, int width, int height, int baseline)

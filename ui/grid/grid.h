@@ -33,7 +33,8 @@ void rf_grid_show_last_column(RfGrid *self);
 void rf_grid_show_column(RfGrid *self, const char *name);
 /* Moves the cursor there, even if the column was hidden. */
 void rf_grid_show_cell(RfGrid *self, guint64 row, guint column);
-/* Goes back to the first cell. */
+/* Go back to the top of the cursor's column, and to the first cell. */
+void rf_grid_rewind_rows(RfGrid *self);
 void rf_grid_rewind(RfGrid *self);
 
 /* The set of the names of hidden columns, which other tables may have too. */

@@ -22,6 +22,22 @@ char *rf_word_port(RfStep *step, guint port)
                      port == RF_PORT_MAIN ? NULL : rf_translated(rf_step_port_label(step, port)), NULL);
 }
 
+char *rf_word_about_step(RfSession *session, const char *message)
+{
+    static const char start[] = "Step “";
+    const char *end = g_str_has_prefix(message, start) ? strstr(message, "”") : NULL;
+    g_autofree char *id = end ? g_strndup(message + strlen(start), end - message - strlen(start)) : NULL;
+    RfStep *step = id ? rf_session_find(session, id) : NULL;
+    GString *text = g_string_new(rf_translated(message));
+    if (step) {
+        g_autofree char *described = rf_step_describe(step, id);
+        g_autofree char *title = rf_word_step_title(step);
+        g_autofree char *quoted = g_strconcat("“", title, "”", NULL);
+        g_string_replace(text, described, quoted, 1);
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* The file that a label has taken the place of. */
 static char *dup_hidden_file(RfStep *step)
 {

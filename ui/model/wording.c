@@ -42,6 +42,8 @@ char *rf_word_rows(guint64 number)
 
 char *rf_word_seconds(double seconds)
 {
+    if (seconds < 0.1)
+        return with_unit(seconds * 1000, seconds < 0.01 ? "%.1f" : "%.0f", C_("milliseconds", "%s ms"));
     return with_unit(seconds, seconds < 10 ? "%.2f" : "%.1f", C_("seconds", "%s s"));
 }
 

@@ -1,6 +1,7 @@
 #include "runs/run-details.h"
 
 #include "model/run-wording.h"
+#include "model/step-wording.h"
 #include "model/translation.h"
 #include "model/wording.h"
 #include "picker.h"
@@ -79,6 +80,12 @@ static void add_button(GtkBox *line, const char *label, const char *action, cons
     gtk_box_append(line, button);
 }
 
+static void add_message(RfRunDetails *self, const char *step, const char *message, const char *css_class)
+{
+    g_autofree char *text = rf_word_about_step(self->session, message);
+    add_button(add_outcome(self, text, css_class), _("Show Step"), "win.show-step", step);
+}
+
 static void add_output(RfRunDetails *self, const RfRunRecord *record, const RfStepRecord *step)
 {
     g_autofree char *text = rf_word_output(step);
@@ -97,8 +104,7 @@ static void show_outcomes(RfRunDetails *self, const RfRunRecord *record, guint m
         add_outcome(self, rf_translated(record->error), "error");
     for (guint i = 0; i < record->n_steps && !record->cancelled; i++)
         if (record->steps[i].error)
-            add_button(add_outcome(self, rf_translated(record->steps[i].error), "error"), _("Show Step"),
-                       "win.show-step", record->steps[i].id);
+            add_message(self, record->steps[i].id, record->steps[i].error, "error");
     if (record->on_sample) {
         g_autofree char *trial = rf_word_trial(record);
         add_outcome(self, trial, "accent");
@@ -108,8 +114,7 @@ static void show_outcomes(RfRunDetails *self, const RfRunRecord *record, guint m
             add_output(self, record, &record->steps[i]);
     for (guint i = 0; i < record->n_steps; i++)
         if (record->steps[i].warning)
-            add_button(add_outcome(self, rf_translated(record->steps[i].warning), "warning"), _("Show Step"),
-                       "win.show-step", record->steps[i].id);
+            add_message(self, record->steps[i].id, record->steps[i].warning, "warning");
     if (most < record->n_steps)
         add_button(add_outcome(self, _("Only the first outputs and the slowest steps are listed"), "aside"),
                    _("Show All"), "run.show-all", "");
