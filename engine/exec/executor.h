@@ -64,6 +64,7 @@ typedef struct {
     gboolean complete; /* it did all its work, and nothing before it failed */
     GError *error;     /* its own failure */
     _Atomic guint64 rows_in, rows_out, rejected, emptied, nanoseconds;
+    _Atomic guint64 text_made; /* by its formulas, in bytes: see exec/parts.h */
     guint64 spilled_bytes;
     GArray *remarks;  /* of RfRemark; may be NULL */
     GArray *measures; /* of RfMeasure; may be NULL */

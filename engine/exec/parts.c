@@ -28,12 +28,14 @@ gboolean rf_task_in_parts(RfTask *task, RfBatch *rows, RfBatch *results, RfTakeP
         RfBatchPart part = {some, their_results, rf_formula_room(count)};
         task->last = last && first + count == rows->n_rows;
         ok = (!first || rf_task_check(task, error)) && take(data, task, &part, error);
-        if (part.room >= 0)
+        if (part.room >= 0) {
+            task->node->outcome.text_made += (guint64)(rf_formula_room(count) - part.room);
             first += count;
-        else if (count > 1)
+        } else if (count > 1) {
             count /= 2;
-        else
+        } else {
             ok = fail_row(some, error);
+        }
     }
     task->last = last;
     return ok;

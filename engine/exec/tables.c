@@ -3,9 +3,7 @@
 typedef struct {
     RfOperator op;
     RfTable *table;
-    guint64 most_rows;
-    gsize most_bytes;
-    gsize rough_bytes; /* quick to count, and never too few */
+    RfTableRoom room;
     GHashTable *counted;
     guint n_counted; /* of the table's batches */
     gsize bytes;     /* of those */
@@ -39,18 +37,18 @@ RfOperator *rf_table_reader_new(RfTable *table)
 static gboolean is_full(TableOperator *self)
 {
     const GPtrArray *batches = self->table->batches;
-    while (self->rough_bytes > self->most_bytes && self->n_counted < batches->len)
+    if (self->room.text_made && *self->room.text_made < self->room.bytes / 2)
+        return FALSE;
+    while (self->n_counted < batches->len)
         self->bytes += rf_batch_footprint(batches->pdata[self->n_counted++], self->counted);
-    return self->bytes > self->most_bytes;
+    return self->bytes > self->room.bytes;
 }
 
 static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, GError **error)
 {
     TableOperator *self = (TableOperator *)op;
-    gsize rough_bytes = rf_batch_footprint(batch, NULL);
     rf_task_enter(task);
-    guint64 room = is_full(self) ? 0 : self->most_rows - self->table->n_rows;
-    self->rough_bytes += rough_bytes;
+    guint64 room = is_full(self) ? 0 : self->room.rows - self->table->n_rows;
     if (batch->n_rows <= room) {
         rf_table_append(self->table, batch);
         return TRUE;
@@ -61,13 +59,12 @@ static gboolean push(RfOperator *op, RfTask *task, guint input, RfBatch *batch, 
     return rf_fail(error, RF_ERROR_LIMIT, "There are more rows than a preview keeps");
 }
 
-RfOperator *rf_table_filler_new(RfTable *table, guint64 most_rows, gsize most_bytes)
+RfOperator *rf_table_filler_new(RfTable *table, RfTableRoom room)
 {
     static const RfOperatorClass class = {.size = sizeof(TableOperator), .push = push, .clear = clear};
     TableOperator *self = rf_operator_new(&class, &table->schema, 1, 0);
     self->table = rf_ref(table);
-    self->most_rows = most_rows;
-    self->most_bytes = most_bytes;
+    self->room = room;
     self->counted = g_hash_table_new(NULL, NULL);
     return &self->op;
 }

@@ -142,16 +142,18 @@ static void compute(RfStepResult *self, RfOperator *op, RfStep *step, RfTable *c
     g_autofree char *described = rf_step_describe(step, rf_step_id(step));
     g_autofree char *name = g_strconcat("Step ", described, NULL);
     RfNode *node = rf_executor_add(executor, rf_ref(op), feeds, name, FALSE);
-    gsize most_bytes = find_most_bytes(op, inputs, options);
+    RfTableRoom room = {.bytes = find_most_bytes(op, inputs, options)};
+    /* Any other long cells of these steps are views of their inputs. */
+    if (!op->n_inputs || (rf_step_flags(step) & RF_STEP_ROW_WISE))
+        room.text_made = &rf_node_outcome(node)->text_made;
     for (guint port = 0; port < op->n_ports; port++) {
         if (!op->needed[port])
             continue;
         guint n_columns = op->schemas[port] ? rf_schema_length(op->schemas[port]) : 0;
-        guint64 most =
+        room.rows =
             op->n_inputs ? MAX(rows_given, MIN(MOST_ROWS, MOST_CELLS / (n_columns + 1))) : G_MAXUINT64;
         tables[port] = rf_table_new(op->schemas[port]);
-        rf_executor_add(executor, rf_table_filler_new(tables[port], most, most_bytes), &(RfFeed){node, port},
-                        NULL, TRUE);
+        rf_executor_add(executor, rf_table_filler_new(tables[port], room), &(RfFeed){node, port}, NULL, TRUE);
     }
     rf_executor_run(executor);
 

@@ -257,7 +257,7 @@ RfTable *rf_sample_read(RfSample *sample, const RfExecutorOptions *options, GErr
 {
     g_autoptr(RfTable) table = rf_table_new(rf_stored_rows_schema(sample->stored, RF_PORT_MAIN));
     return pour(rf_stored_rows_operator(sample->stored, RF_PORT_MAIN),
-                rf_table_filler_new(table, G_MAXUINT64, G_MAXSIZE), options, error)
+                rf_table_filler_new(table, (RfTableRoom){G_MAXUINT64, G_MAXSIZE}), options, error)
                ? g_steal_pointer(&table)
                : NULL;
 }

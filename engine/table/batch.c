@@ -292,29 +292,24 @@ RfBatch *rf_batch_slice(RfBatch *batch, guint first, guint count)
     return select_rows(batch, selection, count);
 }
 
-static inline gboolean is_new(GHashTable *counted, gpointer thing)
-{
-    return !counted || g_hash_table_add(counted, thing);
-}
-
 gsize rf_batch_footprint(RfBatch *batch, GHashTable *counted)
 {
     gsize size = sizeof *batch + sizeof(gpointer) * batch->n_columns;
     for (guint i = 0; i <= batch->n_columns; i++) {
         RfSlot *slot = batch->slots[i];
-        if (!slot || !is_new(counted, slot))
+        if (!slot || !g_hash_table_add(counted, slot))
             continue;
         size += sizeof *slot;
-        if (slot->cells && is_new(counted, slot->cells))
+        if (slot->cells && g_hash_table_add(counted, slot->cells))
             size += slot->cells->footprint;
         Selection *selections[] = {slot->cell_rows, slot->base_rows};
         for (guint j = 0; j < G_N_ELEMENTS(selections); j++)
-            if (selections[j] && is_new(counted, selections[j]))
+            if (selections[j] && g_hash_table_add(counted, selections[j]))
                 size += sizeof(guint32) * slot->length;
         RfColumn *columns[] = {slot->base, g_atomic_pointer_get(&slot->values),
                                g_atomic_pointer_get(&slot->written)};
         for (guint j = 0; j < G_N_ELEMENTS(columns); j++)
-            if (columns[j] && is_new(counted, columns[j]))
+            if (columns[j] && g_hash_table_add(counted, columns[j]))
                 size += rf_column_footprint(columns[j]);
     }
     return size;

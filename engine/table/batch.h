@@ -53,8 +53,7 @@ RfColumn *rf_batch_written(RfBatch *batch, guint index);
 RfBatch *rf_batch_take(RfBatch *batch, const guint32 *rows, guint count);
 RfBatch *rf_batch_slice(RfBatch *batch, guint first, guint count);
 
-/* Roughly the memory that the batch holds beyond what is in `counted`, a set of pointers that it adds to.
- * With NULL it is quicker, and counts what is shared again and again. */
+/* Roughly the memory that the batch holds beyond what is in `counted`, a set of pointers that it adds to. */
 gsize rf_batch_footprint(RfBatch *batch, GHashTable *counted);
 
 /* Cells that are not decoded yet: the start of a shared struct. */

@@ -340,8 +340,11 @@ def test_rows_that_are_totalled_in_parts_keep_their_order(riffle):
     step("formula", "large", columns=formulas(t=PADDED)),
     step("formula", "large", columns=formulas(t=f"trim({PADDED})")),
     step("window", "large", columns=formulas(t="rpad(s, 1000000 + row_number())")),
+    step("window", "large", columns=formulas(t=f"lag({PADDED})")),
+    step("formula", "large", columns=formulas(t=PADDED, u="t")),
+    step("formula", "large", columns=formulas(t=PADDED, u="left(t, 9)")),
     step("group", "large", by=["s"], columns=formulas(t="rpad(max(s), 1000000)")),
-], ids=["formula", "view", "window", "group"])
+], ids=["formula", "view", "window", "lag", "copy", "part", "group"])
 def test_a_preview_keeps_the_rows_that_fit(riffle, capped, large):
     riffle.flow(*riffle.tables(a=["s", *names(450, "x")]), large,
                 settings={"max_memory": "100M", "max_workers": 2})
