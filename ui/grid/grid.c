@@ -84,13 +84,11 @@ void rf_grid_scroll_to_column(RfGrid *self, guint column)
 static guint8 *carry_measured(RfGrid *self, RfTable *table)
 {
     guint8 *measured = g_new0(guint8, rf_schema_length(table->schema) + 1);
-    for (guint column = 0; column < rf_grid_n_columns(self); column++) {
-        int now =
-            self->measured[column]
-                ? rf_schema_find_exact(table->schema, rf_schema_field(self->table->schema, column)->name)
-                : -1;
-        if (now >= 0 && column <= rf_grid_column_at(self, self->gutter))
-            measured[now] = TRUE;
+    guint end = MIN(rf_grid_column_at(self, self->gutter) + 1, rf_grid_n_columns(self));
+    for (guint column = 0; self->table && column < end; column++) {
+        int now = rf_schema_find_exact(table->schema, rf_schema_field(self->table->schema, column)->name);
+        if (now >= 0)
+            measured[now] = self->measured[column];
     }
     return measured;
 }
