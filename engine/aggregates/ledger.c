@@ -23,6 +23,13 @@ typedef struct {
     gsize slot;   /* a lag's part is a ring of packed cells, each in so many bytes */
 } Part;
 
+/* Shared, because results are views of it. */
+typedef struct {
+    RfShared shared;
+    RfArena bytes;
+    const char **rows; /* by partition: its packed aggregates */
+} Totals;
+
 struct RfLedger {
     RfWindowPlan plan;
     RfOperator *owner;
@@ -41,9 +48,8 @@ struct RfLedger {
     char *tallies;
     guint64 peers;
     gboolean any_wide;
-    RfText *totals; /* by partition: its packed aggregates */
-    RfArena total_bytes;
-    RfPacking *result_packing; /* the aggregates and the lags */
+    Totals *totals;
+    RfPacking *total_packing, *lag_packing;
 };
 
 struct RfSurvey {
@@ -58,6 +64,13 @@ struct RfSurvey {
     gboolean applied;
 };
 
+static void clear_totals(gpointer data)
+{
+    Totals *totals = data;
+    rf_arena_clear(&totals->bytes);
+    g_free((gpointer)totals->rows);
+}
+
 RfLedger *rf_ledger_new(const RfWindowPlan *plan, RfOperator *owner)
 {
     g_autofree guint8 *packed = g_new0(guint8, plan->n_calls);
@@ -65,12 +78,18 @@ RfLedger *rf_ledger_new(const RfWindowPlan *plan, RfOperator *owner)
         const RfAggregate *call = &plan->calls[i];
         if (call->kind == RF_CALL_LEAD || (call->kind == RF_CALL_LAG && call->offset > G_MAXUINT16))
             return NULL;
-        packed[i] = i < plan->n_aggregates || call->kind == RF_CALL_LAG;
+        packed[i] = call->kind == RF_CALL_LAG;
     }
     g_autoptr(RfSchema) results = rf_aggregates_schema(plan->calls, plan->n_calls);
+    g_autoptr(RfSchema) totals = rf_aggregates_schema(plan->calls, plan->n_aggregates);
     RfLedger *self = g_new(RfLedger, 1);
-    *self = (RfLedger){*plan, owner, .table = rf_key_table_new(), .parts = g_new0(Part, plan->n_calls),
-                       .result_packing = rf_packing_new(results, packed, FALSE)};
+    *self = (RfLedger){*plan,
+                       owner,
+                       .table = rf_key_table_new(),
+                       .parts = g_new0(Part, plan->n_calls),
+                       .totals = rf_shared_new(sizeof(Totals), clear_totals),
+                       .total_packing = rf_packing_new(totals, NULL, FALSE),
+                       .lag_packing = rf_packing_new(results, packed, FALSE)};
     self->accumulators = rf_accumulators_new(plan->calls, plan->n_aggregates, owner->account,
                                              owner->n_workers, owner->cancellable);
     return self;
@@ -92,10 +111,10 @@ void rf_ledger_free(RfLedger *self)
     rf_key_table_free(self->table);
     rf_id_cache_clear(&self->cache);
     rf_buffer_clear(&self->last_order);
-    rf_arena_clear(&self->total_bytes);
     rf_account_reserve(self->owner->account, &self->held, 0);
-    rf_unref(self->result_packing);
-    g_free(self->totals);
+    rf_unref(self->lag_packing);
+    rf_unref(self->total_packing);
+    rf_unref(self->totals);
     g_free(self->parts);
     g_free(self);
 }
@@ -161,7 +180,7 @@ void rf_survey_free(RfSurvey *survey)
 
 static void lay_out(RfLedger *self, const gsize *longest)
 {
-    self->stride = sizeof(Tally);
+    self->stride = self->plan.n_calls > self->plan.n_aggregates ? sizeof(Tally) : 0;
     self->result_bytes = 0;
     for (guint i = self->plan.n_aggregates; i < self->plan.n_calls; i++) {
         const RfAggregate *call = &self->plan.calls[i];
@@ -181,8 +200,8 @@ static gboolean has_room(RfLedger *self, const RfColumn *keys)
 {
     gsize count = (gsize)self->n_partitions + (keys ? keys->length : 1);
     gsize bytes = rf_key_table_footprint(self->table, keys) + rf_id_cache_footprint(&self->cache) +
-                  rf_accumulators_footprint(self->accumulators, count) + self->total_bytes.size +
-                  count * (self->stride + sizeof *self->totals);
+                  rf_accumulators_footprint(self->accumulators, count) + self->totals->bytes.size +
+                  count * (self->stride + sizeof *self->totals->rows);
     return self->result_bytes <= MOST_RESULT_BYTES &&
            rf_aggregates_reserve(self->owner->account, &self->held, bytes);
 }
@@ -244,12 +263,11 @@ gboolean rf_survey_end(RfSurvey *survey, GError **error)
 
 static gboolean keep_totals(RfLedger *self, GError **error)
 {
-    g_autoptr(RfSchema) schema = rf_aggregates_schema(self->plan.calls, self->plan.n_aggregates);
-    g_autoptr(RfPacking) packing = rf_packing_new(schema, NULL, FALSE);
+    RfPacking *packing = self->total_packing;
     gsize besides = self->result_bytes;
     if (!rf_accumulators_close(self->accumulators, self->n_partitions, error))
         return FALSE;
-    self->totals = g_new(RfText, self->n_partitions);
+    self->totals->rows = g_new(const char *, self->n_partitions);
     for (guint32 id = 0, first = 0; id < self->n_partitions;) {
         g_autoptr(RfBatch) totals =
             rf_accumulators_claim(self->accumulators, rf_batch_rows_for(packing->n_cells), &first, error);
@@ -258,7 +276,7 @@ static gboolean keep_totals(RfLedger *self, GError **error)
         rf_accumulators_finish(self->accumulators, first, totals);
         g_autoptr(RfColumn) packed = rf_pack(packing, totals);
         for (guint row = 0; row < packed->length; row++) {
-            self->totals[id++] = rf_arena_copy(&self->total_bytes, packed->texts[row]);
+            self->totals->rows[id++] = rf_arena_copy(&self->totals->bytes, packed->texts[row]).bytes;
             self->result_bytes = MAX(self->result_bytes, besides + packed->texts[row].length);
         }
         if (!has_room(self, NULL))
@@ -352,8 +370,6 @@ static void count_rows(RfLedger *self, const Counting *batch)
         tally->peers = self->peers;
 
         batch->packed->texts[row].bytes = to;
-        if (self->totals)
-            to = rf_text_put(to, self->totals[batch->ids[row]]);
         for (guint i = plan->n_aggregates; i < plan->n_calls; i++) {
             const RfAggregate *call = &plan->calls[i];
             char *part = bytes + self->parts[i].offset;
@@ -369,10 +385,10 @@ static void count_rows(RfLedger *self, const Counting *batch)
     rf_arena_keep(&batch->packed->arena, to - start);
 }
 
-RfBatch *rf_ledger_count(RfLedger *self, RfTask *task, RfBatch *rows)
+/* The aggregates are left absent. */
+static RfBatch *count_functions(RfLedger *self, RfTask *task, RfBatch *rows, const guint32 *ids)
 {
     const RfWindowPlan *plan = &self->plan;
-    g_autofree guint32 *ids = find_partitions(self, rows);
     g_autoptr(RfColumn) orders = rf_window_has_ranks(plan) ? rf_window_order_keys(plan, rows) : NULL;
     g_autoptr(RfColumn) packed = rf_column_new(RF_TYPE_TEXT, rows->n_rows);
     g_autofree const RfColumn **arguments = g_new0(const RfColumn *, plan->n_calls);
@@ -394,10 +410,26 @@ RfBatch *rf_ledger_count(RfLedger *self, RfTask *task, RfBatch *rows)
     g_autofree const char **starts = g_new(const char *, rows->n_rows);
     for (guint row = 0; row < rows->n_rows; row++)
         starts[row] = packed->texts[row].bytes;
-    RfBatch *results = rf_unpack(self->result_packing, starts, rows->n_rows, packed);
+    RfBatch *results = rf_unpack(self->lag_packing, starts, rows->n_rows, packed);
     for (guint i = 0; i < plan->n_calls; i++) {
         if (numbers[i])
             rf_batch_set(results, i, rf_column_seal(numbers[i]));
     }
+    return results;
+}
+
+RfBatch *rf_ledger_count(RfLedger *self, RfTask *task, RfBatch *rows)
+{
+    g_autofree guint32 *ids = find_partitions(self, rows);
+    RfBatch *results = self->stride ? count_functions(self, task, rows, ids)
+                                    : rf_batch_new(rows->n_rows, self->plan.n_calls);
+    if (!self->plan.n_aggregates)
+        return results;
+    g_autofree const char **packed = g_new(const char *, rows->n_rows);
+    for (guint row = 0; row < rows->n_rows; row++)
+        packed[row] = self->totals->rows[ids[row]];
+    g_autoptr(RfBatch) totals = rf_unpack(self->total_packing, packed, rows->n_rows, self->totals);
+    for (guint i = 0; i < self->plan.n_aggregates; i++)
+        rf_batch_share(results, i, totals, i);
     return results;
 }

@@ -28,5 +28,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RfSurvey, rf_survey_free)
 /* It may still give up here, but not after. */
 gboolean rf_ledger_close(RfLedger *self, GError **error);
 
-/* The second pass: a column for each call. Takes the task's turn. */
+/* The second pass: a column for each call. It may take the task's turn. */
 RfBatch *rf_ledger_count(RfLedger *self, RfTask *task, RfBatch *rows);
