@@ -1,5 +1,8 @@
 #include "formula/wide.h"
 
+#include <float.h>
+#include <math.h>
+
 #define COEFFICIENT_BOUND ((__int128)1 << 126)
 
 static void add_wide(RfSum *sum, const RfWide *addend)
@@ -90,8 +93,32 @@ gboolean rf_sum_mean(const RfSum *sum, guint64 count, RfNumber *result)
     return rf_wide_quotient(&total, &divisor, result);
 }
 
+/* Extended precision mostly settles all 15 digits. FALSE where its errors could change the last. */
+static gboolean deviation_quickly(const RfSum *sum, const RfSum *squares, guint64 count, RfNumber *result)
+{
+    __int128 spread = 0, square = 0;
+    if (LDBL_MANT_DIG < 64 || sum->wide || squares->wide || squares->scale != 2 * sum->scale ||
+        __builtin_mul_overflow(squares->coefficient, count, &spread) ||
+        __builtin_mul_overflow(sum->coefficient, sum->coefficient, &square))
+        return FALSE;
+    long double root =
+        sqrtl((long double)(spread - square) / ((long double)count * (long double)(count - 1)));
+    if (root < 1 || root >= (long double)rf_powers_of_ten[RF_INEXACT_DIGITS])
+        return FALSE;
+    int shift = RF_INEXACT_DIGITS - rf_count_digits((guint64)root);
+    root *= (long double)rf_powers_of_ten[shift];
+    gint64 rounded = llrintl(root);
+    if (fabsl(root - (long double)rounded) > 0.499L || sum->scale + shift > RF_NUMBER_MAX_SCALE ||
+        !rf_decimal_make(rounded, sum->scale + shift, FALSE, RF_INEXACT_DIGITS, result))
+        return FALSE;
+    *result = rf_decimal_reduce(*result);
+    return TRUE;
+}
+
 gboolean rf_sum_deviation(const RfSum *sum, const RfSum *squares, guint64 count, RfNumber *result)
 {
+    if (deviation_quickly(sum, squares, count, result))
+        return TRUE;
     g_auto(RfWide) total;
     g_auto(RfWide) spread;
     g_auto(RfWide) n;
