@@ -3,8 +3,7 @@
 #include "aggregates/accumulators.h"
 #include "aggregates/records.h"
 #include "aggregates/runs.h"
-#include "algorithms/id-cache.h"
-#include "algorithms/key-table.h"
+#include "algorithms/pair-codes.h"
 
 struct RfGrouping {
     RfOperator *owner;
@@ -20,6 +19,7 @@ struct RfGrouping {
     RfIdCache *caches; /* by family */
     guint n_caches;
     gsize cache_bytes;
+    RfPairCodes *codes; /* may be NULL; else the cache goes by these */
     RfAccumulators *accumulators;
     RfSpool *kept;
     RfSpoolReader kept_reader;
@@ -40,6 +40,7 @@ struct RfIntake {
     RfIdCache *cache; /* may be NULL */
     RfColumn *keys;   /* of the rows that the table is asked about; NULL while those are not known */
     guint64 *hashes;
+    RfKinds kinds;
     guint32 *ids;
     RfAddition *addition;
     guint64 first_row;
@@ -74,7 +75,8 @@ RfGrouping *rf_grouping_new(const RfGroupingPlan *plan, RfOperator *owner)
     self->aggregates = g_memdup2(plan->aggregates, plan->n_aggregates * sizeof(RfAggregate));
     make_packings(self, plan->schema);
     self->table = rf_key_table_new();
-    self->n_caches = plan->n_families ? plan->n_families : plan->n_parts == 1;
+    self->codes = plan->n_families ? NULL : rf_pair_codes_new(plan->schema, plan->parts, plan->n_parts);
+    self->n_caches = plan->n_families ? plan->n_families : plan->n_parts == 1 || self->codes;
     self->caches = g_new0(RfIdCache, self->n_caches);
     self->accumulators = rf_accumulators_new(plan->aggregates, plan->n_aggregates, owner->account,
                                              owner->n_workers, owner->cancellable);
@@ -87,6 +89,7 @@ RfGrouping *rf_grouping_new(const RfGroupingPlan *plan, RfOperator *owner)
 static void drop_table(RfGrouping *self)
 {
     g_clear_pointer(&self->table, rf_key_table_free);
+    g_clear_pointer(&self->codes, rf_pair_codes_free);
     while (self->n_caches)
         rf_id_cache_clear(&self->caches[--self->n_caches]);
     g_clear_pointer(&self->caches, g_free);
@@ -129,6 +132,7 @@ RfIntake *rf_intake_new(RfGrouping *self, guint worker, RfBatch *rows, guint fam
     RfIntake *intake = g_new(RfIntake, 1);
     *intake = (RfIntake){self, worker, rf_ref(rows), self->caches ? &self->caches[family] : NULL,
                          .ids = g_new0(guint32, rows->n_rows)};
+    intake->kinds = rf_pair_codes_prepare(self->codes, rows);
     /* The cache can be asked only in turn, but its cells are decoded before. */
     if (intake->cache && rf_id_cache_helps(intake->cache))
         rf_batch_column(rows, self->parts[self->n_parts - 1].column);
@@ -147,6 +151,7 @@ void rf_intake_free(RfIntake *intake)
     g_free(intake->late);
     g_free(intake->ids);
     g_free(intake->hashes);
+    rf_kinds_clear(&intake->kinds);
     g_free(intake);
 }
 
@@ -212,11 +217,23 @@ static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
     intake->addition = rf_addition_new(self->accumulators, intake->worker, rows);
 }
 
+static RfMisses ask_cache(RfGrouping *self, RfIntake *intake)
+{
+    g_autoptr(RfBatch) coded = NULL;
+    if (self->codes) {
+        coded = rf_pair_codes_add(self->codes, intake->rows, &intake->kinds, intake->cache);
+        self->cache_bytes = rf_id_cache_footprint(intake->cache);
+        intake->cache = coded ? intake->cache : NULL;
+    }
+    return rf_id_cache_find(intake->keys ? NULL : intake->cache, coded ? coded : intake->rows,
+                            coded ? (RfKeyPart){intake->rows->n_columns} : self->parts[self->n_parts - 1],
+                            intake->ids);
+}
+
 static gboolean find_groups(RfGrouping *self, RfIntake *intake, GError **error)
 {
     if (!self->late_rows) {
-        g_auto(RfMisses) misses = rf_id_cache_find(intake->keys ? NULL : intake->cache, intake->rows,
-                                                   self->parts[self->n_parts - 1], intake->ids);
+        g_auto(RfMisses) misses = ask_cache(self, intake);
         if (!intake->keys)
             encode_keys(intake, misses.batch);
         if (has_room(self, intake->keys))

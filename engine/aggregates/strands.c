@@ -99,8 +99,9 @@ void rf_strands_close(RfStrands *self, guint32 n_groups)
     at = self->log.bytes;
     for (gsize i = 0; i < self->count; i++) {
         RfText text = read_log(&at, &id);
-        memcpy(mempcpy(self->joined->bytes + next[id], text.bytes, text.length), self->separator.bytes,
-               self->separator.length);
+        char *to = mempcpy(self->joined->bytes + next[id], text.bytes, text.length);
+        for (gsize byte = 0; byte < self->separator.length; byte++)
+            to[byte] = self->separator.bytes[byte];
         next[id] += text.length + self->separator.length;
     }
     rf_buffer_clear(&self->log);

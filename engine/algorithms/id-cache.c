@@ -12,6 +12,13 @@ void rf_id_cache_clear(RfIdCache *cache)
     *cache = (RfIdCache){0};
 }
 
+void rf_id_cache_forget(RfIdCache *cache)
+{
+    rf_free_large(g_steal_pointer(&cache->ids), rf_id_cache_footprint(cache));
+    cache->size = cache->of_empty = 0;
+    g_atomic_int_set(&cache->helps, FALSE);
+}
+
 static const RfColumn *cells_of(RfBatch *batch, RfKeyPart part)
 {
     const RfColumn *cells = part.flags & RF_KEY_WRITTEN ? NULL : rf_batch_column(batch, part.column);

@@ -18,6 +18,8 @@ typedef struct {
 } RfIdCache;
 
 void rf_id_cache_clear(RfIdCache *cache);
+/* Drops the ids, and goes on learning. */
+void rf_id_cache_forget(RfIdCache *cache);
 
 /* At most 16 bytes a key and 4 MiB. */
 static inline gsize rf_id_cache_footprint(const RfIdCache *cache)

@@ -7,6 +7,7 @@ engine_sources += files(
   'keys.c',
   'leaders.c',
   'merge.c',
+  'pair-codes.c',
   'row-sorter.c',
   'run.c',
   'screen.c',

@@ -1,5 +1,6 @@
 import random
 import statistics
+from collections import Counter
 from decimal import Context, Decimal, localcontext
 
 import pytest
@@ -92,6 +93,31 @@ def test_random_groups_agree_with_python(riffle):
     with localcontext(Context(prec=60)):
         expected = [(key, [oracle(values) for oracle in oracles.values()]) for key, values in groups.items()]
     assert [(row["k"], [Decimal(row[name]) for name in oracles]) for row in riffle.rows()] == expected
+
+
+@pytest.mark.parametrize("digits", [2, 9, 14, 18])
+def test_deviations_of_one_scale_are_rounded_once(riffle, digits):
+    generator = random.Random(digits)
+    groups = [[Decimal(generator.randrange(10**digits)).scaleb(-2) for _ in range(generator.randrange(2, 5))]
+              for _ in range(3000)]
+    riffle.apply(["k,v", *(f"{key},{value:f}" for key, values in enumerate(groups) for value in values)],
+                 group(["k"], sd="stddev(v)"))
+    with localcontext(Context(prec=60)):
+        expected = [Context(prec=15).plus(statistics.stdev(values)) for values in groups]
+    assert [Decimal(row["sd"]) for row in riffle.rows()] == expected
+
+
+@pytest.mark.parametrize("n_kinds", [3, 40, 90])
+@pytest.mark.parametrize("by", [["n", "kind"], ["kind", "n"]])
+def test_a_number_and_a_kind_are_one_key_while_kinds_keep_coming(riffle, n_kinds, by):
+    generator = random.Random(n_kinds)
+    odd = ["", "oops", "7.0", "0.7", "-7", "4503599627370496", "7.0000000000000000000001"]
+    rows = [(generator.choice(odd) if row > 50000 and row % 50 == 0 else str(generator.randrange(-9, 50)),
+             "k" * generator.randrange(1 + row * n_kinds // 120000)) for row in range(120000)]
+    counts = Counter(("7" if n == "7.0" else n, kind) for n, kind in rows)
+    riffle.apply(["n,kind,v", *(f"{n},{kind},1" for n, kind in rows)], group(by, count="count(*)"))
+    found = [((row["n"].removesuffix(".0"), row["kind"]), int(row["count"])) for row in riffle.rows()]
+    assert found == list(counts.items())
 
 
 def test_a_formula_sees_the_keys_and_earlier_totals(riffle):

@@ -150,30 +150,44 @@ static gboolean end_input(RfOperator *base, RfTask *task, guint input, GError **
     return rf_grouping_close(self->rows, error);
 }
 
-/* The cells of `rows` as the first grouping gave them; `in_row` and `in_column` get their places. */
-static RfBatch *split_cells(const Pivot *self, RfBatch *rows, GArray *in_row, GArray *in_column)
+/* Where each of some cells belongs. */
+typedef struct {
+    guint32 *rows, *columns;
+} Places;
+
+static void clear_places(Places *places)
+{
+    g_free(places->rows);
+    g_free(places->columns);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Places, clear_places)
+
+/* The cells of `rows` as the first grouping gave them. */
+static RfBatch *split_cells(const Pivot *self, RfBatch *rows, Places *places)
 {
     RfColumn *strings = rf_batch_column(rows, self->n_by);
-    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    gsize most = (gsize)rows->n_rows * (rf_schema_length(self->schema) - self->n_by);
+    g_autofree const char **starts = g_new(const char *, most);
+    *places = (Places){g_new(guint32, most), g_new(guint32, most)};
+    guint count = 0;
     for (guint32 row = 0; row < rows->n_rows; row++) {
         const char *at = strings->texts[row].bytes;
-        for (const char *end = at + strings->texts[row].length; at < end;) {
-            guint32 column = rf_varint_get(&at);
-            g_array_append_val(in_row, row);
-            g_array_append_val(in_column, column);
-            g_ptr_array_add(starts, (gpointer)at);
+        for (const char *end = at + strings->texts[row].length; at < end; count++) {
+            places->rows[count] = row;
+            places->columns[count] = rf_varint_get(&at);
+            starts[count] = at;
             at += rf_packed_prefix(at, self->cell_packing->n_cells).length;
         }
     }
-    RfBatch *cells = rf_unpack(self->cell_packing, (const char **)starts->pdata, starts->len, strings);
-    g_autoptr(RfBatch) keys = rf_batch_take(rows, (const guint32 *)in_row->data, in_row->len);
+    RfBatch *cells = rf_unpack(self->cell_packing, starts, count, strings);
+    g_autoptr(RfBatch) keys = rf_batch_take(rows, places->rows, count);
     for (guint i = 0; i < self->n_by; i++)
         rf_batch_share(cells, i, keys, i);
     return cells;
 }
 
-static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, const GArray *in_row,
-                        const GArray *in_column)
+static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, const Places *places)
 {
     guint n_names = rf_schema_length(self->schema) - self->n_by;
     g_autofree RfColumn **columns = g_new(RfColumn *, n_names);
@@ -184,8 +198,7 @@ static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, cons
     }
     for (guint cell = 0; cell < values->length; cell++) {
         RfValue value = rf_column_get(values, cell);
-        rf_column_set_view(columns[g_array_index(in_column, guint32, cell)],
-                           g_array_index(in_row, guint32, cell), &value);
+        rf_column_set_view(columns[places->columns[cell]], places->rows[cell], &value);
     }
     RfBatch *result = rf_batch_new_from(rows, self->n_by + n_names);
     for (guint i = 0; i < n_names; i++)
@@ -196,9 +209,8 @@ static RfBatch *lay_out(const Pivot *self, RfBatch *rows, RfColumn *values, cons
 static gboolean emit_part(gpointer data, RfTask *task, RfBatchPart *part, GError **error)
 {
     Pivot *self = data;
-    g_autoptr(GArray) in_row = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GArray) in_column = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(RfBatch) cells = split_cells(self, part->rows, in_row, in_column);
+    g_auto(Places) places = {0};
+    g_autoptr(RfBatch) cells = split_cells(self, part->rows, &places);
 
     g_auto(RfRowErrors) errors = {.n_rows = cells->n_rows};
     g_autoptr(RfBatch) values = rf_summary_evaluate(self->summary, cells, cells, &part->room, &errors);
@@ -209,7 +221,7 @@ static gboolean emit_part(gpointer data, RfTask *task, RfBatchPart *part, GError
     if (!rf_summary_settle_groups(self->summary, task, cells, &errors, &settled, error))
         return FALSE;
     rf_task_emit(task, RF_PORT_MAIN,
-                 lay_out(self, part->rows, rf_batch_column(values, self->n_by + 1), in_row, in_column));
+                 lay_out(self, part->rows, rf_batch_column(values, self->n_by + 1), &places));
     return TRUE;
 }
 
