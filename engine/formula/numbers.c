@@ -130,21 +130,29 @@ static long double logarithm_of(RfNumber number)
     return logl(value);
 }
 
-/* A double is far quicker, and mostly settles all 15 digits. FALSE where its errors could change the last. */
+/* In units of 2^-64. */
+#define LN_2 ((__int128)G_GUINT64_CONSTANT(0xb17217f7d1cf79ac))
+#define LN_10 ((__int128)2 << 64 | G_GUINT64_CONSTANT(0x4d763776aaa2b05c))
+
+/* A double is far quicker, and for a number near 1 nearly always settles all 15 digits of the result. The
+ * powers of two and ten are added in fixed point. FALSE where the errors could change the last digit. */
 static inline gboolean natural_logarithm_quickly(RfNumber number, RfNumber *result)
 {
     if ((guint)number.scale > RF_NUMBER_DIGITS)
         return FALSE;
-    double value = log((double)number.coefficient / (double)rf_powers_of_ten[number.scale]),
-           size = fabs(value);
-    int scale = RF_INEXACT_DIGITS - 1 + (size < 1) - (size >= 10);
-    double factor = (double)rf_powers_of_ten[scale];
-    gint64 digits = (gint64)(size * factor + 0.5);
-    /* The argument was rounded twice, and log() is good to 0.52 of its last place. */
-    double error = (1 + 0.6 * size) * DBL_EPSILON * factor;
+    int twos = 63 - __builtin_clzll((guint64)(number.coefficient + number.coefficient / 2));
+    double rest = log((double)number.coefficient / (double)((gint64)1 << twos));
+    __int128 value = (__int128)(gint64)(rest * 0x1p62) * 4 + twos * LN_2 - number.scale * LN_10;
+    unsigned __int128 size = value < 0 ? -value : value;
+    int scale = RF_INEXACT_DIGITS - 1 + (size >> 64 < 1) - (size >> 64 >= 10);
+    guint64 factor = (guint64)rf_powers_of_ten[scale];
+    /* That is a last place of log(), half of one for each constant, and the rounding of a long coefficient.
+     */
+    guint64 error = (1024 + 64 + (number.coefficient >> 53 ? 2048 : 0)) * factor;
+    unsigned __int128 scaled = size * factor + ((guint64)1 << 63);
+    gint64 digits = (gint64)(scaled >> 64);
     *result = rf_decimal_reduce((RfNumber){value < 0 ? -digits : digits, scale});
-    return digits > rf_powers_of_ten[RF_INEXACT_DIGITS - 1] &&
-           fabs(fma(size, factor, -(double)digits)) + error < 0.5;
+    return digits > rf_powers_of_ten[RF_INEXACT_DIGITS - 1] && (guint64)scaled + error > 2 * error;
 }
 
 /* The option is the base, or 0 for e. */

@@ -109,6 +109,16 @@ def test_fifteen_digits(riffle, expression, function):
                               for hair in (-1, 1)}, cell
 
 
+@pytest.mark.parametrize("digits", [4, 12, 18])
+def test_natural_logarithms_of_any_size(riffle, digits):
+    draw = random.Random(digits)
+    rows = [(plain(Decimal(draw.randrange(1, 10**digits)).scaleb(-draw.randrange(19))),) for _ in range(8000)]
+    with decimal.localcontext(decimal.Context(prec=40)):
+        for (cell,), result in zip(rows, compute(riffle, {"a": "number"}, rows, "ln(a)"), strict=True):
+            assert result in {written(Decimal(cell).ln() * (1 + hair * Decimal("1e-17")), 15, reduced=True)
+                              for hair in (-1, 1)}, cell
+
+
 def test_totals_round_once(riffle):
     draw = random.Random(5)
     groups = [[random_number(draw) for _ in range(draw.randrange(2, 7))] for _ in range(500)]
