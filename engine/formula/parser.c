@@ -409,6 +409,8 @@ RfNode *rf_parse(RfBinder *binder)
     Parser parser = {.binder = binder, .token = rf_token_read(binder->tree->text)};
     /* A habit from spreadsheets. */
     accept(&parser, "=");
+    if (parser.token.kind == RF_TOKEN_END && !parser.token.fault)
+        return rf_bind_fail(binder, here(&parser), "The formula is empty");
     RfNode *root = parse_expression(&parser);
     if (root && parser.token.kind != RF_TOKEN_END)
         return fail_expecting(&parser, "an operator or the end of the formula");

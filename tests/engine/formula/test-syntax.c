@@ -34,6 +34,7 @@ static void test_errors_point_and_suggest(void)
     check_refused("s = \"paid\"", "single quotes");
     check_refused("Unit price * 2", "between brackets");
     check_refused("n > > 1", "At character 5: Expected a value, but found “>”");
+    check_refused(" ", "The formula is empty");
     check_refused("(n + 1", "Expected “)”, but the formula ends");
     check_refused("n 1", "At character 3");
     check_refused("s = 'open", "At character 5: This quote is never closed");
