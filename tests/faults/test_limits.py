@@ -326,6 +326,16 @@ def test_a_megabyte_that_is_repeated(riffle, capped, table, repeat):
     assert riffle.lines() == ["n", str(450 * MB)]
 
 
+@pytest.mark.parametrize("pairing", [{"on": ["k"]}, {"kind": "cross"}], ids=["keys", "cross"])
+def test_one_long_row_among_many_that_has_many_partners(riffle, capped, pairing):
+    tables = riffle.tables(a=["k,t", *["1,"] * 400, "0," + "x" * (MB // 5)], b=["k,n", *["0,1"] * 2500])
+    riffle.flow(*tables, {**step("join", **pairing), "from": ["a", "b"]},
+                step("clean", columns=["t"], case="upper"), step("sort", by=["t"]), step("limit", rows=1),
+                step("select", keep=["n"]), writer())
+    riffle.command("run", "flow.riffle", "--workers", 2, "--memory", "100M", **capped)
+    assert riffle.lines() == ["n", "1"]
+
+
 def test_rows_that_are_totalled_in_parts_keep_their_order(riffle):
     keys = [str(n % 7) for n in range(40_000)]
     table = ["k,s", *(f"{key},x{n}{' ' * 30}." for n, key in enumerate(keys))]

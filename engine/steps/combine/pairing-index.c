@@ -248,7 +248,7 @@ gboolean rf_pairing_index_push(RfPairing *self, RfTask *task, RfBatch *left, GEr
     g_autofree const char **partners = find_partners(self, task, left);
     g_auto(RfPairs) pairs = rf_pairs_new(MAX(left->n_rows, rf_pairing_batch_rows(self)));
     gboolean multiplies = self->rule.pick == RF_PICK_ALL && index->n_chains < index->rows->len;
-    gsize left_bytes = multiplies ? rf_pairing_row_bytes(left) : 0;
+    gsize left_bytes = multiplies ? rf_pairing_row_bytes(self, left) : 0;
 
     for (guint i = 0; i < left->n_rows; i++) {
         const char *partner = partners[i];

@@ -1,3 +1,4 @@
+#include "exec/parts.h"
 #include "steps/combine/combining.h"
 #include "steps/combine/pairing-private.h"
 
@@ -19,10 +20,14 @@ guint rf_pairing_batch_rows(const RfPairing *self)
     return rf_batch_rows_for(self->packings[RF_LEFT]->n_cells + self->packings[RF_RIGHT]->n_cells);
 }
 
-gsize rf_pairing_row_bytes(RfBatch *left)
+gsize rf_pairing_row_bytes(const RfPairing *self, RfBatch *left)
 {
     g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
-    return rf_batch_footprint(left, counted) / left->n_rows;
+    gsize average = rf_batch_footprint(left, counted) / left->n_rows;
+    g_autofree guint8 *present = g_new(guint8, left->n_columns + 1);
+    for (guint column = 0; column < left->n_columns; column++)
+        present[column] = rf_batch_has(left, column);
+    return average + rf_longest_row(left, self->op.inputs[RF_LEFT], present);
 }
 
 static RfBatch *take_rows(RfBatch *batch, const guint32 *rows, guint count)

@@ -88,8 +88,8 @@ static inline gboolean rf_pairs_are_full(const RfPairs *pairs)
 }
 
 guint rf_pairing_batch_rows(const RfPairing *self);
-/* About the size of one of the batch's rows. */
-gsize rf_pairing_row_bytes(RfBatch *left);
+/* About the size of the batch's longest row. */
+gsize rf_pairing_row_bytes(const RfPairing *self, RfBatch *left);
 /* Both send rows to the ports that have them. `owner` is the shared struct that the packed rows are in. The
  * first empties `pairs`. */
 gboolean rf_pairing_emit(RfPairing *self, RfTask *task, RfBatch *left, RfPairs *pairs, gpointer owner,

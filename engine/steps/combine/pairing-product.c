@@ -17,7 +17,7 @@ static gboolean pair_with_page(RfPairing *self, RfTask *task, RfBatch *left, gui
 
 gboolean rf_pairing_product_push(RfPairing *self, RfTask *task, RfBatch *left, GError **error)
 {
-    gsize row_bytes = rf_pairing_row_bytes(left);
+    gsize row_bytes = rf_pairing_row_bytes(self, left);
 
     rf_number_rows(task, left, &self->n_rows[RF_LEFT]);
     for (guint row = 0; row < left->n_rows; row++) {
