@@ -85,16 +85,21 @@ def test_schedules_are_added_and_removed_or_shown_for_cron(start, riffle, monkey
     riffle.write("bin/systemctl", ["#!/bin/sh", 'test ! -e "$0.absent"']).chmod(0o755)
     monkeypatch.setenv("PATH", f"{riffle.folder}/bin:{os.environ['PATH']}")
     units = Path(os.environ["XDG_CONFIG_HOME"]) / "systemd/user"
-    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), writer(), writer("other", label="R&D")))
+    inner = riffle.flow(step("input"), writer("kept", label="Archive"), step("output", source="input"),
+                        file="inner.riffle")
+    editor = start(riffle.flow(*riffle.tables(orders=ORDERS), step("subflow", path=inner.name, label="Tidy"),
+                               writer(), writer("other", label="R&D")))
     editor.expect("5 rows")
     editor.press("ctrl+shift+t")
     editor.wait_active("Schedule")
     dialog = editor.find("Schedule")
+    editor.expect("Tidy › Archive", dialog)
     editor.click("R&D", LABEL, dialog)
     editor.click("Add Schedule", LABEL, dialog)
     editor.expect("Every day at 06:00", dialog)
     (service,) = editor.wait(lambda: list(units.glob("*.service")), "the service")
-    assert "--only" in service.read_text() and "other" not in service.read_text().split("--only")[1]
+    assert "--only" in service.read_text() and "other" not in service.read_text().split("--only", 1)[1]
+    assert "subflow/kept" in service.read_text()
 
     riffle.write("bin/systemctl.absent", "")
     editor.click("Remove Schedule", BUTTON, dialog)

@@ -1,6 +1,11 @@
 #pragma once
 
+#include "flow/flow.h"
 #include "jobs/schedule.h"
+
+typedef struct {
+    char *id, *title;
+} RfScheduledOutput;
 
 /* The schedules of one flow file, read and changed in the background.
  *
@@ -13,11 +18,12 @@ struct _RfTimetable {
     GObject parent;
     char *flow_path;
     GPtrArray *schedules; /* of RfSchedule; NULL until they are read */
+    GArray *outputs;      /* of RfScheduledOutput, those in sub-flows too; NULL as long */
     gboolean has_systemd;
     char *error; /* of the last change; or NULL */
 };
 
-RfTimetable *rf_timetable_new(const char *flow_path);
+RfTimetable *rf_timetable_new(RfFlow *flow);
 /* Takes over `schedule`. */
 void rf_timetable_add(RfTimetable *self, RfSchedule *schedule);
 void rf_timetable_remove(RfTimetable *self, const char *name);

@@ -1,6 +1,5 @@
 #include "workspace/schedule-dialog.h"
 
-#include "model/step-wording.h"
 #include "model/timetable.h"
 #include "model/translation.h"
 
@@ -74,9 +73,10 @@ static void update_form(RfScheduleDialog *self)
     gtk_widget_set_sensitive(self->add, schedule && self->timetable->has_systemd);
     gtk_widget_set_visible(self->cron, line != NULL);
     rf_label_show(self->cron_line, line);
-    rf_label_show(self->error, !schedule ? _("Choose at least one output.")
-                               : error   ? rf_translated(error->message)
-                                         : rf_translated(self->timetable->error));
+    rf_label_show(self->error, !schedule && self->timetable->outputs && !self->timetable->error
+                                   ? _("Choose at least one output.")
+                               : error ? rf_translated(error->message)
+                                       : rf_translated(self->timetable->error));
 }
 
 static void on_remove(GObject *button, RfScheduleDialog *self)
@@ -99,9 +99,26 @@ static void add_schedule_row(RfScheduleDialog *self, const RfSchedule *schedule)
     gtk_list_box_append(self->schedules, GTK_WIDGET(row));
 }
 
+static void add_output(RfScheduleDialog *self, const RfScheduledOutput *output)
+{
+    g_autofree char *title = g_markup_escape_text(output->title, -1);
+    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
+    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, NULL);
+    g_object_set_data_full(G_OBJECT(check), "id", g_strdup(output->id), g_free);
+    g_signal_connect_swapped(check, "toggled", G_CALLBACK(update_form), self);
+    rf_widget_set_label(check, output->title);
+    adw_action_row_add_suffix(row, check);
+    adw_action_row_set_activatable_widget(row, check);
+    gtk_list_box_append(self->choices, GTK_WIDGET(row));
+    g_ptr_array_add(self->outputs, check);
+}
+
 static void on_read(RfScheduleDialog *self)
 {
     const GPtrArray *schedules = self->timetable->schedules;
+    const GArray *outputs = self->timetable->outputs;
+    for (guint i = self->outputs->len; outputs && i < outputs->len; i++)
+        add_output(self, &g_array_index(outputs, RfScheduledOutput, i));
     rf_list_box_clear(self->schedules);
     for (guint i = 0; i < schedules->len; i++)
         add_schedule_row(self, schedules->pdata[i]);
@@ -119,21 +136,6 @@ static void on_add(RfScheduleDialog *self)
 static void on_copy(RfScheduleDialog *self)
 {
     gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), gtk_label_get_text(self->cron_line));
-}
-
-static void add_output(RfScheduleDialog *self, RfStep *step)
-{
-    g_autofree char *name = rf_word_step_title(step);
-    g_autofree char *title = g_markup_escape_text(name, -1);
-    GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "active", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
-    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", title, "title-lines", 1, NULL);
-    g_object_set_data_full(G_OBJECT(check), "id", g_strdup(rf_step_id(step)), g_free);
-    g_signal_connect_swapped(check, "toggled", G_CALLBACK(update_form), self);
-    rf_widget_set_label(check, name);
-    adw_action_row_add_suffix(row, check);
-    adw_action_row_set_activatable_widget(row, check);
-    gtk_list_box_append(self->choices, GTK_WIDGET(row));
-    g_ptr_array_add(self->outputs, check);
 }
 
 static gboolean show_two_digits(GtkSpinButton *button)
@@ -205,10 +207,7 @@ void rf_schedule_dialog_show(GtkWindow *parent, RfSession *session)
     RfScheduleDialog *self = g_object_new(RF_TYPE_SCHEDULE_DIALOG, "transient-for", parent, NULL);
     RfFlow *flow = rf_session_flow(session);
     self->session = g_object_ref(session);
-    self->timetable = rf_timetable_new(rf_flow_path(flow));
-    for (guint i = 0; i < rf_flow_n_steps(flow); i++)
-        if (rf_step_type(rf_flow_step(flow, i))->flags & RF_STEP_OUTPUT)
-            add_output(self, rf_flow_step(flow, i));
+    self->timetable = rf_timetable_new(flow);
     gtk_widget_set_visible(self->unsaved, rf_flow_is_modified(flow));
     g_signal_connect_object(self->timetable, "changed", G_CALLBACK(on_read), self, G_CONNECT_SWAPPED);
     update_form(self);
