@@ -109,7 +109,8 @@ char *fuzz_drain(RfOperator *source)
     g_autoptr(RfTable) table = rf_table_new(source->schemas[RF_PORT_MAIN]);
     rf_operator_link(source, RF_PORT_MAIN, NULL);
     RfFeed feed = {rf_executor_add(executor, source, NULL, NULL, FALSE)};
-    rf_executor_add(executor, rf_table_filler_new(table, G_MAXUINT64), &feed, NULL, TRUE);
+    rf_executor_add(executor, rf_table_filler_new(table, (RfTableRoom){G_MAXUINT64, G_MAXSIZE}), &feed, NULL,
+                    TRUE);
     rf_executor_run(executor);
     const RfOutcome *outcome = rf_node_outcome(feed.node);
     if (outcome->error)

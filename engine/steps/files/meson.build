@@ -1,4 +1,7 @@
-step_types += ['read-csv', 'table', 'write-csv']
+step_types += [
+  'read-csv', 'read-excel', 'read-json', 'read-parquet', 'table',
+  'write-csv', 'write-excel', 'write-json',
+]
 engine_sources += files(
   'csv-increment.c',
   'csv-parts.c',
@@ -9,13 +12,12 @@ engine_sources += files(
   'file-writer.c',
   'folder-keys.c',
   'read-csv.c',
+  'read-excel.c',
+  'read-json.c',
+  'read-parquet.c',
   'table-settings.c',
   'table.c',
   'write-csv.c',
+  'write-excel.c',
+  'write-json.c',
 )
-
-step_types += ['read-parquet']
-engine_sources += files('read-parquet.c')
-
-step_types += ['read-excel', 'write-excel', 'read-json', 'write-json']
-engine_sources += files('read-excel.c', 'read-json.c', 'write-excel.c', 'write-json.c')
