@@ -113,8 +113,10 @@ static RfValue from_float(RfWork *work, long double value)
         return rf_work_number(work, FALSE, NULL);
     /* That leaves 18 digits, or 19 of which the first is 1. */
     int scale = RF_NUMBER_DIGITS - 1 - (int)floor(ilogbl(value) * G_LOG_2_BASE_10);
+    long double scaled = value * power_of_ten(scale);
+    gint64 whole = (gint64)scaled;
     RfNumber result;
-    if (!rf_decimal_make(llrintl(value * power_of_ten(scale)), scale, FALSE, RF_INEXACT_DIGITS, &result))
+    if (!rf_decimal_make(whole, scale, (long double)whole != scaled, RF_INEXACT_DIGITS, &result))
         return rf_work_number(work, FALSE, NULL);
     result = rf_decimal_reduce(result);
     return rf_work_number(work, TRUE, &result);

@@ -115,7 +115,7 @@ def test_natural_logarithms_of_any_size(riffle, digits):
     rows = [(plain(Decimal(draw.randrange(1, 10**digits)).scaleb(-draw.randrange(19))),) for _ in range(8000)]
     with decimal.localcontext(decimal.Context(prec=40)):
         for (cell,), result in zip(rows, compute(riffle, {"a": "number"}, rows, "ln(a)"), strict=True):
-            assert result in {written(Decimal(cell).ln() * (1 + hair * Decimal("1e-17")), 15, reduced=True)
+            assert result in {written(Decimal(cell).ln() * (1 + hair * Decimal("4e-19")), 15, reduced=True)
                               for hair in (-1, 1)}, cell
 
 
