@@ -4,7 +4,16 @@
 #include "formats/row-place.h"
 #include "formula/formula.h"
 
-#define SLICE_BYTES ((gsize)8 << 20)
+#define LEAST_SLICE ((gsize)512 << 10)
+/* The workers' slices together get this share of the budget, and are then copied a few times. */
+#define BUDGET_SHARE 16
+
+static gsize slice_bytes(const RfTask *task)
+{
+    const RfOperator *op = task->node->op;
+    gsize share = rf_budget_limit(op->account->budget) / BUDGET_SHARE / op->n_workers;
+    return CLAMP(share, LEAST_SLICE, (gsize)rf_formula_room(2));
+}
 
 static RfBatch *slice(RfBatch *batch, guint first, guint count)
 {
@@ -25,11 +34,12 @@ gboolean rf_task_in_parts(RfTask *task, RfBatch *rows, RfBatch *results, RfTakeP
         count = MIN(count, rows->n_rows - first);
         g_autoptr(RfBatch) some = slice(rows, first, count);
         g_autoptr(RfBatch) their_results = slice(results, first, count);
-        RfBatchPart part = {some, their_results, rf_formula_room(count)};
+        gssize room = count > 1 ? (gssize)slice_bytes(task) : rf_formula_room(1);
+        RfBatchPart part = {some, their_results, room};
         task->last = last && first + count == rows->n_rows;
         ok = (!first || rf_task_check(task, error)) && take(data, task, &part, error);
         if (part.room >= 0) {
-            task->node->outcome.text_made += (guint64)(rf_formula_room(count) - part.room);
+            task->node->outcome.text_made += (guint64)(room - part.room);
             first += count;
         } else if (count > 1) {
             count /= 2;
@@ -59,7 +69,7 @@ gsize rf_longest_row(RfBatch *batch, const RfSchema *schema, const guint8 *neede
 gboolean rf_task_emit_repeating(RfTask *task, RfBatch *batch, gsize longest_row, GError **error)
 {
     g_autoptr(RfBatch) all = batch;
-    guint most = (guint)(SLICE_BYTES / (longest_row + 1) + 1);
+    guint most = (guint)(slice_bytes(task) / (longest_row + 1) + 1);
     for (guint first = 0; first < all->n_rows; first += most) {
         if (!rf_task_check(task, error))
             return FALSE;

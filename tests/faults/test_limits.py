@@ -336,6 +336,21 @@ def test_one_long_row_among_many_that_has_many_partners(riffle, capped, pairing)
     assert riffle.lines() == ["n", "1"]
 
 
+@pytest.mark.parametrize("total, expected", [
+    (step("group", by=["k"], columns=formulas(n="count_distinct(lpad(s, 3000))")), 150_000),
+    (step("window", partition=["k"], columns=formulas(n="length(lag(lpad(s, 3000)))")), 149_000 * 3000),
+], ids=["group", "window"])
+def test_many_workers_share_the_room_for_long_text(riffle, capped, total, expected):
+    if not capped:
+        pytest.skip("ASan keeps freed memory")
+    riffle.chain(["k,s", *(f"{n % 1000},x{n}" for n in range(150_000))], total,
+                 step("group", columns=formulas(n="sum(n)")))
+    riffle.command("-f", "%M", "-o", "peak", PROGRAM, "run", "flow.riffle", "--workers", 8, "--memory", "100M",
+                   program="time")
+    assert riffle.lines() == ["n", str(expected)]
+    assert int(riffle.text("peak")) * 1024 < 180 * MB
+
+
 def test_rows_that_are_totalled_in_parts_keep_their_order(riffle):
     keys = [str(n % 7) for n in range(40_000)]
     table = ["k,s", *(f"{key},x{n}{' ' * 30}." for n, key in enumerate(keys))]
