@@ -265,17 +265,19 @@ static gboolean upsert(Writer *self, GError **error)
                            self->table, all, all, latest, self->table, same);
 }
 
-/* As text, since some types have no equality. EXISTS spares a table that was empty the work. */
+/* As text, since some types have no equality. EXISTS spares a table that was empty the work. The server
+ * expects few new rows, and would hash them in memory without limit; a sort spills. */
 static gboolean check_new_rows(Writer *self, GError **error)
 {
     g_autofree char *all = list(self, RF_COLUMNS_ALL, "$", ", ");
-    g_autofree char *rows = g_strdup_printf(
-        "SELECT ROW(%s)::text FROM %s WHERE (xmin::text = (txid_current() %% 4294967296)::text) =", all,
-        self->table);
+    g_autofree char *rows = g_strdup_printf("SELECT ROW(%s)::text COLLATE \"C\" FROM %s WHERE (xmin::text = "
+                                            "(txid_current() %% 4294967296)::text) =",
+                                            all, self->table);
     g_autofree char *sql = g_strdup_printf(
         "SELECT 1 FROM (%s false INTERSECT %s true) AS both_ways WHERE EXISTS (%s false) LIMIT 1", rows, rows,
         rows);
-    return rf_table_writer_check_new_rows(&self->writer, rf_postgres_ask(self->postgres, sql, NULL, error),
+    return rf_postgres_run(self->postgres, error, "SET LOCAL enable_hashagg = off") &&
+           rf_table_writer_check_new_rows(&self->writer, rf_postgres_ask(self->postgres, sql, NULL, error),
                                           error);
 }
 

@@ -180,7 +180,8 @@ static gboolean upsert(Writer *self, RfSqlite *sqlite, const char *const *names,
            (trial || rf_sqlite_run(sqlite, error, "DROP INDEX " KEY_INDEX));
 }
 
-/* A table without rowids has a primary key, which refuses a repeated row by itself. */
+/* New rows are told from old ones by rowid. A table without rowids has only its primary key to refuse them.
+ */
 static gboolean append_new_rows(Writer *self, RfSqlite *sqlite, const char *const *names, GError **error)
 {
     const RfTableWriter *writer = &self->writer;

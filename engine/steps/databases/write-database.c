@@ -58,16 +58,14 @@ gboolean rf_table_writer_needs_new_rows(const RfTableWriter *self)
 gboolean rf_table_writer_check_new_rows(const RfTableWriter *self, GStrv found, GError **error)
 {
     g_auto(GStrv) rows = found;
-    return rows &&
-           (!*rows ||
-            rf_fail(
-                error, RF_ERROR_DATA,
-                "The table “%s” has some of these rows already, and this workspace has no note of adding "
-                "them. If "
-                "the flow ran in another workspace, or in one that was deleted, they would be appended a "
-                "second time. "
-                "Empty the table, or use that workspace. To add all the rows anyway, run with --full-refresh",
-                self->table));
+    return rows && (!*rows || rf_fail(error, RF_ERROR_DATA,
+                                      "The table “%s” has some of these rows already, and this workspace has "
+                                      "no note of adding them. "
+                                      "If they are new rows that only look the same, run once with "
+                                      "--full-refresh. If the flow ran in "
+                                      "another workspace, they would be appended a second time. Empty the "
+                                      "table, or use that workspace",
+                                      self->table));
 }
 
 gboolean rf_table_writer_check_keys(const RfTableWriter *self, RfBatch *batch, GError **error)
