@@ -345,8 +345,8 @@ def test_many_workers_share_the_room_for_long_text(riffle, capped, total, expect
         pytest.skip("ASan keeps freed memory")
     riffle.chain(["k,s", *(f"{n % 1000},x{n}" for n in range(150_000))], total,
                  step("group", columns=formulas(n="sum(n)")))
-    riffle.command("-f", "%M", "-o", "peak", PROGRAM, "run", "flow.riffle", "--workers", 8, "--memory", "100M",
-                   program="time")
+    riffle.command("-f", "%M", "-o", "peak", PROGRAM, "run", "flow.riffle", "--workers", 8,
+                   "--memory", "100M", program="time")
     assert riffle.lines() == ["n", str(expected)]
     assert int(riffle.text("peak")) * 1024 < 180 * MB
 
