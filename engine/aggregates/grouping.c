@@ -220,7 +220,7 @@ static void set_late_rows_aside(RfGrouping *self, RfIntake *intake)
 static RfMisses ask_cache(RfGrouping *self, RfIntake *intake)
 {
     g_autoptr(RfBatch) coded = NULL;
-    if (self->codes) {
+    if (self->codes && intake->cache) {
         coded = rf_pair_codes_add(self->codes, intake->rows, &intake->kinds, intake->cache);
         self->cache_bytes = rf_id_cache_footprint(intake->cache);
         intake->cache = coded ? intake->cache : NULL;

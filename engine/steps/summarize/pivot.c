@@ -169,7 +169,7 @@ static RfBatch *split_cells(const Pivot *self, RfBatch *rows, Places *places)
     RfColumn *strings = rf_batch_column(rows, self->n_by);
     gsize most = (gsize)rows->n_rows * (rf_schema_length(self->schema) - self->n_by);
     g_autofree const char **starts = g_new(const char *, most);
-    *places = (Places){g_new(guint32, most), g_new(guint32, most)};
+    *places = (Places){g_new0(guint32, most), g_new0(guint32, most)};
     guint count = 0;
     for (guint32 row = 0; row < rows->n_rows; row++) {
         const char *at = strings->texts[row].bytes;
