@@ -22,7 +22,7 @@ def riffle(tmp_path):
 
 @pytest.fixture
 def start(desktop, tmp_path, monkeypatch):
-    """Starts the editor in the test's folder. A warning ends it, and fails the test."""
+    """Starts the editor in the test's folder. A warning fails the test."""
     editors = []
     monkeypatch.setenv("RIFFLE_WORKSPACE", f"{tmp_path}-workspace")
     for kind in ("CONFIG", "DATA", "STATE", "CACHE"):
@@ -34,9 +34,9 @@ def start(desktop, tmp_path, monkeypatch):
 
     yield start_editor
     for editor in editors:
-        status, messages = editor.process.poll(), editor.messages()
+        status, messages, warnings = editor.process.poll(), editor.messages(), editor.warnings()
         editor.stop()
-        assert status in (None, 0), messages
+        assert status in (None, 0) and not warnings, messages
 
 
 @pytest.fixture

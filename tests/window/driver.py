@@ -63,7 +63,7 @@ class Editor:
         self.atspi = pyatspi
         self.log = tempfile.TemporaryFile("w+")
         # GTK and its libraries keep memory until the process ends.
-        environment = dict(os.environ, G_DEBUG="fatal-warnings", ASAN_OPTIONS="detect_leaks=0")
+        environment = dict(os.environ, G_DEBUG="fatal-criticals", ASAN_OPTIONS="detect_leaks=0")
         self.process = subprocess.Popen([os.path.abspath(program), *map(str, arguments)], cwd=folder,
                                         env=environment, text=True, stdin=subprocess.PIPE if pipes else None,
                                         stdout=subprocess.PIPE if pipes else self.log, stderr=self.log)
@@ -72,6 +72,7 @@ class Editor:
         self.screen = current_screen()
         self.wait(self.windows, "its window")
         self.regions = {}
+        self.chose_file = False
 
     def find_application(self):
         for application in self.atspi.Registry.getDesktop(0):
@@ -82,6 +83,12 @@ class Editor:
     def messages(self):
         self.log.seek(0)
         return self.log.read()
+
+    def warnings(self):
+        """GTK's file dialog changes the arrows of its path bar while it lays them out, and so may warn that a
+        button has no allocation. That one is left out."""
+        return [line for line in self.messages().splitlines() if "-WARNING **" in line
+                and not (self.chose_file and "snapshot GtkButton" in line)]
 
     def stop(self):
         self.process.kill()
@@ -288,6 +295,7 @@ class Editor:
     def choose_file(self, title, path):
         """Gives a path to the file dialog, which is about to open. Not by keys: the dialog's completions
         garble some, it ignores Return while it is busy, and a spare one would reach the window behind."""
+        self.chose_file = True
         self.wait_active(title)
         self.wait_for_keyboard()
         if not title.startswith("Save"):
