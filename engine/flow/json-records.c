@@ -13,11 +13,12 @@ gint64 rf_json_get_integer(JsonNode *object, const char *name)
     return rf_json_is_integer(member) ? json_node_get_int(member) : 0;
 }
 
-double rf_json_get_double(JsonNode *object, const char *name)
+double rf_json_get_seconds(JsonNode *object, const char *name)
 {
     JsonNode *member = rf_json_member(object, name);
     g_autofree char *written = rf_json_is_number(member) ? rf_json_written(member) : NULL;
-    return written ? g_ascii_strtod(written, NULL) : 0;
+    double seconds = written ? g_ascii_strtod(written, NULL) : 0;
+    return seconds >= 0 && seconds <= G_MAXINT32 ? seconds : 0;
 }
 
 gboolean rf_json_get_boolean(JsonNode *object, const char *name)

@@ -63,8 +63,9 @@ char *rf_json_to_line(JsonNode *node);
 /* A member of what may be any node, or NULL. One that is absent or of another kind is NULL or 0. */
 const char *rf_json_get_text(JsonNode *object, const char *name);
 gint64 rf_json_get_integer(JsonNode *object, const char *name);
-double rf_json_get_double(JsonNode *object, const char *name);
 gboolean rf_json_get_boolean(JsonNode *object, const char *name);
+/* Also 0 for a number that no run can have taken, which a damaged file may hold. */
+double rf_json_get_seconds(JsonNode *object, const char *name);
 /* The length and the elements of what may be any node. */
 guint rf_json_length(JsonNode *array);
 JsonNode *rf_json_element(JsonNode *array, guint index);

@@ -81,7 +81,7 @@ static RfStoredRows *look_up(RfLinks *links, guint index, const RfWorkspace *wor
     JsonNode *about = rf_stored_rows_about(rows);
     status->size = rf_stored_rows_size(rows);
     status->created = rf_json_get_integer(about, "created");
-    status->seconds_saved = rf_json_get_double(about, "seconds");
+    status->seconds_saved = rf_json_get_seconds(about, "seconds");
     status->reason = rf_result_staleness(linked, about, versions);
     if (status->reason)
         return NULL;

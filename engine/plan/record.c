@@ -169,7 +169,7 @@ static void read_step(RfStepRecord *step, JsonNode *node)
             step->status = status;
     step->rows_in = (guint64)rf_json_get_integer(node, "rows_in");
     step->rows_out = (guint64)rf_json_get_integer(node, "rows_out");
-    step->seconds = rf_json_get_double(node, "seconds");
+    step->seconds = rf_json_get_seconds(node, "seconds");
     step->files_read = (guint)rf_json_get_integer(node, "files_read");
     for (guint i = 0; i < G_N_ELEMENTS(counts); i++)
         G_STRUCT_MEMBER(gint64, step, counts[i].offset) = rf_json_get_integer(node, counts[i].name);
@@ -191,7 +191,7 @@ gboolean rf_run_record_from_json(RfRunRecord *record, const char *json, GError *
     record->on_sample = rf_json_get_boolean(node, "on_sample");
     record->on_spark = g_strcmp0(rf_json_get_text(node, "backend"), "spark") == 0;
     record->started = rf_json_get_integer(node, "started");
-    record->seconds = rf_json_get_double(node, "seconds");
+    record->seconds = rf_json_get_seconds(node, "seconds");
     record->error = g_strdup(rf_json_get_text(node, "error"));
     JsonNode *steps = rf_json_member(node, "steps");
     JsonNode *outputs = rf_json_member(node, "outputs");
@@ -204,7 +204,7 @@ gboolean rf_run_record_from_json(RfRunRecord *record, const char *json, GError *
         step->is_output = g_strcmp0(rf_json_get_text(output, "id"), step->id) == 0;
         if (step->is_output) {
             step->path = g_strdup(rf_json_get_text(output, "path"));
-            step->output_seconds = rf_json_get_double(output, "seconds");
+            step->output_seconds = rf_json_get_seconds(output, "seconds");
             next++;
         }
     }

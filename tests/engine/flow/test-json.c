@@ -109,6 +109,21 @@ static void test_typed_values(void)
     }
 }
 
+static void test_stored_seconds(void)
+{
+    static const struct {
+        const char *json;
+        double seconds;
+    } cases[] = {
+        {"{\"s\": 0.25}", 0.25}, {"{\"s\": 86400}", 86400}, {"{\"s\": 1e999}", 0},
+        {"{\"s\": 1e37}", 0},    {"{\"s\": -1}", 0},        {"{\"s\": \"1\"}", 0},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(JsonNode) node = rf_json_parse(cases[i].json, strlen(cases[i].json), NULL);
+        g_assert_cmpfloat(rf_json_get_seconds(node, "s"), ==, cases[i].seconds);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -118,5 +133,6 @@ int main(int argc, char **argv)
     g_test_add_func("/json/depth", test_depth);
     g_test_add_func("/json/damaged-text", test_damaged_text);
     g_test_add_func("/json/typed-values", test_typed_values);
+    g_test_add_func("/json/stored-seconds", test_stored_seconds);
     return g_test_run();
 }
