@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/cancel.h"
+#include "base/vector.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -13,7 +14,7 @@
 #define MOST_KEYS (1U << 30)
 /* Tables of more keys than this outgrow the processor's nearer caches. */
 #define PREFETCH_FROM 8192
-#define PREFETCH_DISTANCE 12
+#define AT_ONCE 128
 #define SLOTS_BETWEEN_CHECKS (1U << 19)
 
 /* A short key is its bytes, zeros, and its length in the last byte, so that two words compare it. */
@@ -133,10 +134,21 @@ guint64 *rf_keys_hash(const RfColumn *keys)
     return hashes;
 }
 
+/* Of 16 bytes or more. Unlike memcmp(), it reads no line of the cache beyond those that were fetched. */
+static inline gboolean same_bytes(const char *a, const char *b, gsize length)
+{
+    gsize last = length - sizeof(RfVector);
+    RfVector same = rf_vector_load(a + last) == rf_vector_load(b + last);
+    for (gsize at = 0; at < last; at += sizeof(RfVector))
+        same &= rf_vector_load(a + at) == rf_vector_load(b + at);
+    return rf_vector_bits(same) == 0xffff;
+}
+
 static inline gboolean holds(const Entry *entry, RfText key)
 {
     if (key.length > MOST_INLINE)
-        return is_long(entry) && rf_text_equal((RfText){entry->outside.bytes, entry->outside.length}, key);
+        return is_long(entry) && entry->outside.length == key.length &&
+               same_bytes(entry->outside.bytes, key.bytes, key.length);
     Entry wanted = short_entry(key);
     return ((entry->words[0] ^ wanted.words[0]) | (entry->words[1] ^ wanted.words[1])) == 0;
 }
@@ -151,28 +163,27 @@ static inline guint64 *probe(const RfKeyTable *table, RfText key, guint64 hash)
     }
 }
 
-G_ALWAYS_INLINE static inline const Entry *likely_entry(const RfKeyTable *table, guint64 hash)
+/* In a large table each step of a lookup misses the cache. So this takes the first steps for many keys at
+ * once: it sets `ids` to the first key with the same hash, or RF_NO_KEY, and fetches what confirms that. */
+static void guess_ids(const RfKeyTable *table, const guint64 *hashes, guint count, guint32 *restrict ids)
 {
-    gsize at = hash >> table->shift;
-    at += (table->slots[at] ^ hash) >> 32 != 0;
-    guint32 number = (guint32)table->slots[at & (table->n_slots - 1)];
-    return &table->entries[number - (number != 0)];
-}
-
-/* Fetches the slot of a key that is far ahead, the likely entry of one whose slot has arrived, and the bytes
- * of a long one whose entry has. */
-G_ALWAYS_INLINE static inline void look_ahead(const RfKeyTable *table, const guint64 *hashes, guint left)
-{
-    if (table->length < PREFETCH_FROM || left <= 3 * PREFETCH_DISTANCE)
-        return;
-    __builtin_prefetch(&table->slots[hashes[(gsize)3 * PREFETCH_DISTANCE] >> table->shift]);
-    __builtin_prefetch(likely_entry(table, hashes[(gsize)2 * PREFETCH_DISTANCE]));
-    if (!table->long_keys.size)
-        return;
-    const Entry *entry = likely_entry(table, hashes[PREFETCH_DISTANCE]);
-    if (is_long(entry)) {
-        __builtin_prefetch(entry->outside.bytes);
-        __builtin_prefetch(entry->outside.bytes + entry->outside.length - 1);
+    const RfKeyTable own = *table; /* which no store below can change */
+    for (guint row = 0; row < count; row++)
+        __builtin_prefetch(&own.slots[hashes[row] >> own.shift]);
+    for (guint row = 0; row < count; row++) {
+        gsize at = hashes[row] >> own.shift;
+        at = (at + (((own.slots[at] ^ hashes[row]) >> 32 != 0) & (own.slots[at] != 0))) & (own.n_slots - 1);
+        while (((own.slots[at] ^ hashes[row]) >> 32 != 0) & (own.slots[at] != 0))
+            at = (at + 1) & (own.n_slots - 1);
+        ids[row] = (guint32)own.slots[at] - 1;
+        __builtin_prefetch(&own.entries[ids[row] + (ids[row] == RF_NO_KEY)]);
+    }
+    for (guint row = 0; own.long_keys.size && row < count; row++) {
+        const Entry *entry = &own.entries[ids[row] + (ids[row] == RF_NO_KEY)];
+        if (is_long(entry)) {
+            __builtin_prefetch(entry->outside.bytes);
+            __builtin_prefetch(entry->outside.bytes + entry->outside.length - 1);
+        }
     }
 }
 
@@ -198,10 +209,17 @@ void rf_key_table_add(RfKeyTable *table, const RfColumn *keys, const guint64 *ha
 {
     const RfText *texts = keys->texts;
 
-    for (guint row = 0, n_rows = keys->length; row < n_rows; row++) {
-        look_ahead(table, hashes + row, n_rows - row);
-        guint64 *slot = probe(table, texts[row], hashes[row]);
-        ids[row] = *slot ? (guint32)*slot - 1 : insert(table, slot, texts[row], hashes[row]);
+    for (guint row = 0, n_rows = keys->length; row < n_rows;) {
+        guint end = MIN(row + AT_ONCE, n_rows);
+        gboolean guessed = table->length >= PREFETCH_FROM;
+        if (guessed)
+            guess_ids(table, hashes + row, end - row, ids + row);
+        for (; row < end; row++) {
+            if (guessed && ids[row] != RF_NO_KEY && holds(&table->entries[ids[row]], texts[row]))
+                continue;
+            guint64 *slot = probe(table, texts[row], hashes[row]);
+            ids[row] = *slot ? (guint32)*slot - 1 : insert(table, slot, texts[row], hashes[row]);
+        }
     }
 }
 
@@ -211,9 +229,14 @@ void rf_key_table_find(const RfKeyTable *table, const RfColumn *keys, const guin
     const RfText *texts = keys->texts;
 
     G_STATIC_ASSERT(RF_NO_KEY == (guint32)0 - 1);
-    for (guint row = 0, n_rows = keys->length; row < n_rows; row++) {
-        look_ahead(table, hashes + row, n_rows - row);
-        ids[row] = (guint32)*probe(table, texts[row], hashes[row]) - 1;
+    for (guint row = 0, n_rows = keys->length; row < n_rows;) {
+        guint end = MIN(row + AT_ONCE, n_rows);
+        gboolean guessed = table->length >= PREFETCH_FROM;
+        if (guessed)
+            guess_ids(table, hashes + row, end - row, ids + row);
+        for (; row < end; row++)
+            if (!guessed || (ids[row] != RF_NO_KEY && !holds(&table->entries[ids[row]], texts[row])))
+                ids[row] = (guint32)*probe(table, texts[row], hashes[row]) - 1;
     }
 }
 

@@ -84,13 +84,7 @@ static inline gboolean is_plain_or_nothing(RfText text, char mark)
 #define ALL_BYTES(byte) _mm256_set1_epi8((char)(byte))
 #define ALL_LANES(number) _mm256_set1_epi64x(number)
 
-/* Four cells of up to eight characters, one in each 64-bit lane. */
-typedef struct {
-    __m256i digits; /* one a byte, the last in the top byte, without sign and point */
-    __m256i scales;
-    __m256i negative;    /* all ones or zero */
-    guint empty, missed; /* a bit for each lane */
-} Four;
+/* These take four cells at once, one in each 64-bit lane. A truth is all ones or zero. */
 
 AVX2 static inline guint lane_bits(__m256i lanes)
 {
@@ -102,26 +96,22 @@ AVX2 static inline __m256i is_zero(__m256i lanes)
     return _mm256_cmpeq_epi64(lanes, ALL_LANES(0));
 }
 
-AVX2 static inline __attribute__((always_inline)) Four take_four(const RfText *cells, char mark)
+AVX2 static inline __m256i load_words(const RfText *cells, gsize at)
 {
-    __m256i lengths =
-        _mm256_permute4x64_epi64(_mm256_unpackhi_epi64(_mm256_loadu_si256((const void *)cells),
-                                                       _mm256_loadu_si256((const void *)(cells + 2))),
-                                 _MM_SHUFFLE(3, 1, 2, 0));
-    __m256i bytes = _mm256_set_epi64x((gint64)load_word(cells[3].bytes), (gint64)load_word(cells[2].bytes),
-                                      (gint64)load_word(cells[1].bytes), (gint64)load_word(cells[0].bytes));
-    __m256i empty = is_zero(lengths);
-    __m256i wrong = _mm256_cmpgt_epi64(lengths, ALL_LANES(8));
-    __m256i negative = _mm256_cmpeq_epi64(bytes & ALL_LANES(0xff), ALL_LANES('-'));
-    bytes = _mm256_srlv_epi64(bytes, negative & ALL_LANES(8)) ^ ALL_BYTES('0');
-    lengths += negative;
+    return _mm256_set_epi64x((gint64)load_word(cells[3].bytes + at), (gint64)load_word(cells[2].bytes + at),
+                             (gint64)load_word(cells[1].bytes + at), (gint64)load_word(cells[0].bytes + at)) ^
+           ALL_BYTES('0');
+}
 
-    /* A point must not be first, and only a point may follow a first zero. */
-    __m256i start = bytes & ALL_LANES(0xffff);
-    wrong |= _mm256_cmpeq_epi64(bytes & ALL_LANES(0xff), ALL_LANES(mark ^ '0'));
-    wrong |= is_zero(bytes & ALL_LANES(0xff)) & _mm256_cmpgt_epi64(lengths, ALL_LANES(1)) &
-             ~_mm256_cmpeq_epi64(start, ALL_LANES((mark ^ '0') << 8));
+/* The start of a number, or a part of it. */
+typedef struct {
+    __m256i magnitudes, scales;
+    __m256i pointed, wrong;
+} Digits;
 
+/* The first `lengths` characters of each word, 0 to 8 of them. */
+AVX2 G_ALWAYS_INLINE static inline Digits take_word(__m256i bytes, __m256i lengths, char mark)
+{
     bytes = _mm256_sllv_epi64(bytes, _mm256_slli_epi64(ALL_LANES(8) - lengths, 3));
     __m256i points = _mm256_cmpeq_epi8(bytes, ALL_BYTES(mark ^ '0'));
     __m256i pointed = ~is_zero(points);
@@ -129,58 +119,67 @@ AVX2 static inline __attribute__((always_inline)) Four take_four(const RfText *c
     __m256i before = ~points & (points - 1) & pointed;
     __m256i after = ~(_mm256_slli_epi64(before, 8) | (pointed & ALL_LANES(0xff)));
     __m256i digits = (bytes & after) | _mm256_slli_epi64(bytes & before, 8);
-    wrong |= points | ~is_zero(_mm256_subs_epu8(digits, ALL_BYTES(9))) | (negative & is_zero(digits));
-    return (Four){digits, _mm256_sad_epu8(after & pointed & ALL_BYTES(1), ALL_LANES(0)), negative,
-                  lane_bits(empty), lane_bits(wrong & ~empty)};
+    __m256i halves = _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10)),
+                                       _mm256_set1_epi32(1 << 16 | 100));
+    return (Digits){_mm256_mul_epu32(halves, ALL_LANES(10000)) + _mm256_srli_epi64(halves, 32),
+                    _mm256_sad_epu8(after & pointed & ALL_BYTES(1), ALL_LANES(0)), pointed,
+                    ~is_zero(_mm256_subs_epu8(digits, ALL_BYTES(9)))};
 }
 
-/* Binary floats are printed with 17 to 24 characters. These two go through those without a branch. */
-static inline gboolean is_float_sized(RfText text)
+/* Goes on with the characters from `at` on, up to 8 of them. */
+AVX2 G_ALWAYS_INLINE static inline void add_word(Digits *number, const RfText *cells, __m256i lengths, int at,
+                                                 char mark)
 {
-    return text.length - 17 < 8;
+    lengths = _mm256_min_epu32(_mm256_subs_epu16(lengths, ALL_LANES(at)), ALL_LANES(8));
+    Digits word = take_word(load_words(cells, (gsize)at), lengths, mark);
+    __m256i count = lengths + word.pointed;
+    __m256i powers =
+        _mm256_blendv_epi8(_mm256_permutevar8x32_epi32(
+                               _mm256_setr_epi32(1, 10, 100, 1000, 10000, 100000, 1000000, 10000000), count),
+                           ALL_LANES(100000000), _mm256_cmpeq_epi64(count, ALL_LANES(8)));
+    __m256i high = _mm256_mul_epu32(_mm256_srli_epi64(number->magnitudes, 32), powers);
+    number->magnitudes =
+        _mm256_slli_epi64(high, 32) + _mm256_mul_epu32(number->magnitudes, powers) + word.magnitudes;
+    number->scales += word.scales + (lengths & number->pointed);
+    number->wrong |=
+        word.wrong | (number->pointed & word.pointed) | _mm256_cmpgt_epi64(high, ALL_LANES(1 << 28));
+    number->pointed |= word.pointed;
 }
 
-AVX2 static inline guint32 byte_bits(__m256i bytes)
-{
-    return (guint32)_mm256_movemask_epi8(bytes);
-}
+typedef struct {
+    __m256i values, scales;
+    guint empty, missed; /* a bit for each lane */
+} Four;
 
-AVX2 static inline gboolean is_plain_float(RfText text, char mark, guint *point)
+AVX2 G_ALWAYS_INLINE static inline Four take_four(const RfText *cells, char mark)
 {
-    __m256i bytes = _mm256_loadu_si256((const void *)text.bytes) ^ ALL_BYTES('0');
-    gboolean shaped = rf_has_plain_shape(
-        text, byte_bits(_mm256_cmpeq_epi8(_mm256_subs_epu8(bytes, ALL_BYTES(9)), ALL_BYTES(0))),
-        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES(0))),
-        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES(mark ^ '0'))),
-        byte_bits(_mm256_cmpeq_epi8(bytes, ALL_BYTES('-' ^ '0'))), point);
-    return shaped & (*point <= RF_NUMBER_DIGITS);
-}
+    __m256i lengths =
+        _mm256_permute4x64_epi64(_mm256_unpackhi_epi64(_mm256_loadu_si256((const void *)cells),
+                                                       _mm256_loadu_si256((const void *)(cells + 2))),
+                                 _MM_SHUFFLE(3, 1, 2, 0));
+    __m256i bytes = load_words(cells, 0);
+    __m256i negative = _mm256_cmpeq_epi64(bytes & ALL_LANES(0xff), ALL_LANES('-' ^ '0'));
+    /* A sign counts as a zero. */
+    Digits number =
+        take_word(bytes & ~(negative & ALL_LANES(0xff)), _mm256_min_epu32(lengths, ALL_LANES(8)), mark);
+    if (lane_bits(_mm256_cmpgt_epi64(lengths, ALL_LANES(8)))) {
+        add_word(&number, cells, lengths, 8, mark);
+        add_word(&number, cells, lengths, 16, mark);
+        number.wrong |=
+            _mm256_cmpgt_epi64(lengths, ALL_LANES(MOST_DIGITS)) |
+            _mm256_cmpgt_epi64(number.magnitudes, ALL_LANES(rf_powers_of_ten[RF_NUMBER_DIGITS] - 1));
+    }
 
-AVX2 static inline gboolean read_float(gint64 *value, gint32 *scale, RfText text, char mark)
-{
-    guint point = 0;
-    if (G_UNLIKELY(!is_float_sized(text) || !is_plain_float(text, mark, &point)))
-        return FALSE;
-    guint length = (guint)text.length, pointed = point < length;
-    guint64 minus = text.bytes[0] == '-';
-    *scale = (gint32)(length - point - pointed);
-
-    /* The last 16 digits, and then those before them. A sign counts as a zero in both. */
-    const char *last = text.bytes + length - 16;
-    __m128i places = _mm_setr_epi8(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-    __m128i digits =
-        _mm_blendv_epi8(_mm_loadu_si128((const void *)(last - pointed)), _mm_loadu_si128((const void *)last),
-                        _mm_cmplt_epi8(places, _mm_set1_epi8((char)*scale)));
-    __m128i fours = _mm_madd_epi16(
-        _mm_maddubs_epi16(_mm_subs_epu8(digits, _mm_set1_epi8('0')), _mm_set1_epi16(1 << 8 | 10)),
-        _mm_set1_epi32(1 << 16 | 100));
-    guint64 eights = (guint64)_mm_cvtsi128_si64(
-        _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(1 << 16 | 10000)));
-    guint64 first =
-        word_value(digits_at(text.bytes, point, 0) ^ (minus * ('-' ^ '0')), length - pointed - 16);
-    guint64 magnitude = (first * 100000000 + (guint32)eights) * 100000000 + (eights >> 32);
-    *value = (gint64)((magnitude ^ -minus) + minus);
-    return first < 100;
+    /* A point must be neither first nor last, only a point may follow a first zero, and zero has no sign. */
+    __m256i start = _mm256_srlv_epi64(bytes, negative & ALL_LANES(8));
+    __m256i wrong = number.wrong | _mm256_cmpeq_epi64(start & ALL_LANES(0xff), ALL_LANES(mark ^ '0')) |
+                    (number.pointed & is_zero(number.scales)) |
+                    (is_zero(start & ALL_LANES(0xff)) & _mm256_cmpgt_epi64(lengths + negative, ALL_LANES(1)) &
+                     ~_mm256_cmpeq_epi64(start & ALL_LANES(0xffff), ALL_LANES((mark ^ '0') << 8))) |
+                    (negative & is_zero(number.magnitudes));
+    __m256i empty = is_zero(lengths);
+    return (Four){(number.magnitudes ^ negative) - negative, number.scales, lane_bits(empty),
+                  lane_bits(wrong & ~empty)};
 }
 
 AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, guint32 *missed, guint *next)
@@ -191,20 +190,10 @@ AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, g
     guint8 *states = to->states;
     guint n_missed = 0, row = 0;
     for (guint count = to->length; row + LANES <= count; row += LANES) {
-        if (is_float_sized(cells[row])) {
-            for (guint each = row; each < row + LANES; each++)
-                if (!read_float(values + each, scales + each, cells[each], mark) &&
-                    !read_one(to, each, cells[each], mark))
-                    missed[n_missed++] = each;
-            continue;
-        }
         Four four = take_four(cells + row, mark);
-        __m256i halves = _mm256_madd_epi16(_mm256_maddubs_epi16(four.digits, _mm256_set1_epi16(1 << 8 | 10)),
-                                           _mm256_set1_epi32(1 << 16 | 100));
-        __m256i magnitudes = _mm256_mul_epu32(halves, ALL_LANES(10000)) + _mm256_srli_epi64(halves, 32);
         __m256i packed = _mm256_permutevar8x32_epi32(four.scales, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0));
         guint32 four_states = four.empty * 0x204081 & 0x01010101;
-        _mm256_storeu_si256((void *)(values + row), (magnitudes ^ four.negative) - four.negative);
+        _mm256_storeu_si256((void *)(values + row), four.values);
         _mm_storeu_si128((void *)(scales + row), _mm256_castsi256_si128(packed));
         memcpy(states + row, &four_states, sizeof four_states);
         for (; G_UNLIKELY(four.missed); four.missed &= four.missed - 1) {
@@ -220,11 +209,9 @@ AVX2 static guint read_with_avx2(RfColumn *to, const RfText *cells, char mark, g
 AVX2 static guint skip_with_avx2(const RfText *cells, guint row, guint count, char mark)
 {
     for (; row + LANES <= count; row += LANES) {
-        guint missed = is_float_sized(cells[row]) ? (1U << LANES) - 1 : take_four(cells + row, mark).missed;
-        for (; missed; missed &= missed - 1) {
-            guint each = row + (guint)__builtin_ctz(missed), point = 0;
-            if (!(is_float_sized(cells[each]) && is_plain_float(cells[each], mark, &point)) &&
-                !is_plain_or_nothing(cells[each], mark))
+        for (guint missed = take_four(cells + row, mark).missed; missed; missed &= missed - 1) {
+            guint each = row + (guint)__builtin_ctz(missed);
+            if (!is_plain_or_nothing(cells[each], mark))
                 return each;
         }
     }

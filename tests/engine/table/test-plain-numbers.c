@@ -11,7 +11,7 @@ static RfText random_cell(RfArena *arena)
     for (gsize i = 0; i <= length; i++)
         bytes[i] = (char)('0' + (g_test_rand_bit() ? g_test_rand_int_range(0, 10) : 0));
     if (g_test_rand_bit())
-        bytes[g_test_rand_int_range(0, (gint32)MIN(length, 10) + 1)] = '.';
+        bytes[g_test_rand_int_range(0, (gint32)(g_test_rand_bit() ? length : MIN(length, 10)) + 1)] = '.';
     if (g_test_rand_bit())
         bytes[0] = '-';
     if (!g_test_rand_int_range(0, 4))
@@ -60,6 +60,24 @@ static void test_reading(void)
 {
     for (guint round = 0; round < 20000; round++)
         check_column(1 + round % 23);
+}
+
+/* Among them, those that are small once 2^64 is taken away. */
+static void test_too_many_digits(void)
+{
+    const char *const spellings[] = {
+        "1000000000000000000",  "-1.000000000000000000", "1152921504606846976",  "9223372036854775808",
+        "18446744073709551617", "1844674407370955.1617", "36893488147419103233", "184467440737095516160001"};
+    enum {
+        COUNT = G_N_ELEMENTS(spellings)
+    };
+    g_auto(RfArena) arena = {0};
+    RfText cells[COUNT];
+    for (guint row = 0; row < COUNT; row++)
+        cells[row] = rf_arena_copy(&arena, rf_text(spellings[row]));
+    guint32 missed[COUNT];
+    g_autoptr(RfColumn) column = rf_column_new(RF_TYPE_NUMBER, COUNT);
+    g_assert_cmpuint(rf_plain_numbers_read(column, cells, '.', missed), ==, COUNT);
 }
 
 static void test_writing(void)
@@ -114,6 +132,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/plain-numbers/reading", test_reading);
+    g_test_add_func("/plain-numbers/too-many-digits", test_too_many_digits);
     g_test_add_func("/plain-numbers/writing", test_writing);
     g_test_add_func("/plain-numbers/writing-many", test_writing_many);
     return g_test_run();
