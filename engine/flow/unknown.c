@@ -17,10 +17,11 @@ const RfStepType *rf_unknown_step_type(const char *name)
         types = g_hash_table_new(g_str_hash, g_str_equal);
     RfStepType *type = g_hash_table_lookup(types, name);
     if (!type) {
+        char *kept = g_strdup(name);
         type = g_new(RfStepType, 1);
         *type = (RfStepType){
-            .name = g_intern_string(name),
-            .label = g_intern_string(name),
+            .name = kept,
+            .label = kept,
             .help = "A kind of step that this version of Riffle does not know.",
             .keywords = "",
             .category = RF_CATEGORY_FLOWS,
@@ -29,7 +30,7 @@ const RfStepType *rf_unknown_step_type(const char *name)
             .settings = no_settings,
             .bind = refuse,
         };
-        g_hash_table_insert(types, (gpointer)type->name, type);
+        g_hash_table_insert(types, kept, type);
     }
     return type;
 }
