@@ -254,7 +254,8 @@ gboolean rf_date_format_read(RfText format, RfText text, RfValue *datetime)
 static inline void append_digits(RfBuffer *to, int number, int width)
 {
     if (width == 2 && (guint)number < 100) {
-        rf_buffer_append(to, (char[]){(char)('0' + number / 10), (char)('0' + number % 10)}, 2);
+        guint16 both = GUINT16_TO_LE((guint16)(0x3030 + number / 10 + number % 10 * 256));
+        rf_buffer_append(to, &both, sizeof both);
         return;
     }
     int count = MAX(width, rf_count_digits((guint)number));

@@ -128,6 +128,38 @@ gboolean rf_decimal_multiply(RfNumber a, RfNumber b, RfNumber *result)
     return make_exact((__int128)a.coefficient * b.coefficient, a.scale + b.scale, result);
 }
 
+static inline void drop_zeros(RfNumber *number, int count, gint64 unit)
+{
+    if (number->scale >= count && number->coefficient % unit == 0) {
+        number->coefficient /= unit;
+        number->scale -= count;
+    }
+}
+
+G_ALWAYS_INLINE static inline RfNumber reduce(RfNumber number)
+{
+    if (number.coefficient == 0)
+        return (RfNumber){0, 0};
+    if (G_LIKELY(number.coefficient % 100)) {
+        /* One result in ten ends in a zero, which is too many for a branch. */
+        gint64 tenth = number.coefficient / 10;
+        gint64 drops = (tenth * 10 == number.coefficient) & (number.scale > 0);
+        return (RfNumber){number.coefficient + ((tenth - number.coefficient) & -drops),
+                          number.scale - (gint32)drops};
+    }
+    drop_zeros(&number, 16, G_GINT64_CONSTANT(10000000000000000));
+    drop_zeros(&number, 8, 100000000);
+    drop_zeros(&number, 4, 10000);
+    drop_zeros(&number, 2, 100);
+    drop_zeros(&number, 1, 10);
+    return number;
+}
+
+RfNumber rf_decimal_reduce(RfNumber number)
+{
+    return reduce(number);
+}
+
 gboolean rf_decimal_divide(RfNumber a, RfNumber b, RfNumber *result)
 {
     guint64 magnitude = magnitude_of(a), divisor = magnitude_of(b);
@@ -150,7 +182,7 @@ gboolean rf_decimal_divide(RfNumber a, RfNumber b, RfNumber *result)
     }
     if (!fits)
         return FALSE;
-    *result = rf_decimal_reduce(*result);
+    *result = reduce(*result);
     return TRUE;
 }
 
@@ -188,33 +220,6 @@ gboolean rf_decimal_round(RfNumber number, int places, RfRounding rounding, RfNu
     return make_exact(number.coefficient < 0 ? -(gint64)kept : (gint64)kept, places, result);
 }
 
-static inline void drop_zeros(RfNumber *number, int count, gint64 unit)
-{
-    if (number->scale >= count && number->coefficient % unit == 0) {
-        number->coefficient /= unit;
-        number->scale -= count;
-    }
-}
-
-RfNumber rf_decimal_reduce(RfNumber number)
-{
-    if (number.coefficient == 0)
-        return (RfNumber){0, 0};
-    if (G_LIKELY(number.coefficient % 100)) {
-        /* One result in ten ends in a zero, which is too many for a branch. */
-        gint64 tenth = number.coefficient / 10;
-        gint64 drops = (tenth * 10 == number.coefficient) & (number.scale > 0);
-        return (RfNumber){number.coefficient + ((tenth - number.coefficient) & -drops),
-                          number.scale - (gint32)drops};
-    }
-    drop_zeros(&number, 16, G_GINT64_CONSTANT(10000000000000000));
-    drop_zeros(&number, 8, 100000000);
-    drop_zeros(&number, 4, 10000);
-    drop_zeros(&number, 2, 100);
-    drop_zeros(&number, 1, 10);
-    return number;
-}
-
 gboolean rf_decimal_to_integer(RfNumber number, gint64 *integer)
 {
     if (number.scale > 0)
@@ -238,5 +243,5 @@ RfNumber rf_decimal_sqrt(RfNumber number)
     root += (rest > root) - (rest <= -root);
     RfNumber result = {0};
     make_exact(root, (number.scale + shift) / 2, &result);
-    return rf_decimal_reduce(result);
+    return reduce(result);
 }

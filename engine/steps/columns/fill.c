@@ -63,20 +63,28 @@ static RfBatch *join_edges(RfBatch *near, RfBatch *far)
     return edge;
 }
 
+#define NO_ROW G_MAXUINT32
+
 static RfColumn *fill_cells(RfColumn *cells, RfColumn *start, Direction direction)
 {
     RfColumn *result = rf_column_new(cells->type, cells->length);
     rf_column_borrow(result, cells);
     if (start)
         rf_column_borrow(result, start);
-    RfValue filler = start ? rf_column_get(start, 0) : rf_value_empty(cells->type);
-    for (guint i = 0; i < cells->length; i++) {
-        guint row = direction == UP ? cells->length - 1 - i : i;
-        RfValue value = rf_column_get(cells, row);
-        gboolean is_gap = rf_state_is_empty(value.state);
-        if (!is_gap && direction != WITH_VALUE)
-            filler = value;
-        rf_column_set_view(result, row, is_gap && !rf_state_is_empty(filler.state) ? &filler : &value);
+    /* Only rows are chosen here, which needs no branch. */
+    g_autofree guint32 *sources = g_new(guint32, cells->length);
+    for (guint32 i = 0, last = NO_ROW; i < cells->length; i++) {
+        guint32 row = direction == UP ? cells->length - 1 - i : i;
+        guint32 gap = -(guint32)rf_state_is_empty(cells->states[row]);
+        sources[row] = (last & gap) | (row & ~gap);
+        last = direction == WITH_VALUE ? NO_ROW : sources[row];
+    }
+    gboolean starts = start && !rf_state_is_empty(start->states[0]);
+    for (guint row = 0; row < cells->length; row++) {
+        RfValue value = sources[row] != NO_ROW ? rf_column_get(cells, sources[row])
+                        : starts               ? rf_column_get(start, 0)
+                                               : rf_column_get(cells, row);
+        rf_column_set_view(result, row, &value);
     }
     return rf_column_seal(result);
 }
