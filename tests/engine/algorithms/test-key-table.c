@@ -68,6 +68,8 @@ static void test_many(void)
 static void test_equal_hashes(void)
 {
     check_against_array(700, G_MAXUINT64);
+    /* A large table, which first guesses a key by its hash. */
+    check_against_array(30000, G_MAXUINT64 >> 12);
 }
 
 /* The table outgrows its slots at 262,144 keys, and can do without more until 458,752. */
