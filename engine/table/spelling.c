@@ -127,6 +127,10 @@ static void respell_marked(RfColumn *texts, const RfRule *rule)
 
 void rf_column_respell(RfColumn *texts, const RfRule *rule)
 {
+    /* Only text can be blank. */
+    guint8 *states = texts->states;
+    for (guint row = 0, count = rule->type == RF_TYPE_TEXT ? 0 : texts->length; row < count; row++)
+        states[row] = states[row] == RF_BLANK ? RF_MISSING : states[row];
     /* The common types each get a loop of their own. */
     if (!rf_rule_keeps_written(rule))
         respell_marked(texts, rule);

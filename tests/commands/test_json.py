@@ -81,6 +81,14 @@ def test_writing(riffle):
     assert riffle.text("none.json") == "[]\n"
 
 
+def test_empty_text_is_null_in_a_column_of_another_type(riffle):
+    full = '{"n":1,"day":"2024-03-15","ok":true,"word":"x"}'
+    prepare(riffle, '{"n":"","day":"","ok":"","word":""}\n' + full, step("write-json", path="out.jsonl"),
+            types={"n": "number", "day": "date", "ok": "boolean"})
+    riffle.run()
+    assert riffle.lines("out.jsonl") == ['{"n":null,"day":null,"ok":null,"word":""}', full]
+
+
 def test_lines_are_added_to(riffle):
     log = riffle.write("in.csv", ["n", "1"])
     riffle.flow(reader(incremental=True), step("write-json", path="out.jsonl"))
