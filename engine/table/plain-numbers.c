@@ -138,8 +138,9 @@ AVX2 G_ALWAYS_INLINE static inline void add_word(Digits *number, const RfText *c
                                _mm256_setr_epi32(1, 10, 100, 1000, 10000, 100000, 1000000, 10000000), count),
                            ALL_LANES(100000000), _mm256_cmpeq_epi64(count, ALL_LANES(8)));
     __m256i high = _mm256_mul_epu32(_mm256_srli_epi64(number->magnitudes, 32), powers);
-    number->magnitudes =
-        _mm256_slli_epi64(high, 32) + _mm256_mul_epu32(number->magnitudes, powers) + word.magnitudes;
+    /* Too many digits wrap around, which `+` must not do. */
+    number->magnitudes = _mm256_add_epi64(_mm256_slli_epi64(high, 32),
+                                          _mm256_mul_epu32(number->magnitudes, powers) + word.magnitudes);
     number->scales += word.scales + (lengths & number->pointed);
     number->wrong |=
         word.wrong | (number->pointed & word.pointed) | _mm256_cmpgt_epi64(high, ALL_LANES(1 << 28));
@@ -178,7 +179,7 @@ AVX2 G_ALWAYS_INLINE static inline Four take_four(const RfText *cells, char mark
                      ~_mm256_cmpeq_epi64(start & ALL_LANES(0xffff), ALL_LANES((mark ^ '0') << 8))) |
                     (negative & is_zero(number.magnitudes));
     __m256i empty = is_zero(lengths);
-    return (Four){(number.magnitudes ^ negative) - negative, number.scales, lane_bits(empty),
+    return (Four){_mm256_sub_epi64(number.magnitudes ^ negative, negative), number.scales, lane_bits(empty),
                   lane_bits(wrong & ~empty)};
 }
 
